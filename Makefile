@@ -1,0 +1,37 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint install signatures
+
+demo: $(VENV)/.installed
+	$(BIN)/energy-ls check examples --exit-zero
+	$(BIN)/energy-ls cost examples
+
+test: lint
+	$(BIN)/pytest -n 2
+
+lint: $(VENV)/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+
+install: $(VENV)/.installed
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/.installed: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable .
+	touch $@
+
+$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
+	$(BIN)/pip install --quiet --editable '.[dev]'
+	touch $@ $(VENV)/.installed
+
+signatures:
+	mvn --quiet --batch-mode --file tools/pom.xml dependency:copy-dependencies -DoutputDirectory=$(CURDIR)/build/jars
+	java tools/LibrarySignatures.java build/jars/*.jar | gzip -9n > energy_ls/symbols/data/signatures.tsv.gz
+
+include $(wildcard editors/*/targets.mk grammars/*/targets.mk)

@@ -1,0 +1,1 @@
+"""See what Java and XC code costs in energy."""

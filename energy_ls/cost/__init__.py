@@ -1,0 +1,1 @@
+"""Block costs, loop bounds, budgets and hot spots."""

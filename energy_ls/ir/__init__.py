@@ -1,0 +1,1 @@
+"""Declarations and method bodies, the same for every language."""

@@ -1,0 +1,1 @@
+"""The Java front end: parsing, resolving and lowering."""

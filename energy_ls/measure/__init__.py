@@ -1,0 +1,1 @@
+"""Instrumenting, meters, fitting and attribution."""

@@ -1,0 +1,1 @@
+"""Facts about the whole program, each worked out on demand."""

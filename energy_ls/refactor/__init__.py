@@ -1,0 +1,1 @@
+"""Refactorings that are offered when the model predicts a saving."""

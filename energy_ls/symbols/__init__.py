@@ -1,0 +1,1 @@
+"""The table of types and members, with what is known of libraries."""

@@ -1,0 +1,1 @@
+"""The disk, open buffers, and the snapshot that answers every query."""

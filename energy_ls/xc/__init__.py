@@ -1,0 +1,1 @@
+"""The XC and C front end: preprocessing, parsing and lowering."""

@@ -1,0 +1,1 @@
+"""The shipped models, installed as `energy_ls.shipped_models`."""

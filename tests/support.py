@@ -1,0 +1,80 @@
+"""What tests of every part share."""
+
+import os
+import shutil
+import subprocess
+import sys
+import textwrap
+from functools import cache
+from pathlib import Path
+
+import pytest
+
+from energy_ls.workspace.disk import absolute
+from energy_ls.workspace.project import project_around
+from energy_ls.workspace.settings_file import load_settings
+from energy_ls.workspace.snapshot import Snapshot
+
+REPOSITORY = Path(__file__).parent.parent
+
+
+def require_tool(name):
+    """The path of an outside program. Without it a test is skipped for users, and fails in CI."""
+    return shutil.which(name) or missing(f"{name} is not installed")
+
+
+def missing(reason):
+    if os.environ.get("CI"):
+        pytest.fail(reason)
+    pytest.skip(reason)
+
+
+def write_files(directory, files):
+    """Text is dedented; bytes are written as they are."""
+    for name, content in files.items():
+        path = directory / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+
+
+def load_snapshot(directory, files=None, **settings):
+    """Write the files, then load the directory as a project. `settings` have the shape of energy-ls.toml."""
+    write_files(directory, files or {})
+    project = project_around(absolute(directory))._replace(root=absolute(directory))
+    snapshot = Snapshot(project, load_settings(project, settings))
+    snapshot.load(snapshot.discover())
+    return snapshot
+
+
+def method_named(program, name):
+    """The id of the one method that reports call `name`."""
+    found = [
+        each for path in program.index.paths for each in program.outline(path).places if program.name_of(each) == name
+    ]
+    assert len(found) == 1, f"{len(found)} methods are called {name}"
+    return found[0]
+
+
+def run_cli(*arguments, cwd=None, timeout=300):
+    command = [sys.executable, "-m", "energy_ls", *map(str, arguments)]
+    return subprocess.run(command, cwd=cwd, capture_output=True, encoding="utf-8", timeout=timeout, check=False)
+
+
+@cache
+def library_class_path():
+    """The real LibGDX and Android jars, fetched by Maven."""
+    listing = REPOSITORY / "build" / "libraries.classpath"
+    pom = REPOSITORY / "tools" / "pom.xml"
+    if not listing.exists() or listing.stat().st_mtime < pom.stat().st_mtime:
+        staged = listing.with_suffix(f".{os.getpid()}")
+        goal = ["dependency:build-classpath", f"-Dmdep.outputFile={staged}"]
+        subprocess.run([require_tool("mvn"), "--quiet", "--batch-mode", "--file", pom, *goal], check=True)
+        staged.replace(listing)
+    return listing.read_text()
+
+
+def compile_java(sources, output):
+    """Compile against the real libraries, and fail with the compiler's words."""
+    command = [require_tool("javac"), "-proc:none", "-encoding", "UTF-8", "-cp", library_class_path(), "-d", output]
+    result = subprocess.run([*command, *sources], capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
