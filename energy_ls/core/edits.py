@@ -1,0 +1,53 @@
+"""Changes to source text. They work on bytes, so that nothing outside an edit is ever re-encoded."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Edit(NamedTuple):
+    path: str
+    start: int
+    end: int
+    replacement: bytes
+
+
+@dataclass(frozen=True, slots=True)
+class Fix:
+    """Edits that belong together. An unsafe fix may change behaviour, and `caveat` says how."""
+
+    title: str
+    edits: tuple[Edit, ...]
+    safe: bool = True
+    caveat: str = ""
+
+
+def apply_edits(source: bytes, edits: Iterable[Edit]) -> bytes:
+    """Apply edits of one file that do not overlap. Insertions at one offset keep their order."""
+    pieces: list[bytes] = []
+    done = 0
+    for edit in sorted(edits, key=lambda edit: (edit.start, edit.end)):
+        if edit.start < done:
+            raise ValueError(f"overlapping edits at byte {edit.start} of {edit.path}")
+        pieces += (source[done : edit.start], edit.replacement)
+        done = edit.end
+    return b"".join([*pieces, source[done:]])
+
+
+def changed_range(old: bytes, new: bytes) -> tuple[int, int, int]:
+    """Where two texts start to differ, and where the difference ends in each."""
+    start = _common_prefix(old, new)
+    suffix = _common_prefix(old[start:][::-1], new[start:][::-1])
+    return start, len(old) - suffix, len(new) - suffix
+
+
+def _common_prefix(first: bytes, second: bytes) -> int:
+    # Bisecting compares slices at C speed; a loop over bytes would cost more than the reparse.
+    low, high = 0, min(len(first), len(second))
+    while low < high:
+        middle = (low + high + 1) // 2
+        if first[low:middle] == second[low:middle]:
+            low = middle
+        else:
+            high = middle - 1
+    return low

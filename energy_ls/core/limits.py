@@ -1,0 +1,43 @@
+"""The stated limits, and the stack that analysis needs to reach them."""
+
+import sys
+import threading
+from collections.abc import Callable
+from typing import TypeVar
+
+Result = TypeVar("Result")
+
+MAX_SOURCE_BYTES = 8 * 1024 * 1024
+MAX_NESTING = 10_000
+
+_STACK_BYTES = 250 * 1024 * 1024
+_RECURSION_LIMIT = 200_000
+
+
+def start_deep_thread(work: Callable[[], object]) -> threading.Thread:
+    """Start a thread that can recurse through `MAX_NESTING` levels of source or of calls."""
+    sys.setrecursionlimit(max(sys.getrecursionlimit(), _RECURSION_LIMIT))
+    usual_size = threading.stack_size(_STACK_BYTES)
+    try:
+        thread = threading.Thread(target=work, name="analysis", daemon=True)
+        thread.start()
+    finally:
+        threading.stack_size(usual_size)
+    return thread
+
+
+def run_deep(work: Callable[[], Result]) -> Result:
+    """Run `work` on a deep stack and hand back its result or its exception."""
+    results: list[Result] = []
+    failures: list[BaseException] = []
+
+    def attempt() -> None:
+        try:
+            results.append(work())
+        except BaseException as failure:
+            failures.append(failure)
+
+    start_deep_thread(attempt).join()
+    if failures:
+        raise failures[0]
+    return results[0]

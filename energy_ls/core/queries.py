@@ -1,0 +1,167 @@
+"""Memoised queries that know what they read, so that an edit redoes only what depended on it.
+
+Changing an input marks its readers stale, transitively. A stale query is checked when it is next asked: it
+runs again only if something it read has really changed, and an equal result stops the change there.
+"""
+
+from collections.abc import Callable, Hashable
+from functools import wraps
+from typing import Any, Generic, Protocol, TypeVar, cast
+
+Key = TypeVar("Key", bound=Hashable)
+Value = TypeVar("Value")
+Function = TypeVar("Function", bound=Callable[..., Any])
+
+_NO_VALUE: Any = object()
+
+
+class CycleError(Exception):
+    """A query asked for its own result."""
+
+
+class Interrupted(BaseException):
+    """Raised by a checkpoint to abandon work. Whatever was finished stays cached."""
+
+
+class _Cell:
+    __slots__ = ("arguments", "changed_at", "checked_at", "function", "readers", "reads", "running", "stale", "value")
+
+    def __init__(self, function: Callable[..., Any] | None, arguments: tuple[Any, ...], value: Any) -> None:
+        self.function = function
+        self.arguments = arguments
+        self.value = value
+        self.reads: tuple[_Cell, ...] = ()
+        self.readers: set[_Cell] = set()
+        self.changed_at = self.checked_at = 0
+        self.stale = function is not None
+        self.running = False
+
+
+class Database:
+    """Holds the cached results of one project. Only one thread may use it."""
+
+    def __init__(self) -> None:
+        self.revision = 1
+        self.checkpoint: Callable[[], None] | None = None
+        self._cells: dict[tuple[Any, ...], _Cell] = {}
+        self._reads: dict[_Cell, None] | None = None
+
+    def _refresh(self, cell: _Cell) -> None:
+        if cell.running:
+            raise CycleError(f"{cell.function}{cell.arguments[1:]}")
+        cell.running = True
+        try:
+            if cell.value is _NO_VALUE or self._has_changed_reads(cell):
+                self._run(cell)
+        finally:
+            cell.running = False
+        cell.stale = False
+        cell.checked_at = self.revision
+
+    def _has_changed_reads(self, cell: _Cell) -> bool:
+        for read in cell.reads:
+            if read.running:
+                return True
+            if read.stale:
+                self._refresh(read)
+            if read.changed_at > cell.checked_at:
+                return True
+        return False
+
+    def _run(self, cell: _Cell) -> None:
+        if self.checkpoint is not None:
+            self.checkpoint()
+        assert cell.function is not None
+        outer_reads = self._reads
+        reads = self._reads = {}
+        try:
+            value = cell.function(*cell.arguments)
+        finally:
+            self._reads = outer_reads
+        for read in cell.reads:
+            read.readers.discard(cell)
+        cell.reads = tuple(reads)
+        for read in reads:
+            read.readers.add(cell)
+        if cell.value is _NO_VALUE or cell.value != value:
+            cell.value = value
+            cell.changed_at = self.revision
+
+    def _announce_change(self, cell: _Cell) -> None:
+        self.revision += 1
+        cell.changed_at = self.revision
+        pending = list(cell.readers)
+        while pending:
+            reader = pending.pop()
+            if not reader.stale:
+                reader.stale = True
+                pending.extend(reader.readers)
+
+
+class Queryable(Protocol):
+    @property
+    def database(self) -> Database: ...
+
+
+def query(function: Function) -> Function:
+    """Cache a pure function, or method, whose first argument has a `database`.
+
+    The other arguments are positional and hashable. Key a query by ids, not by IR nodes, which are made anew
+    when their method is edited. A query must not reach itself: walk a cyclic graph inside one query.
+    """
+
+    @wraps(function)
+    def ask(*arguments: Any) -> Any:
+        database: Database = arguments[0].database
+        key = (function, *arguments[1:])
+        cell = database._cells.get(key)
+        if cell is None:
+            cell = database._cells[key] = _Cell(function, arguments, _NO_VALUE)
+        if database._reads is not None:
+            database._reads[cell] = None
+        if cell.stale:
+            database._refresh(cell)
+        return cell.value
+
+    return cast("Function", ask)
+
+
+class Inputs(Generic[Key, Value]):
+    """A table of facts from outside. `missing` supplies, once, the value of a key that was never set."""
+
+    def __init__(self, database: Database, missing: Callable[[Key], Value]) -> None:
+        self._database = database
+        self._missing = missing
+        self._values: dict[Key, Value] = {}
+        self._cells: dict[Key, _Cell] = {}
+
+    def __getitem__(self, key: Key) -> Value:
+        cell = self._cells.get(key)
+        if cell is None:
+            value = self._values.pop(key) if key in self._values else self._missing(key)
+            cell = self._cells[key] = _Cell(None, (), value)
+        reads = self._database._reads
+        if reads is not None:
+            reads[cell] = None
+        return cell.value  # type: ignore[no-any-return]
+
+    def __setitem__(self, key: Key, value: Value) -> None:
+        cell = self._cells.get(key)
+        if cell is None:
+            self._values[key] = value
+        elif cell.value != value:
+            cell.value = value
+            self._database._announce_change(cell)
+
+    def was_read(self, key: Key) -> bool:
+        return key in self._cells
+
+    def reload(self, key: Key) -> None:
+        """Forget what was set for a key, and take the value from `missing` again."""
+        self._values.pop(key, None)
+        if key in self._cells:
+            self[key] = self._missing(key)
+
+    def reload_where(self, affected: Callable[[Key], bool]) -> None:
+        for key in [key for key in self._cells if affected(key)]:
+            self.reload(key)

@@ -1,0 +1,112 @@
+"""Types and their members. Nothing here holds a position, so typing in a body changes none of it."""
+
+from collections.abc import Mapping
+from enum import Enum
+from typing import NamedTuple
+
+from energy_ls.ir.types import Type, TypeId
+
+MethodId = str
+"""Opaque and stable while the method's owner, name and parameter types stay the same."""
+
+CONSTRUCTOR = "<init>"
+INITIALISER = "<initialiser>"
+"""The name of every field initialiser, initialiser block and enum constant: each is a method of its own."""
+
+
+class TypeKind(Enum):
+    CLASS = "class"
+    INTERFACE = "interface"
+    ENUM = "enum"
+    RECORD = "record"
+    ANONYMOUS = "anonymous"
+    MODULE = "module"
+    """The functions and globals of one C or XC file."""
+
+
+class TypeParameter(NamedTuple):
+    name: str
+    bound: Type | None = None
+
+
+class Field(NamedTuple):
+    owner: TypeId
+    name: str
+    type: Type
+    modifiers: frozenset[str]
+    initialiser: MethodId | None = None
+
+    @property
+    def is_static(self) -> bool:
+        return "static" in self.modifiers
+
+    @property
+    def is_final(self) -> bool:
+        return "final" in self.modifiers
+
+    @property
+    def key(self) -> tuple[TypeId, str]:
+        """Identifies the field whatever type arguments it was reached with."""
+        return self.owner, self.name
+
+
+class Method(NamedTuple):
+    """In a `TypeDeclaration` of the project its types are as written; `Symbols` hands them out resolved."""
+
+    id: MethodId
+    owner: TypeId
+    name: str
+    parameters: tuple[Type, ...]
+    returns: Type
+    modifiers: frozenset[str]
+    type_parameters: tuple[TypeParameter, ...] = ()
+
+    @property
+    def is_static(self) -> bool:
+        return "static" in self.modifiers
+
+    @property
+    def is_abstract(self) -> bool:
+        return "abstract" in self.modifiers
+
+    @property
+    def is_variadic(self) -> bool:
+        return "variadic" in self.modifiers
+
+    @property
+    def is_implicit(self) -> bool:
+        """Supplied by the language, as a default constructor or a record's accessor is."""
+        return "implicit" in self.modifiers
+
+    @property
+    def is_overridable(self) -> bool:
+        return self.name[0] != "<" and self.modifiers.isdisjoint(("static", "private", "final"))
+
+
+class Imports(NamedTuple):
+    """The names that a file can use unqualified. `single` maps a simple name to the qualified one."""
+
+    package: str = ""
+    single: Mapping[str, str] = {}
+    on_demand: tuple[str, ...] = ()
+    static_single: tuple[str, ...] = ()
+    static_on_demand: tuple[str, ...] = ()
+
+
+class TypeDeclaration(NamedTuple):
+    """`name` is what people call it (`Outer.Inner`). A library's type has no `path`."""
+
+    id: TypeId
+    name: str
+    kind: TypeKind
+    modifiers: frozenset[str]
+    type_parameters: tuple[TypeParameter, ...]
+    supertypes: tuple[Type, ...]
+    fields: Mapping[str, Field]
+    methods: Mapping[str, tuple[Method, ...]]
+    nested: Mapping[str, TypeId]
+    outer: TypeId | None = None
+    path: str = ""
+    imports: Imports = Imports()
+    neighbours: Mapping[str, TypeId] = {}
+    """For a local or anonymous class, the local classes of the member that declares it."""

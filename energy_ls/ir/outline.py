@@ -1,0 +1,63 @@
+"""What a front end hands over: a cheap outline of each file, and the bodies of a unit on demand."""
+
+from collections.abc import Hashable, Mapping
+from typing import NamedTuple
+
+from energy_ls.core.spans import Span
+from energy_ls.ir.declarations import MethodId, TypeDeclaration
+from energy_ls.ir.types import TypeId
+
+UnitId = MethodId
+"""A unit is named after its outermost method."""
+
+
+class Annotation(NamedTuple):
+    """An `energy:` comment or a pragma. The span covers `text`, which starts after the marker."""
+
+    start: int
+    end: int
+    text: str
+
+
+class Unit(NamedTuple):
+    """The piece of source that is lowered at once: one member, with any classes declared inside it.
+
+    Offsets here and in its bodies count from the start of `text`, so that typing above it changes nothing.
+    `annotations` include those just before the member, whose offsets are negative.
+    """
+
+    id: UnitId
+    owner: TypeId
+    language: str
+    text: bytes
+    broken: bool = False
+    annotations: tuple[Annotation, ...] = ()
+    local_types: Mapping[int, TypeId] = {}
+    local_methods: Mapping[int, MethodId] = {}
+    context: Hashable = None
+    """Whatever else the front end needs to lower the text."""
+
+
+class Place(NamedTuple):
+    """Where a method stands in its file."""
+
+    unit: UnitId
+    start: int
+    end: int
+    name_start: int
+    name_end: int
+
+
+class FileOutline(NamedTuple):
+    """`includes` are the other files whose change calls for a new outline of this one."""
+
+    path: str
+    language: str
+    source: bytes
+    types: Mapping[TypeId, TypeDeclaration]
+    type_names: Mapping[TypeId, Span]
+    units: Mapping[UnitId, Unit]
+    places: Mapping[MethodId, Place]
+    annotations: tuple[Annotation, ...] = ()
+    syntax_errors: int = 0
+    includes: frozenset[str] = frozenset()

@@ -1,0 +1,68 @@
+"""What a model knows: the price of each operation, and where each price comes from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Literal
+
+from energy_ls.core.energy import Energy
+
+MODEL_FORMAT = 1
+
+Basis = Literal["measured", "time-derived", "published"]
+
+
+@dataclass(frozen=True, slots=True)
+class Price:
+    """The energy of one operation. `source` is a key of the model's `sources`."""
+
+    nj: float
+    low_nj: float
+    high_nj: float
+    basis: Basis
+    source: str
+
+    @property
+    def energy(self) -> Energy:
+        return Energy(self.nj, self.low_nj, self.high_nj)
+
+
+@dataclass(frozen=True, slots=True)
+class Validation:
+    """Cross-validated, with the NMAE as a fraction."""
+
+    cases: int
+    folds: int
+    nmae: float
+    r: float
+
+
+@dataclass(frozen=True, slots=True)
+class TextureUpload:
+    """Loading and disposing a texture, as a line on the size of its file, measured up to `largest_bytes`."""
+
+    fixed: Price
+    per_byte: Price
+    largest_bytes: int
+    device: str
+
+    def energy(self, file_bytes: int) -> Energy:
+        return self.fixed.energy + self.per_byte.energy * file_bytes
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Model:
+    """An operation that `operations` lacks has an unknown cost, not a cost of zero."""
+
+    format: int
+    name: str
+    language: str
+    device: str
+    runtime: str
+    method: str
+    basis: Basis
+    sources: Mapping[str, str]
+    operations: Mapping[str, Price]
+    validation: Validation | None = None
+    battery_mwh: float | None = None
+    texture_upload: TextureUpload | None = None
+    parameters: Mapping[str, float] = field(default_factory=dict)
