@@ -1,0 +1,34 @@
+"""A file's package and imports."""
+
+from tree_sitter import Node
+
+from energy_ls.ir.declarations import Imports
+
+
+def imports_of(root: Node) -> Imports:
+    package = ""
+    single: dict[str, str] = {}
+    on_demand: list[str] = []
+    static_single: list[str] = []
+    static_on_demand: list[str] = []
+    for node in root.named_children:
+        if node.type not in ("package_declaration", "import_declaration") or not (name := _dotted_name(node)):
+            continue
+        if node.type == "package_declaration":
+            package = name
+            continue
+        kinds = [child.type for child in node.children]
+        if "asterisk" in kinds:
+            (static_on_demand if "static" in kinds else on_demand).append(name)
+        elif "static" in kinds:
+            static_single.append(name)
+        else:
+            single[name.rpartition(".")[2]] = name
+    return Imports(package, single, tuple(on_demand), tuple(static_single), tuple(static_on_demand))
+
+
+def _dotted_name(declaration: Node) -> str:
+    for child in declaration.named_children:
+        if child.type in ("scoped_identifier", "identifier"):
+            return "".join((child.text or b"").decode(errors="replace").split())
+    return ""

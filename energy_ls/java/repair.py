@@ -1,0 +1,123 @@
+"""Keeps half-typed code from spoiling more than its own method.
+
+One unbalanced brace makes the parser misread the rest of a class. So the inside of each method that does not
+parse alone is blanked, which keeps every offset. All of this works on the text and not on the parser's error
+recovery, which can differ between a fresh parse and an incremental one.
+"""
+
+import re
+from bisect import bisect_left
+from functools import lru_cache
+from typing import NamedTuple
+
+from energy_ls.core.spans import Span
+from energy_ls.java.syntax import parse
+
+_MERGE_MARKER = re.compile(rb"^(?:<{7}|\|{7}|={7}|>{7})(?:[ \t][^\r\n]*)?(?=\r?$)", re.MULTILINE)
+_COMMENT_OR_STRING = re.compile(
+    rb'//[^\n]*|/\*.*?\*/|"""(?:\\.|[^\\])*?"""|"(?:\\[^\n]|[^"\\\n])*"?|\'(?:\\[^\n][0-9a-fA-F]*|[^\'\\\n]{1,4})\'',
+    re.DOTALL,
+)
+_METHOD_HEADER = re.compile(
+    rb"^([ \t\f]*+)(?:@\w+[ \t]+)*+"
+    rb"(?!(?:if|for|while|switch|catch|try|new|else|do|return|case)\b|synchronized\s*\(|[\w \t]*\brecord[ \t]+\w)"
+    rb"[\w$<>\[\]?,.& \t\x80-\xff]++\([^(){};]*+\)\s*+(?:throws[\w\s,.]++)?\{",
+    re.MULTILINE,
+)
+_BRACE = re.compile(rb"[{}]")
+_BLANK = bytes(byte if byte in b"\r\n" else 0x20 for byte in range(256))
+_MEMBER_START = rb"(?:public|private|protected|static|abstract|void|class|enum|interface)\b|@"
+
+
+class Repair(NamedTuple):
+    """`readable` is the source without merge markers; `parsable` also has the broken methods emptied."""
+
+    readable: bytes
+    parsable: bytes
+    damaged: tuple[Span, ...]
+
+
+class _Extent(NamedTuple):
+    """A method, by its header, its opening brace and the byte that serves as its closing brace."""
+
+    start: int
+    opening: int
+    closing: int
+
+
+def repair(source: bytes) -> Repair:
+    markers = [Span(*match.span()) for match in _MERGE_MARKER.finditer(source)]
+    readable = _MERGE_MARKER.sub(_blanked, source) if markers else source
+    parsable = bytearray(readable)
+    broken = _broken_methods(readable)
+    for _, opening, closing in broken:
+        parsable[opening + 1 : closing + 1] = readable[opening + 1 : closing].translate(_BLANK) + b"}"
+    return Repair(readable, bytes(parsable), (*markers, *(Span(each.opening, each.closing) for each in broken)))
+
+
+def balanced(member: bytes) -> bytes:
+    """A broken member with its braces made to match, so that most of its statements still parse."""
+    text, depth = bytearray(member), 0
+    braces = list(_BRACE.finditer(_COMMENT_OR_STRING.sub(_blanked, member)))
+    for brace in braces:
+        depth += 1 if brace[0] == b"{" else -1
+        if depth <= 0 and brace is not braces[-1]:
+            text[brace.start()], depth = 0x20, depth + 1
+    return bytes(text) + b"\n" + b"}" * depth
+
+
+def _broken_methods(source: bytes) -> list[_Extent]:
+    code = _COMMENT_OR_STRING.sub(_blanked, source)
+    braces = [brace.start() for brace in _BRACE.finditer(code)]
+    surplus = code.count(b"{") - code.count(b"}")
+    broken: list[_Extent] = []
+    position = 0
+    while header := _METHOD_HEADER.search(code, position):
+        opening = header.end() - 1
+        closing = _matching_brace(code, braces, opening)
+        if surplus and (indented := _closing_by_indentation(code, header[1], opening)) not in (closing, None):
+            assert indented is not None
+            own_surplus = code.count(b"{", opening, indented + 1) - code.count(b"}", opening, indented + 1)
+            if own_surplus * surplus > 0:
+                closing, surplus = indented, surplus - own_surplus
+        if closing is None:
+            position = header.end()
+            continue
+        if not _parses_alone(source[header.start() : closing + 1]):
+            broken.append(_Extent(header.start(), opening, closing))
+        position = closing
+    return broken
+
+
+def _matching_brace(code: bytes, braces: list[int], opening: int) -> int | None:
+    depth = 0
+    for index in range(bisect_left(braces, opening), len(braces)):
+        depth += 1 if code[braces[index]] == ord("{") else -1
+        if depth == 0:
+            return braces[index]
+    return None
+
+
+def _closing_by_indentation(code: bytes, indentation: bytes, opening: int) -> int | None:
+    """The last brace in line with the header before the next member; failing that, the byte before that member."""
+    depth = len(indentation)
+    boundary = re.compile(rb"\n(?:[ \t]{0,%d}(?:%s)|[ \t]{0,%d}\})" % (depth, _MEMBER_START, max(depth - 1, 0)))
+    found = boundary.search(code, opening)
+    limit = found.start() if found else len(code) - 1
+    for header in _METHOD_HEADER.finditer(code, opening, limit + 1):
+        if len(header[1]) <= depth:
+            limit = header.start() - 1
+            break
+    aligned = code.rfind(b"\n" + indentation + b"}", opening, limit + 2)
+    closing = aligned + 1 + depth if aligned >= 0 else limit
+    return closing if closing > opening else None
+
+
+@lru_cache(maxsize=4096)
+def _parses_alone(member: bytes) -> bool:
+    root = parse(b"class _{" + member + b"}").root_node
+    return not root.has_error and root.named_child_count == 1
+
+
+def _blanked(match: re.Match[bytes]) -> bytes:
+    return match[0].translate(_BLANK)

@@ -1,0 +1,135 @@
+"""Java's rules for conversions, overloads and inference, made tolerant of types that are not known."""
+
+from collections.abc import Sequence
+
+from energy_ls.ir.declarations import Method
+from energy_ls.ir.expressions import Convert, Expression, Literal
+from energy_ls.ir.types import INT, NULL, NUMERIC_RANK, OBJECT, UNKNOWN, Type
+from energy_ls.symbols.hierarchy import ancestors, as_ancestor, erased, is_fully_known, is_interface
+from energy_ls.symbols.table import Symbols
+
+FUNCTION = Type("<function>")
+"""The type of a lambda before its target is chosen."""
+
+_BOXES = {
+    **{name: Type(f"java.lang.{name.title()}") for name in ("boolean", "byte", "short", "long", "float", "double")},
+    "int": Type("java.lang.Integer"),
+    "char": Type("java.lang.Character"),
+}
+_UNBOXED = {box: Type(name) for name, box in _BOXES.items()}
+_UNSURE, _BOXING, _SPREADING = 50, 100, 1000
+
+
+def unboxed(value: Type) -> Type:
+    return _UNBOXED.get(value, value)
+
+
+def promoted(*operands: Type) -> Type:
+    """The type in which arithmetic on these is done, going by those that are known."""
+    numeric = [each for each in map(unboxed, operands) if not each.dimensions and each.name in NUMERIC_RANK]
+    return max([INT, *numeric], key=lambda each: NUMERIC_RANK[each.name]) if numeric else UNKNOWN
+
+
+def converted(expression: Expression, target: Type) -> Expression:
+    """Make an implied widening, boxing or unboxing explicit."""
+    source = expression.type
+    if source == target or UNKNOWN in (source, target):
+        return expression
+    if source.is_primitive and target.is_primitive:
+        if NUMERIC_RANK.get(target.name, 0) <= NUMERIC_RANK["int"]:
+            return expression
+        if isinstance(expression, Literal):
+            return Literal(expression.start, expression.end, target, expression.value)
+    elif source.is_primitive:
+        target = _BOXES.get(source.name, target)
+    elif not target.is_primitive or source not in _UNBOXED:
+        return expression
+    return Convert(expression.start, expression.end, target, expression)
+
+
+def choose_overload(symbols: Symbols, candidates: Sequence[Method], arguments: Sequence[Type]) -> Method | None:
+    """None if nothing fits, or if unknown argument types leave the choice open."""
+    possible = [each for each in candidates if len(each.parameters) == len(arguments) or each.is_variadic]
+    if len(possible) == 1 and len(arguments) >= len(possible[0].parameters) - 1:
+        return possible[0]
+    scored = [(cost, each) for each in possible if (cost := _call_cost(symbols, each, arguments)) is not None]
+    if not scored:
+        return None
+    least = min(cost for cost, _ in scored)
+    best = [each for cost, each in scored if cost == least]
+    return None if len(best) > 1 and UNKNOWN in arguments else best[0]
+
+
+def parameter_types(method: Method, arguments: Sequence[Type]) -> Sequence[Type]:
+    """The type that each argument is passed as."""
+    if not _spreads(method, arguments):
+        return method.parameters
+    fixed = method.parameters[:-1]
+    return [*fixed, *[method.parameters[-1].element] * (len(arguments) - len(fixed))]
+
+
+def infer(symbols: Symbols, formal: Type, actual: Type, bindings: dict[str, Type]) -> None:
+    """Bind the variables in `bindings` that are still unknown, by matching an argument to its parameter."""
+    if actual in (UNKNOWN, NULL, FUNCTION) or actual.dimensions < formal.dimensions:
+        return
+    if formal.is_variable:
+        if bindings.get(formal.name[1:]) == UNKNOWN:
+            found = actual._replace(dimensions=actual.dimensions - formal.dimensions)
+            bindings[formal.name[1:]] = _BOXES.get(found.name, found) if found.is_primitive else found
+    elif formal.arguments and (instance := as_ancestor(symbols, actual._replace(dimensions=0), formal.name)):
+        for inner_formal, inner_actual in zip(formal.arguments, instance.arguments, strict=False):
+            infer(symbols, inner_formal, inner_actual, bindings)
+
+
+def _spreads(method: Method, arguments: Sequence[Type]) -> bool:
+    if not method.is_variadic:
+        return False
+    if len(arguments) != len(method.parameters):
+        return True
+    return arguments[-1] != NULL and arguments[-1].dimensions < method.parameters[-1].dimensions
+
+
+def _call_cost(symbols: Symbols, method: Method, arguments: Sequence[Type]) -> int | None:
+    parameters = parameter_types(method, arguments)
+    if len(parameters) != len(arguments):
+        return None
+    total = _SPREADING if _spreads(method, arguments) else 0
+    for argument, parameter in zip(arguments, parameters, strict=True):
+        cost = _passing_cost(symbols, erased(argument), erased(parameter))
+        if cost is None:
+            return None
+        total += cost
+    return total
+
+
+def _passing_cost(symbols: Symbols, argument: Type, parameter: Type) -> int | None:
+    """How far an argument is from its parameter; None if it cannot be passed."""
+    if UNKNOWN in (argument, parameter):
+        return _UNSURE
+    if (argument.name, argument.dimensions) == (parameter.name, parameter.dimensions):
+        return 0
+    if argument == FUNCTION:
+        return (
+            0 if is_interface(symbols, parameter.name) else None if is_fully_known(symbols, parameter.name) else _UNSURE
+        )
+    if argument.is_primitive and parameter.is_primitive:
+        widening = NUMERIC_RANK.get(parameter.name, -9) - NUMERIC_RANK.get(argument.name, 9)
+        return widening if widening > 0 else None
+    if argument.is_primitive or parameter.is_primitive:
+        other = _BOXES.get(argument.name) if argument.is_primitive else _UNBOXED.get(argument)
+        cost = _passing_cost(symbols, other, parameter) if other else None
+        return None if cost is None else cost + _BOXING
+    return _reference_cost(symbols, argument, parameter)
+
+
+def _reference_cost(symbols: Symbols, argument: Type, parameter: Type) -> int | None:
+    if parameter.name == OBJECT.name and (argument == NULL or argument.dimensions >= parameter.dimensions):
+        return _UNSURE - 1 - parameter.dimensions
+    if argument == NULL:
+        return 0
+    if argument.dimensions != parameter.dimensions or argument.name in _BOXES:
+        return None
+    lineage = list(ancestors(symbols, argument.name))
+    if parameter.name in lineage:
+        return lineage.index(parameter.name)
+    return None if is_fully_known(symbols, argument.name) else _UNSURE
