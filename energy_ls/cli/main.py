@@ -1,0 +1,72 @@
+"""Chooses the command, and turns every failure into one line and exit status 2."""
+
+import argparse
+import gc
+import io
+import logging
+import os
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.limits import run_deep
+
+# Each has a module of its name in this package, with `add_arguments(parser)` and `run(arguments) -> status`.
+COMMANDS = {
+    "check": "find energy bugs, and fix them",
+    "cost": "show what functions cost, costliest first",
+    "atlas": "group images by the screens that draw them",
+    "rule": "explain a rule",
+    "model": "list, show, calibrate and fit energy models",
+    "profile": "measure what each line costs in a real run",
+    "trace": "analyse and replay GL traces",
+    "server": "run the language server",
+}
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        raise EnergyLsError(f"{message} (see {self.prog} --help)")
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="replace")
+    # Analysis builds large graphs that stay alive; at the default thresholds collecting takes a third of the time.
+    gc.set_threshold(200_000, 20, 50)
+    if os.environ.get("ENERGY_LS_DEBUG"):
+        logging.basicConfig(level=logging.DEBUG)
+    try:
+        return run_deep(lambda: _run(sys.argv[1:] if argv is None else list(argv)))
+    except KeyboardInterrupt:
+        return 130
+    except BrokenPipeError:
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (EnergyLsError, OSError) as error:
+        print(f"energy-ls: {error}", file=sys.stderr)
+    except Exception as error:
+        logging.getLogger(__name__).debug("internal error", exc_info=True)
+        print(f"energy-ls: internal error: {error!r} (ENERGY_LS_DEBUG=1 shows where)", file=sys.stderr)
+    return 2
+
+
+def _run(argv: list[str]) -> int:
+    parser = _Parser(prog="energy-ls", description="See what Java and XC code costs in energy.")
+    parser.add_argument("--version", action="store_true", help="print the version and exit")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if argv[:1] == [name]:
+            import_module(f"energy_ls.cli.{name}").add_arguments(command)
+    arguments = parser.parse_args(argv)
+    if arguments.version:
+        print(f"energy-ls {import_module('importlib.metadata').version('energy-ls')}")
+        return 0
+    if arguments.command is None:
+        parser.error("a command is needed")
+    status: int = import_module(f"energy_ls.cli.{arguments.command}").run(arguments)
+    sys.stdout.flush()
+    return status

@@ -1,0 +1,44 @@
+"""What the commands that read source share: their flags, and loading with progress."""
+
+import argparse
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from energy_ls.core.findings import Problem
+from energy_ls.models.store import load_model, shipped_model_names
+from energy_ls.report.check_report import relative
+from energy_ls.workspace.disk import absolute
+from energy_ls.workspace.selection import Selection, select
+
+
+def add_project_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("paths", nargs="*", default=["."], metavar="PATH", help="files or directories (default: .)")
+    parser.add_argument(
+        "--model",
+        action="append",
+        default=[],
+        metavar="M",
+        help="a shipped model or a model file, once for each language",
+    )
+    parser.add_argument("--no-cache", action="store_true", help="neither read nor write a cache on disk")
+
+
+def load_projects(paths: Sequence[str], models: Sequence[str] = (), **overrides: Any) -> list[Selection]:
+    """`overrides` are top-level settings given by flags; an empty one leaves the file's value."""
+    flags = {key: value for key, value in overrides.items() if value}
+    for name in models:
+        flags[load_model(name).language] = {"model": name if name in shipped_model_names() else absolute(name)}
+    if not sys.stderr.isatty():
+        return select(paths, flags)
+    from rich.console import Console
+    from rich.progress import Progress
+
+    with Progress(console=Console(stderr=True), transient=True) as progress:
+        task = progress.add_task("Reading", total=None)
+        return select(paths, flags, lambda done, total: progress.update(task, completed=done, total=total))
+
+
+def print_problems(problems: Iterable[Problem]) -> None:
+    for problem in problems:
+        print(f"energy-ls: {relative(problem.path)}: {problem.message}", file=sys.stderr)

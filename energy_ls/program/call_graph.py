@@ -1,0 +1,110 @@
+"""Who calls whom. A virtual call reaches every override that its receiver's static type allows."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId, TypeKind
+from energy_ls.ir.expressions import Call, Dispatch
+from energy_ls.ir.traversal import walk
+from energy_ls.ir.types import TypeId, is_in_project, simple_name
+from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import direct_subtypes, is_subtype
+from energy_ls.symbols.members import declared_methods, overridden_by
+
+
+class CallSite(NamedTuple):
+    caller: MethodId
+    call: Call
+
+
+def targets(program: Program, call: Call) -> tuple[MethodId, ...]:
+    """The project's methods that a call can run. `call.target` tells whether a library's can run as well."""
+    target = call.target
+    if target is None:
+        return ()
+    if call.dispatch is Dispatch.VIRTUAL or call.dispatch is Dispatch.INTERFACE:
+        overrides = _overrides_within(program, call.owner.name, target.id, target.name)
+    else:
+        overrides = _anonymous_initialisers(program, call.type.name) if target.name == CONSTRUCTOR else ()
+    return (target.id, *overrides) if is_in_project(target.owner) and not target.is_abstract else overrides
+
+
+@query
+def callers(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
+    """Every call that can run a method, those inside lambdas too."""
+    method = program.method(method_id)
+    if method is None:
+        return ()
+    names = (method.name, CONSTRUCTOR) if method.name == INITIALISER else (method.name,)
+    return tuple(
+        CallSite(caller, call)
+        for caller in dict.fromkeys(_possible_callers(program, method))
+        for name in names
+        for call in calls_by_name(program, caller).get(name, ())
+        if method_id in targets(program, call)
+    )
+
+
+@query
+def callees(program: Program, method_id: MethodId) -> tuple[MethodId, ...]:
+    """The project's methods that a method, or a lambda in it, can call."""
+    calls = (call for same_name in calls_by_name(program, method_id).values() for call in same_name)
+    return tuple(dict.fromkeys(target for call in calls for target in targets(program, call)))
+
+
+@query
+def calls_by_name(program: Program, method_id: MethodId) -> Mapping[str, list[Call]]:
+    body = program.body(method_id)
+    found: dict[str, list[Call]] = {}
+    for node in walk(body.root, into_lambdas=True) if body else ():
+        if isinstance(node, Call):
+            found.setdefault(node.name, []).append(node)
+    return found
+
+
+def calls_named(program: Program, name: str) -> list[CallSite]:
+    """Every call in the project of a method with this name, whatever it resolves to."""
+    return [
+        CallSite(body.method.id, call)
+        for body in program.bodies_mentioning(name)
+        for call in calls_by_name(program, body.method.id).get(name, ())
+    ]
+
+
+def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:
+    if method.name not in (CONSTRUCTOR, INITIALISER):
+        yield from (body.method.id for body in program.bodies_mentioning(method.name))
+        return
+    symbols = program.symbols
+    declared = symbols.declaration(method.owner)
+    yield from (each.id for each in declared_methods(symbols, method.owner, CONSTRUCTOR))
+    if declared and declared.kind is TypeKind.ANONYMOUS and (home := program.index.homes[method.id]):
+        yield from program.bodies(home.unit)
+    if method.name == CONSTRUCTOR:
+        yield from (body.method.id for body in program.bodies_mentioning(simple_name(method.owner)))
+        for subtype in direct_subtypes(symbols, method.owner):
+            yield from (each.id for each in declared_methods(symbols, subtype, CONSTRUCTOR))
+        if declared and declared.kind is TypeKind.ENUM:
+            yield from (each.id for each in declared_methods(symbols, method.owner, INITIALISER))
+
+
+@query
+def _overrides_within(program: Program, receiver: TypeId, target: MethodId, name: str) -> tuple[MethodId, ...]:
+    symbols = program.symbols
+    return tuple(
+        method.id
+        for owner in symbols.declaring_method(name)
+        if owner != receiver and is_subtype(symbols, owner, receiver)
+        for method in declared_methods(symbols, owner, name)
+        if not method.is_abstract and any(each.id == target for each in overridden_by(symbols, method))
+    )
+
+
+@query
+def _anonymous_initialisers(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
+    """An anonymous class has no constructor to run them, so its creation does."""
+    declared = program.symbols.declaration(type_id)
+    if declared is None or declared.kind is not TypeKind.ANONYMOUS:
+        return ()
+    return tuple(each.id for each in declared.methods.get(INITIALISER, ()) if not each.is_static)

@@ -1,0 +1,73 @@
+"""Where fields are read and written."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.expressions import Assign, FieldAccess
+from energy_ls.ir.traversal import walk
+from energy_ls.ir.types import TypeId
+from energy_ls.program.program import Program
+
+FieldKey = tuple[TypeId, str]
+
+
+class FieldWrite(NamedTuple):
+    method: MethodId
+    assignment: Assign
+
+
+class FieldUse(NamedTuple):
+    method: MethodId
+    access: FieldAccess
+
+
+@query
+def writes_of(program: Program, field: FieldKey) -> tuple[FieldWrite, ...]:
+    """Every assignment to a field, its initialiser included."""
+    return tuple(
+        FieldWrite(method_id, assignment)
+        for method_id in _methods_that_may_use(program, field)
+        for assignment in _accesses_in(program, method_id)[1].get(field, ())
+    )
+
+
+@query
+def uses_of(program: Program, field: FieldKey) -> tuple[FieldUse, ...]:
+    """Every mention of a field, as the target of an assignment too."""
+    return tuple(
+        FieldUse(method_id, access)
+        for method_id in _methods_that_may_use(program, field)
+        for access in _accesses_in(program, method_id)[0].get(field, ())
+    )
+
+
+def is_initialisation(program: Program, method_id: MethodId, field: FieldKey) -> bool:
+    """Whether a method is a constructor or an initialiser of the field's own class."""
+    method = program.method(method_id)
+    return method is not None and method.owner == field[0] and method.name in (CONSTRUCTOR, INITIALISER)
+
+
+def _methods_that_may_use(program: Program, field: FieldKey) -> list[MethodId]:
+    owner, name = field
+    declared = program.symbols.declaration(owner)
+    units = program.index.mentions[name]
+    if declared and name in declared.fields and "private" in declared.fields[name].modifiers:
+        units = tuple(each for each in units if (home := program.index.homes[each]) and home.path == declared.path)
+    return [method_id for unit in units for method_id in program.bodies(unit)]
+
+
+@query
+def _accesses_in(
+    program: Program, method_id: MethodId
+) -> tuple[Mapping[FieldKey, list[FieldAccess]], Mapping[FieldKey, list[Assign]]]:
+    body = program.body(method_id)
+    accesses: dict[FieldKey, list[FieldAccess]] = {}
+    assignments: dict[FieldKey, list[Assign]] = {}
+    for node in walk(body.root, into_lambdas=True) if body else ():
+        if type(node) is FieldAccess:
+            accesses.setdefault(node.field.key, []).append(node)
+        elif type(node) is Assign and type(node.target) is FieldAccess:
+            assignments.setdefault(node.target.field.key, []).append(node)
+    return accesses, assignments

@@ -1,0 +1,154 @@
+"""The handle that every analysis takes: a project's declarations, bodies, settings and models."""
+
+import logging
+from collections.abc import Callable, Mapping
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.files import Files
+from energy_ls.core.findings import Problem
+from energy_ls.core.lines import LineIndex
+from energy_ls.core.queries import Database, query
+from energy_ls.core.settings import Settings
+from energy_ls.core.spans import Location, Spanned
+from energy_ls.flow.method_flow import MethodFlow
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId, TypeKind
+from energy_ls.ir.outline import FileOutline, Place, UnitId
+from energy_ls.ir.statements import Body
+from energy_ls.ir.types import TypeId, simple_name
+from energy_ls.models.model import Model
+from energy_ls.models.store import load_model
+from energy_ls.program.index import SourceIndex
+from energy_ls.symbols.front_end import FrontEnd
+from energy_ls.symbols.knowledge import Knowledge
+from energy_ls.symbols.members import declared_method
+from energy_ls.symbols.table import Symbols
+
+_LOG = logging.getLogger(__name__)
+
+
+class Program:
+    """Analyses are `@query` functions of a program, kept in modules of their own.
+
+    Offsets in bodies are relative to their unit. `locate` and `outline` know where things stand in a file, so a
+    query that calls them is redone on every edit of that file: call them last, when a result is put into words.
+    """
+
+    def __init__(
+        self, database: Database, root: str, files: Files, settings: Settings, front_end: Callable[[str], FrontEnd]
+    ) -> None:
+        self.database = database
+        self.root = root
+        self.files = files
+        self.settings = settings
+        self.knowledge = Knowledge(settings.java)
+        self.symbols = Symbols(database, self.knowledge.configured_types)
+        self.index = SourceIndex(database, self.symbols)
+        self.failures: dict[UnitId, Problem] = {}
+        """The units that could not be lowered when they were last needed."""
+        self._front_end = front_end
+
+    @query
+    def model(self, language: str) -> Model:
+        return load_model(self.settings.model_for(language))
+
+    @query
+    def method(self, method_id: MethodId) -> Method | None:
+        """A method of the project, with its types resolved."""
+        home = self.index.homes[method_id]
+        return declared_method(self.symbols, home.owner, method_id) if home else None
+
+    def body(self, method_id: MethodId) -> Body | None:
+        """None for a method that is abstract, native or a library's."""
+        home = self.index.homes[method_id]
+        return self.bodies(home.unit).get(method_id) if home else None
+
+    @query
+    def bodies(self, unit_id: UnitId) -> Mapping[MethodId, Body]:
+        self.failures.pop(unit_id, None)
+        unit, home = self.index.units[unit_id], self.index.homes[unit_id]
+        if unit is None or home is None:
+            return {}
+        try:
+            return self._front_end(unit.language).lower(unit, self.symbols)
+        except EnergyLsError as refusal:
+            self.failures[unit_id] = Problem(home.path, f"{self.name_of(unit_id)}: {refusal}")
+        except Exception as error:
+            _LOG.debug("could not lower %s", unit_id, exc_info=True)
+            message = f"internal error in {self.name_of(unit_id)}: {error!r}"
+            self.failures[unit_id] = Problem(home.path, message, internal=True)
+        return {}
+
+    def bodies_mentioning(self, word: str) -> list[Body]:
+        """Every body that could name `word`, and a few that do not."""
+        return [body for unit_id in self.index.mentions[word] for body in self.bodies(unit_id).values()]
+
+    @query
+    def flow(self, method_id: MethodId) -> MethodFlow:
+        """Only for a method that has a body."""
+        body = self.body(method_id)
+        if body is None:
+            raise LookupError(f"{method_id} has no body")
+        return MethodFlow(body)
+
+    def name_of(self, method_id: MethodId) -> str:
+        """What people call a method: `Hud.draw`, `Hud.<init>`, or the field that an initialiser sets."""
+        method = self.method(method_id)
+        declared = self.symbols.declaration(method.owner) if method else None
+        if method is None or declared is None:
+            return method_id
+        if declared.kind is TypeKind.MODULE:
+            return method.name
+        if method.name == INITIALISER:
+            fields = (field.name for field in declared.fields.values() if field.initialiser == method_id)
+            return f"{declared.name}.{next(fields, '<clinit>' if method.is_static else CONSTRUCTOR)}"
+        return f"{declared.name}.{method.name}"
+
+    def type_name(self, type_id: TypeId) -> str:
+        declared = self.symbols.declaration(type_id)
+        return declared.name if declared else simple_name(type_id)
+
+    def outline(self, path: str) -> FileOutline | None:
+        return self.index.outlines[path]
+
+    @query
+    def lines(self, path: str) -> LineIndex:
+        outline = self.outline(path)
+        return LineIndex(outline.source if outline else self.files.read(path) or b"")
+
+    def text_of(self, method_id: MethodId, node: Spanned) -> str:
+        """The source of a node, for a message."""
+        home = self.index.homes[method_id]
+        unit = self.index.units[home.unit] if home else None
+        return " ".join(unit.text[node.start : node.end].decode(errors="replace").split()) if unit else ""
+
+    def locate(self, method_id: MethodId, node: Spanned) -> Location:
+        """Where a node of a method's body stands in its file."""
+        outline, place = self.place_of(method_id)
+        unit_start = outline.places[place.unit].start
+        return Location(outline.path, unit_start + node.start, unit_start + node.end)
+
+    def locate_name(self, method_id: MethodId) -> Location:
+        outline, place = self.place_of(method_id)
+        return Location(outline.path, place.name_start, place.name_end)
+
+    def place_of(self, method_id: MethodId) -> tuple[FileOutline, Place]:
+        home = self.index.homes[method_id]
+        outline = self.outline(home.path) if home else None
+        if outline is None:
+            raise LookupError(f"{method_id} is not in the project")
+        return outline, outline.places[method_id]
+
+    def method_at(self, path: str, offset: int) -> tuple[MethodId, int] | None:
+        """The innermost method around an offset, and that offset as its body counts it."""
+        outline = self.outline(path)
+        if outline is None:
+            return None
+        around = [
+            (place.end - place.start, method_id)
+            for method_id, place in outline.places.items()
+            if place.start <= offset < place.end and outline.units[place.unit].text
+        ]
+        if not around:
+            return None
+        _, method_id = min(around)
+        return method_id, offset - outline.places[outline.places[method_id].unit].start

@@ -1,0 +1,40 @@
+"""A check as JSON."""
+
+from typing import Any
+
+from energy_ls.report.check_report import CheckReport, ReportedFinding, relative
+
+
+def check_json(report: CheckReport) -> dict[str, Any]:
+    return {
+        "schema": 1,
+        "files": [{"path": relative(each.path), "syntax_errors": each.syntax_errors} for each in report.files],
+        "findings": [_finding(each) for each in report.findings],
+        "problems": [{"path": relative(each.path), "message": each.message} for each in report.problems],
+    }
+
+
+def _finding(reported: ReportedFinding) -> dict[str, Any]:
+    finding = reported.finding
+    waste, fix = finding.waste, finding.fix
+    steps = ((reported.region(step.location), step.message) for step in finding.chain)
+    return {
+        "rule": finding.rule,
+        "severity": finding.severity.value if finding.severity else None,
+        "message": finding.message,
+        **_position(reported),
+        "chain": [{"path": region.path, "line": region.line, "message": message} for region, message in steps],
+        "energy": waste
+        and {**{key: getattr(waste.energy, key) for key in ("nj", "low_nj", "high_nj")}, "per": waste.per},
+        "fix": fix and {"title": fix.title, "safe": fix.safe},
+        "notes": list(finding.notes),
+    }
+
+
+def _position(reported: ReportedFinding) -> dict[str, Any]:
+    finding = reported.finding
+    if finding.trace_point is None:
+        return reported.region(finding.location)._asdict()
+    no_lines = dict.fromkeys(("line", "column", "end_line", "end_column"))
+    point = finding.trace_point
+    return {"path": relative(finding.location.path), **no_lines, "frame": point.frame, "call": point.call}

@@ -1,0 +1,55 @@
+"""How a rule is declared and found."""
+
+import importlib
+import inspect
+import pkgutil
+from collections.abc import Callable, Iterable, Mapping
+from dataclasses import dataclass
+from difflib import get_close_matches
+from functools import cache
+from pathlib import Path
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.findings import Finding, Severity
+from energy_ls.core.settings import Settings
+from energy_ls.program.program import Program
+
+Check = Callable[[Program], Iterable[Finding]]
+
+
+@dataclass(frozen=True, slots=True)
+class Rule:
+    id: str
+    severity: Severity
+    on_by_default: bool
+    check: Check
+
+    @property
+    def manual(self) -> str:
+        """The check's docstring, in Markdown. Its first line is the summary."""
+        return inspect.getdoc(self.check) or ""
+
+
+def rule(rule_id: str, *, severity: Severity, on_by_default: bool = True) -> Callable[[Check], Rule]:
+    """Declare a rule. It lives in the module of this package that is named after its id."""
+    return lambda check: Rule(rule_id, severity, on_by_default, check)
+
+
+@cache
+def all_rules() -> Mapping[str, Rule]:
+    names = sorted(each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if not each.ispkg)
+    modules = (importlib.import_module(f"{__package__}.{name}") for name in names)
+    return {each.id: each for module in modules for each in vars(module).values() if isinstance(each, Rule)}
+
+
+def find_rule(rule_id: str) -> Rule:
+    if rule_id not in all_rules():
+        nearest = get_close_matches(rule_id, all_rules(), n=1, cutoff=0)
+        raise EnergyLsError(f"unknown rule {rule_id!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else ""))
+    return all_rules()[rule_id]
+
+
+def selected_rules(settings: Settings) -> list[Rule]:
+    ignored = [find_rule(each) for each in settings.ignore]
+    chosen = [find_rule(each) for each in dict.fromkeys(settings.select)]
+    return [each for each in chosen or [r for r in all_rules().values() if r.on_by_default] if each not in ignored]

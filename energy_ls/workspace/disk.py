@@ -1,0 +1,55 @@
+"""Paths, and reading and writing files."""
+
+import os
+import shutil
+import stat
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.limits import MAX_SOURCE_BYTES
+
+
+def absolute(path: str | os.PathLike[str]) -> str:
+    """The one spelling of a path that the rest of the product uses. Links stay as the user named them."""
+    return Path(os.path.abspath(path)).as_posix()
+
+
+def is_within(path: str, directory: str) -> bool:
+    return path == directory or path.startswith(directory.rstrip("/") + "/")
+
+
+def read_limited(path: str) -> bytes:
+    try:
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):
+            raise EnergyLsError("not a regular file")
+        refuse_if_too_large(status.st_size)
+        return Path(path).read_bytes()
+    except OSError as error:
+        raise EnergyLsError(f"cannot be read: {error.strerror}") from error
+
+
+def refuse_if_too_large(size: int) -> None:
+    if size > MAX_SOURCE_BYTES:
+        raise EnergyLsError(f"larger than the limit of {MAX_SOURCE_BYTES // 2**20} MiB")
+
+
+def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
+    """Leave either the old content or the new. A link stays a link, and the file keeps its permissions."""
+    target = Path(os.path.realpath(path))
+    try:
+        if target.exists() and not target.stat().st_mode & stat.S_IWUSR:
+            raise EnergyLsError(f"{path}: cannot be written: the file is read-only")
+        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".energy-ls-") as scratch:
+            staged = Path(scratch) / target.name
+            with staged.open("wb") as file:
+                file.write(content)
+                file.flush()
+                os.fsync(file.fileno())
+            with suppress(FileNotFoundError):
+                shutil.copymode(target, staged)
+            staged.replace(target)
+    except OSError as error:
+        raise EnergyLsError(f"{path}: cannot be written: {error.strerror}") from error

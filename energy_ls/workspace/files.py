@@ -1,0 +1,57 @@
+"""The disk with the editor's buffers laid over it."""
+
+import os
+from collections.abc import Sequence
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.queries import Database, Inputs
+from energy_ls.workspace.disk import is_within, read_limited
+
+
+class WorkspaceFiles:
+    """Remembers each answer until `changed` says otherwise."""
+
+    def __init__(self, database: Database) -> None:
+        self.buffers: dict[str, bytes] = {}
+        self._contents = Inputs[str, bytes | None](database, self._read)
+        self._sizes = Inputs[str, int | None](database, _size)
+        self._entries = Inputs[str, Sequence[str]](database, _entries)
+
+    def read(self, path: str) -> bytes | None:
+        return self._contents[path]
+
+    def size(self, path: str) -> int | None:
+        return self._sizes[path]
+
+    def entries(self, directory: str) -> Sequence[str]:
+        return self._entries[directory]
+
+    def set_buffer(self, path: str, text: bytes | None) -> None:
+        if text is None:
+            self.buffers.pop(path, None)
+        else:
+            self.buffers[path] = text
+        self._contents.reload(path)
+
+    def changed(self, path: str) -> None:
+        """A file or a whole directory was created, changed or deleted on disk."""
+        self._contents.reload_where(lambda known: is_within(known, path))
+        self._sizes.reload_where(lambda known: is_within(known, path))
+        self._entries.reload_where(lambda known: is_within(known, path) or is_within(path, known))
+
+    def _read(self, path: str) -> bytes | None:
+        try:
+            return self.buffers[path] if path in self.buffers else read_limited(path)
+        except (EnergyLsError, ValueError):
+            return None
+
+
+def _size(path: str) -> int | None:
+    return os.path.getsize(path) if os.path.isfile(path) else None
+
+
+def _entries(directory: str) -> Sequence[str]:
+    try:
+        return sorted(os.listdir(directory))
+    except (OSError, ValueError):
+        return []

@@ -1,0 +1,68 @@
+"""Finds the project around a path, so that a single file is analysed with the code that calls it."""
+
+import os
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.workspace.disk import read_limited
+
+SETTINGS_FILE = "energy-ls.toml"
+BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
+
+_CHECKOUT_MARKS = (".git", ".hg")
+_PACKAGE = re.compile(rb"^\W*package\s+([\w.]+)\s*;", re.MULTILINE)
+
+
+class Project(NamedTuple):
+    """Everything under `root` is read. With `is_flat`, only the files directly in it."""
+
+    root: str
+    settings_file: str | None = None
+    is_flat: bool = False
+
+
+def project_around(path: str, folder: str | None = None) -> Project:
+    """The outermost build within the checkout; failing that the checkout, the opened `folder` or the source root."""
+    start = Path(path) if os.path.isdir(path) else Path(path).parent
+    upward = _up_to_checkout(start)
+    checkout = upward[-1] if _has_any(upward[-1], _CHECKOUT_MARKS) and upward[-1] != Path.home() else None
+    settings = next((each for each in (start, *start.parents) if _has_any(each, (SETTINGS_FILE,))), None)
+    build = next((each for each in reversed(upward) if _has_any(each, BUILD_FILES)), None)
+    opened = Path(folder) if folder else start if os.path.isdir(path) else None
+    root = build or checkout or _outermost(settings, opened, _source_root(path)) or start
+    settings_file = (settings / SETTINGS_FILE).as_posix() if settings else None
+    # A loose file in a home or temporary directory must not start a search of everything below.
+    is_flat = not (build or checkout or settings or opened or _source_root(path))
+    return Project(root.as_posix(), settings_file, is_flat)
+
+
+def _up_to_checkout(start: Path) -> list[Path]:
+    upward = []
+    for directory in (start, *start.parents):
+        upward.append(directory)
+        if _has_any(directory, _CHECKOUT_MARKS):
+            break
+    return upward
+
+
+def _outermost(*directories: Path | None) -> Path | None:
+    return min(filter(None, directories), key=lambda each: len(each.parts), default=None)
+
+
+def _source_root(path: str) -> Path | None:
+    """The module that holds the nearest `src`, or else the directory that the file's package starts from."""
+    file = Path(path)
+    try:
+        declared = _PACKAGE.search(read_limited(path))
+    except EnergyLsError:
+        declared = None
+    package = tuple(declared[1].decode().split(".")) if declared else ()
+    root = file.parents[len(package)] if package and file.parent.parts[-len(package) :] == package else None
+    inside = root or (file if os.path.isdir(path) else file.parent)
+    return next((each.parent for each in (inside, *inside.parents[:2]) if each.name == "src"), root)
+
+
+def _has_any(directory: Path, names: tuple[str, ...]) -> bool:
+    return any(os.path.exists(directory / name) for name in names)

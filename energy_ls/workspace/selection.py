@@ -1,0 +1,75 @@
+"""Turns the paths that a user names into loaded projects."""
+
+import os
+from collections.abc import Callable, Iterable, Mapping
+from posixpath import dirname
+from typing import Any, NamedTuple
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.findings import Problem
+from energy_ls.workspace.discovery import Discovery
+from energy_ls.workspace.disk import absolute, is_within
+from energy_ls.workspace.languages import LANGUAGE_OF_SUFFIX, language_of
+from energy_ls.workspace.project import SETTINGS_FILE, Project, project_around
+from energy_ls.workspace.settings_file import load_settings
+from energy_ls.workspace.snapshot import Snapshot
+
+Progress = Callable[[int, int], object]
+
+
+class Selection(NamedTuple):
+    """A loaded project, and those of its files that were asked for."""
+
+    snapshot: Snapshot
+    paths: list[str]
+
+    def concerning(self, problems: Iterable[Problem]) -> list[Problem]:
+        """Leaves out the trouble with files that were read only as context."""
+        asked = set(self.paths)
+        return [each for each in problems if each.internal or each.path in asked or os.path.isdir(each.path)]
+
+
+def select(
+    paths: Iterable[str], overrides: Mapping[str, Any] | None = None, progress: Progress | None = None
+) -> list[Selection]:
+    """A file that is named is analysed even if it is ignored or excluded."""
+    wanted: dict[Project, set[str]] = {}
+    for path in paths:
+        for project, source in _sources(path, overrides):
+            wanted.setdefault(project, set()).add(source)
+    return [_load(project, sources, overrides, progress) for project, sources in wanted.items()]
+
+
+def _sources(named: str, overrides: Mapping[str, Any] | None) -> list[tuple[Project, str]]:
+    path = absolute(named)
+    if not os.path.lexists(path):
+        raise EnergyLsError(f"{named}: no such file or directory")
+    project = project_around(path)
+    if not os.path.isdir(path):
+        if language_of(path) is None:
+            raise EnergyLsError(f"{named}: not a source file ({', '.join(LANGUAGE_OF_SUFFIX)})")
+        return [(project, path)]
+    sources = list(Discovery(project, load_settings(project, overrides).exclude).sources_under(path))
+    nested = {each: _nested_project(each, project) for each in set(map(dirname, sources))}
+    inner = {each: Discovery(each, load_settings(each, overrides).exclude) for each in set(nested.values()) - {project}}
+    owned = ((nested[dirname(source)], source) for source in sources)
+    return [(owner, source) for owner, source in owned if owner == project or inner[owner].reaches(source)]
+
+
+def _nested_project(directory: str, outer: Project) -> Project:
+    """Settings further down apply to the files below them."""
+    while is_within(directory, outer.root) and directory != outer.root:
+        if os.path.exists(f"{directory}/{SETTINGS_FILE}"):
+            return project_around(directory)
+        directory = dirname(directory)
+    return outer
+
+
+def _load(
+    project: Project, sources: set[str], overrides: Mapping[str, Any] | None, progress: Progress | None
+) -> Selection:
+    snapshot = Snapshot(project, load_settings(project, overrides))
+    everything = sorted({*snapshot.discover(), *sources})
+    done = iter(range(1, len(everything) + 1))
+    snapshot.load(everything, (lambda: progress(next(done), len(everything))) if progress else None)
+    return Selection(snapshot, sorted(sources))

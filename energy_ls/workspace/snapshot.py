@@ -1,0 +1,117 @@
+"""One project's current state. The command line and the server both ask it, and so agree."""
+
+import logging
+import os
+from collections.abc import Callable, Iterable
+from concurrent.futures import ThreadPoolExecutor
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.findings import Problem
+from energy_ls.core.queries import Database
+from energy_ls.core.settings import Settings
+from energy_ls.ir.outline import FileOutline
+from energy_ls.program.program import Program
+from energy_ls.rules.catalogue import selected_rules
+from energy_ls.rules.engine import CheckResult, run_rules
+from energy_ls.symbols.front_end import FrontEnd
+from energy_ls.workspace.discovery import Discovery
+from energy_ls.workspace.disk import is_within, read_limited, refuse_if_too_large
+from energy_ls.workspace.files import WorkspaceFiles
+from energy_ls.workspace.languages import create_front_end, language_of
+from energy_ls.workspace.project import Project
+
+_LOG = logging.getLogger(__name__)
+
+
+class Snapshot:
+    """Use it from one thread, started by `core.limits`. Other settings call for a new snapshot."""
+
+    def __init__(self, project: Project, settings: Settings) -> None:
+        self.project = project
+        self.settings = settings
+        self.database = Database()
+        self.files = WorkspaceFiles(self.database)
+        self.discovery = Discovery(project, settings.exclude)
+        self.program = Program(self.database, project.root, self.files, settings, self._front_end)
+        self._front_ends: dict[str, FrontEnd] = {}
+        self._refused: dict[str, Problem] = {}
+
+    def discover(self) -> list[str]:
+        return list(self.discovery.sources_under(self.project.root))
+
+    def load(self, paths: Iterable[str], on_loaded: Callable[[], object] | None = None) -> None:
+        """Index files, or index them again, from their buffers or the disk."""
+        paths = list(paths)
+        for language in set(filter(None, map(language_of, paths))):
+            self._front_end(language)
+        # The parser releases the interpreter lock, so one thread parses while the other outlines.
+        with ThreadPoolExecutor(2) as pool:
+            outline_all = pool.map if len(paths) > 1 and list(self._front_ends) == ["java"] else map
+            for path, outline in zip(paths, outline_all(self._outline, paths), strict=True):
+                self._refused.pop(path, None)
+                if isinstance(outline, Problem):
+                    self._refused[path] = outline
+                self.program.index.replace(path, None if isinstance(outline, Problem) else outline)
+                if on_loaded:
+                    on_loaded()
+
+    def set_buffer(self, path: str, text: bytes | None) -> None:
+        """Take the editor's text for a file; None closes it, so that the disk counts again."""
+        self.files.set_buffer(path, text)
+        if language := language_of(path):
+            if text is None:
+                self._front_end(language).forget(path)
+            self._refresh([path])
+        self.load(self.program.index.including(path))
+
+    def disk_changed(self, path: str) -> None:
+        """Catch up with a file or a directory that was created, changed or deleted."""
+        if path.endswith("/.gitignore"):
+            self.discovery, path = Discovery(self.project, self.settings.exclude), path.rpartition("/")[0]
+        self.files.changed(path)
+        known = [each for each in (*self.program.index.paths, *self._refused) if is_within(each, path)]
+        is_walked = os.path.isdir(path) and self.discovery.reaches(path)
+        found = self.discovery.sources_under(path) if is_walked else [path] if language_of(path) else []
+        self._refresh(sorted({*known, *found}))
+        self.load(self.program.index.including(path))
+
+    def check(self) -> CheckResult:
+        """The findings of the selected rules in the whole project, in order of position."""
+        findings, problems = run_rules(self.program, selected_rules(self.settings))
+        return CheckResult(findings, self.problems() + problems)
+
+    def problems(self) -> list[Problem]:
+        failed = [problem for unit, problem in self.program.failures.items() if self.program.index.units[unit]]
+        return [*self.discovery.problems, *self._refused.values(), *failed]
+
+    def _refresh(self, paths: list[str]) -> None:
+        present = {
+            path
+            for path in paths
+            if path in self.files.buffers or (os.path.lexists(path) and self.discovery.reaches(path))
+        }
+        self.load(sorted(present))
+        for path in set(paths) - present:
+            self._refused.pop(path, None)
+            self.program.index.replace(path, None)
+
+    def _outline(self, path: str) -> FileOutline | Problem:
+        language, is_open = language_of(path), path in self.files.buffers
+        if language is None:
+            return Problem(path, "not a Java, XC or C file")
+        try:
+            source = self.files.buffers[path] if is_open else read_limited(path)
+            refuse_if_too_large(len(source))
+            if b"\0" in source:
+                return Problem(path, "has NUL bytes, so it is binary or UTF-16; save it as UTF-8")
+            return self._front_end(language).outline(path, source, is_open=is_open)
+        except EnergyLsError as refusal:
+            return Problem(path, str(refusal))
+        except Exception as error:
+            _LOG.debug("could not outline %s", path, exc_info=True)
+            return Problem(path, f"internal error: {error!r}", internal=True)
+
+    def _front_end(self, language: str) -> FrontEnd:
+        if language not in self._front_ends:
+            self._front_ends[language] = create_front_end(language, self.project.root, self.files, self.settings)
+        return self._front_ends[language]
