@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from energy_ls.core.energy import Energy
+from energy_ls.ir.operations import general_operation
 
 MODEL_FORMAT = 1
 
@@ -66,3 +67,7 @@ class Model:
     battery_mwh: float | None = None
     texture_upload: TextureUpload | None = None
     parameters: Mapping[str, float] = field(default_factory=dict)
+
+    def price(self, operation: str) -> Price | None:
+        """The price of an operation or, failing that, of the one that it refines."""
+        return self.operations.get(operation) or self.operations.get(general_operation(operation) or "")
