@@ -1,36 +1,78 @@
-"""What `energy-ls.toml`, an editor and the flags can set."""
+"""What `energy-ls.toml`, an editor and the flags can set. Validation and the JSON schema both read these classes."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from typing import Annotated, NamedTuple
+
+from energy_ls.core.energy import NANOJOULES_PER_UNIT
+
+SETTINGS_FORMAT = 1
+
+
+class Form(NamedTuple):
+    """What a string must look like, as a pattern that Python and JSON Schema read alike, and in words."""
+
+    pattern: str
+    expected: str
+
+
+# The second mu is the Greek letter, which many keyboards give for the micro sign.
+_NANOJOULES = {**NANOJOULES_PER_UNIT, "μJ": NANOJOULES_PER_UNIT["µJ"]}
+_ENERGY = Form(
+    rf"^\s*((?=[0.]*[1-9])[0-9]*\.?[0-9]+(?:[eE][-+]?[0-9]{{1,2}})?)\s*({'|'.join(_NANOJOULES)})\s*$",
+    f'an energy above zero, such as "4 mJ" (units: {", ".join(NANOJOULES_PER_UNIT)})',
+)
+_NAME = r"[^\s.()#:/,*]+"
+_CLASS = Form(rf"^{_NAME}(\.{_NAME})*$", 'a class with its package, such as "com.example.Image"')
+_METHOD = Form(rf"^{_NAME}(\.{_NAME})+$", 'a method with its class and package, such as "com.example.Scene.update"')
+
+RULE_ID = Form(r"^[a-z-]+$", "a rule id")
+RuleId = Annotated[str, RULE_ID]
 
 
 @dataclass(frozen=True, slots=True)
 class JavaSettings:
-    model: str = "pixel-5"
-    fps: float = 60
-    frame_budget: str | None = None
-    assets: tuple[str, ...] = ()
-    frame_callbacks: tuple[str, ...] = ()
-    resource_types: tuple[str, ...] = ()
+    model: Annotated[str, "A shipped model's name, or a model file."] = "pixel-5"
+    fps: Annotated[float, "The frames drawn in a second, which turn energy a frame into power."] = 60
+    frame_budget: Annotated[str | None, 'The most that one frame may cost, such as "4 mJ".', _ENERGY] = None
+    assets: Annotated[tuple[str, ...], "The directories that hold assets, if they are not found unaided."] = ()
+    frame_callbacks: Annotated[
+        tuple[Annotated[str, _METHOD], ...], "Methods that a home-made engine calls on every frame."
+    ] = ()
+    resource_types: Annotated[
+        tuple[Annotated[str, _CLASS], ...], "Classes whose constructors take a GPU or native resource."
+    ] = ()
+
+    @property
+    def frame_budget_nj(self) -> float | None:
+        written = re.match(_ENERGY.pattern, self.frame_budget or "")
+        return float(written[1]) * _NANOJOULES[written[2]] if written else None
 
 
 @dataclass(frozen=True, slots=True)
 class XcSettings:
-    model: str = "xs1-o2"
-    clock_mhz: float = 500
-    include: tuple[str, ...] = ()
-    defines: Mapping[str, str] = field(default_factory=dict)
+    model: Annotated[str, "A shipped model's name, or a model file."] = "xs1-o2"
+    clock_mhz: Annotated[float, "The core's clock, in MHz."] = 500
+    include: Annotated[tuple[str, ...], "The directories to search for headers."] = ()
+    defines: Annotated[Mapping[str, str], "Macros and their values, as the compiler's -D gives them."] = field(
+        default_factory=dict
+    )
 
 
 @dataclass(frozen=True, slots=True)
 class Settings:
     """Once loaded, every path in here is absolute."""
 
-    select: tuple[str, ...] = ()
-    ignore: tuple[str, ...] = ()
-    exclude: tuple[str, ...] = ()
-    java: JavaSettings = JavaSettings()
-    xc: XcSettings = field(default_factory=XcSettings)
+    select: Annotated[tuple[RuleId, ...], "Run only these rules. If empty, those that are on by default."] = ()
+    extend_select: Annotated[tuple[RuleId, ...], "Run these rules as well."] = ()
+    ignore: Annotated[tuple[RuleId, ...], "Leave out these rules."] = ()
+    exclude: Annotated[tuple[str, ...], "Files to skip, as .gitignore patterns from this file's directory."] = ()
+    java: Annotated[JavaSettings, "Settings for Java."] = JavaSettings()
+    xc: Annotated[XcSettings, "Settings for XC and C."] = field(default_factory=XcSettings)
 
     def model_for(self, language: str) -> str:
         return self.java.model if language == "java" else self.xc.model
+
+    def names_rule(self, rule_id: str) -> bool:
+        return rule_id in self.select or rule_id in self.extend_select

@@ -29,6 +29,10 @@ class Rule:
         """The check's docstring, in Markdown. Its first line is the summary."""
         return inspect.getdoc(self.check) or ""
 
+    @property
+    def summary(self) -> str:
+        return " ".join(self.manual.partition("\n\n")[0].split())
+
 
 def rule(rule_id: str, *, severity: Severity, on_by_default: bool = True) -> Callable[[Check], Rule]:
     """Declare a rule. It lives in the module of this package that is named after its id."""
@@ -39,7 +43,8 @@ def rule(rule_id: str, *, severity: Severity, on_by_default: bool = True) -> Cal
 def all_rules() -> Mapping[str, Rule]:
     names = sorted(each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if not each.ispkg)
     modules = (importlib.import_module(f"{__package__}.{name}") for name in names)
-    return {each.id: each for module in modules for each in vars(module).values() if isinstance(each, Rule)}
+    found = {each.id: each for module in modules for each in vars(module).values() if isinstance(each, Rule)}
+    return dict(sorted(found.items()))
 
 
 def find_rule(rule_id: str) -> Rule:
@@ -50,6 +55,6 @@ def find_rule(rule_id: str) -> Rule:
 
 
 def selected_rules(settings: Settings) -> list[Rule]:
-    ignored = [find_rule(each) for each in settings.ignore]
-    chosen = [find_rule(each) for each in dict.fromkeys(settings.select)]
-    return [each for each in chosen or [r for r in all_rules().values() if r.on_by_default] if each not in ignored]
+    chosen = settings.select or [each.id for each in all_rules().values() if each.on_by_default]
+    ids = dict.fromkeys((*chosen, *settings.extend_select))
+    return [find_rule(each) for each in ids if each not in settings.ignore]

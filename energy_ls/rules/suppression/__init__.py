@@ -1,0 +1,1 @@
+"""`energy: ignore[rule]` comments: reading them, what they cover, and writing them."""
