@@ -10,7 +10,15 @@ LANGUAGE_OF_SUFFIX = {".java": "java"}
 
 
 def language_of(path: str) -> str | None:
-    return LANGUAGE_OF_SUFFIX.get(splitext(path)[1].lower())
+    return LANGUAGE_OF_SUFFIX.get(_suffix(path))
+
+
+def without_native_code(sources: list[str]) -> list[str]:
+    """Beside Java and with no XC, C is a native library's, which an xCORE model says nothing about."""
+    suffixes = set(map(_suffix, sources))
+    if ".java" in suffixes and ".xc" not in suffixes:
+        return [path for path in sources if _suffix(path) == ".java"]
+    return sources
 
 
 def create_front_end(language: str, root: str, files: Files, settings: Settings) -> FrontEnd:
@@ -18,3 +26,7 @@ def create_front_end(language: str, root: str, files: Files, settings: Settings)
     from energy_ls.java.front_end import JavaFrontEnd
 
     return JavaFrontEnd()
+
+
+def _suffix(path: str) -> str:
+    return splitext(path)[1].lower()
