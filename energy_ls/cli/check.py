@@ -1,83 +1,126 @@
 """`energy-ls check`."""
 
 import argparse
-import difflib
-import json
 import sys
+from collections.abc import Sequence
 
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems
-from energy_ls.core.findings import Finding, Severity
-from energy_ls.report.check_json import check_json
-from energy_ls.report.check_report import CheckedFile, CheckReport, ReportedFinding, relative
-from energy_ls.report.check_text import check_text
-from energy_ls.workspace.disk import write_atomically
-from energy_ls.workspace.fixing import apply_fixes
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.findings import Finding, Problem
+from energy_ls.report.check_formats import CHECK_FORMATS, format_check
+from energy_ls.report.check_report import CheckReport
+from energy_ls.report.patch import patch, patch_for_terminal
+from energy_ls.report.terminal import counted, printable, wants_colour
+from energy_ls.rules.catalogue import find_rule
+from energy_ls.workspace.baseline import Identity, identify, match, read_baseline, write_baseline
+from energy_ls.workspace.checking import check_selection, checked_pairs, shown_findings, shown_rules
+from energy_ls.workspace.fixing import FixResult, apply_fixes, write_fixes
 from energy_ls.workspace.selection import Selection
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_project_arguments(parser)
-    parser.add_argument("--format", choices=("text", "json"), default="text")
-    parser.add_argument("--select", type=_rule_ids, action="extend", metavar="R,..", help="run only these rules")
-    parser.add_argument("--ignore", type=_rule_ids, action="extend", metavar="R,..", help="leave out these rules")
+    parser.add_argument("--format", choices=CHECK_FORMATS, default="text")
+    for flag, meaning in (
+        ("--select", "run only these rules"),
+        ("--extend-select", "run these rules as well"),
+        ("--ignore", "leave out these rules"),
+    ):
+        parser.add_argument(flag, type=_rule_ids, action="extend", metavar="R,..", help=meaning)
+    parser.add_argument("--force-exclude", action="store_true", help="skip an excluded file even if it is named")
     parser.add_argument("--fix", action="store_true", help="apply the safe fixes")
     parser.add_argument("--unsafe-fixes", action="store_true", help="with --fix or --diff, take the unsafe ones too")
     parser.add_argument("--diff", action="store_true", help="print the fixes as a patch and write nothing")
+    parser.add_argument("--baseline", metavar="FILE", help="report only the findings that this file does not accept")
+    parser.add_argument("--write-baseline", metavar="FILE", help="accept the present findings, by listing them here")
     parser.add_argument("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.diff and (arguments.format in ("json", "sarif") or arguments.write_baseline):
+        other = "--write-baseline" if arguments.write_baseline else f"--format {arguments.format}"
+        raise EnergyLsError(f"--diff prints a patch and writes nothing, so it does not go with {other}")
+    baseline = read_baseline(arguments.baseline) if arguments.baseline else []
+    selections = _load(arguments)
     report = CheckReport()
-    for selection in load_projects(arguments.paths, arguments.model, select=arguments.select, ignore=arguments.ignore):
-        if arguments.diff:
-            _add_to_report(selection, report)
-        if arguments.fix or arguments.diff:
-            _fix(selection, arguments)
-        if not arguments.diff:
-            _add_to_report(selection, report)
+    failures = _fix(selections, baseline, arguments, report) if arguments.fix and not arguments.diff else []
+    if arguments.write_baseline:
+        baseline = _accept_all(selections, arguments.write_baseline)
+    for selection in selections:
+        report.add(selection, baseline)
+    if arguments.diff:
+        failures = _print_diff(selections, baseline, unsafe=arguments.unsafe_fixes)
+    report.problems += failures
     print_problems(report.problems)
     if not arguments.diff:
-        print(json.dumps(check_json(report), indent=2) if arguments.format == "json" else check_text(report))
-    if any(each.internal for each in report.problems) or (report.problems and not report.files):
+        print(format_check(report, arguments.format, colour=wants_colour(sys.stdout)))
+    if failures or any(each.internal for each in report.problems) or (report.problems and not report.files):
         return 2
     return int(report.fails and not arguments.exit_zero)
 
 
-def _add_to_report(selection: Selection, report: CheckReport) -> None:
-    program = selection.snapshot.program
-    findings, problems = selection.snapshot.check()
-    outlines = filter(None, map(program.outline, selection.paths))
-    report.files += [CheckedFile(outline.path, outline.syntax_errors) for outline in outlines]
-    report.findings += [ReportedFinding(finding, program.lines) for finding in _shown(selection, findings)]
-    report.problems += selection.concerning(problems)
+def _load(arguments: argparse.Namespace) -> list[Selection]:
+    flags = {"select": arguments.select, "extend-select": arguments.extend_select, "ignore": arguments.ignore}
+    selections = load_projects(arguments.paths, arguments.model, **flags)
+    if arguments.force_exclude:
+        return [each._replace(paths=list(filter(each.snapshot.discovery.reaches, each.paths))) for each in selections]
+    return selections
 
 
-def _shown(selection: Selection, findings: list[Finding]) -> list[Finding]:
-    asked, named = set(selection.paths), selection.snapshot.settings.select
-    return [
-        each
-        for each in findings
-        if each.location.path in asked and (each.severity is not Severity.HINT or each.rule in named)
-    ]
+def _fix(
+    selections: list[Selection], baseline: Sequence[Identity], arguments: argparse.Namespace, report: CheckReport
+) -> list[Problem]:
+    failures: list[Problem] = []
+    for selection in selections:
+        written = write_fixes(selection.snapshot, _fixes(selection, baseline, unsafe=arguments.unsafe_fixes))
+        report.fixed += written.fixed
+        report.fixed_paths += written.changes
+        failures += written.problems
+    return failures
 
 
-def _fix(selection: Selection, arguments: argparse.Namespace) -> None:
-    result = apply_fixes(selection.snapshot, lambda found: _shown(selection, found), unsafe=arguments.unsafe_fixes)
-    for path, (before, after) in sorted(result.changes.items()):
-        if arguments.diff:
-            sys.stdout.buffer.write(_patch(relative(path).encode(), before, after))
-        else:
-            write_atomically(path, after)
+def _print_diff(selections: list[Selection], baseline: Sequence[Identity], *, unsafe: bool) -> list[Problem]:
+    results = [_fixes(each, baseline, unsafe=unsafe) for each in selections]
+    patches = [patch(path, *texts) for result in results for path, texts in sorted(result.changes.items())]
+    if sys.stdout.isatty():
+        print(patch_for_terminal(b"".join(patches), colour=wants_colour(sys.stdout)), end="")
+    else:
+        sys.stdout.buffer.write(b"".join(patches))
+    if sys.stderr.isatty():
+        fixed = counted(sum(each.fixed for each in results), "finding")
+        print(f"--fix would fix {fixed} in {counted(sum(map(bool, patches)), 'file')}.", file=sys.stderr)
+    return [problem for result in results for problem in result.problems]
 
 
-def _patch(name: bytes, before: bytes, after: bytes) -> bytes:
-    lines = difflib.diff_bytes(
-        difflib.unified_diff, before.splitlines(True), after.splitlines(True), b"a/" + name, b"b/" + name
-    )
-    return b"".join(
-        line if line.endswith((b"\n", b"\r")) else line + b"\n\\ No newline at end of file\n" for line in lines
-    )
+def _fixes(selection: Selection, baseline: Sequence[Identity], *, unsafe: bool) -> FixResult:
+    snapshot = selection.snapshot
+
+    def wanted(findings: list[Finding]) -> list[Finding]:
+        shown = shown_findings(selection, findings)
+        accepted, _ = match(baseline, [identify(snapshot.program, each) for each in shown] if baseline else [])
+        return [each for index, each in enumerate(shown) if index not in accepted]
+
+    return apply_fixes(snapshot, wanted, unsafe=unsafe, rules=shown_rules(snapshot.settings))
+
+
+def _accept_all(selections: list[Selection], file: str) -> list[Identity]:
+    found: list[Identity] = []
+    checked: set[tuple[str, str]] = set()
+    for selection in selections:
+        findings, problems = check_selection(selection)
+        if failure := next((each for each in problems if each.internal), None):
+            raise EnergyLsError(f"{file} is not written, as it would be incomplete: {failure.message}")
+        found += [identify(selection.snapshot.program, each) for each in findings]
+        checked |= checked_pairs(selection, problems)
+    entries = write_baseline(file, found, checked)
+    if sys.stderr.isatty():
+        print(printable(f"Wrote {counted(entries, 'finding')} to {file}."), file=sys.stderr)
+    return found
 
 
 def _rule_ids(written: str) -> list[str]:
-    return [each.strip() for each in written.split(",") if each.strip()]
+    ids = written.replace(",", " ").split()
+    try:
+        return [find_rule(each).id for each in ids]
+    except EnergyLsError as unknown:
+        raise argparse.ArgumentTypeError(str(unknown)) from unknown

@@ -1,13 +1,16 @@
 """What the commands that read source share: their flags, and loading with progress."""
 
 import argparse
+import os
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
 from energy_ls.models.store import load_model, shipped_model_names
 from energy_ls.report.check_report import relative
+from energy_ls.report.terminal import printable
 from energy_ls.workspace.disk import absolute
 from energy_ls.workspace.selection import Selection, select
 
@@ -28,7 +31,11 @@ def load_projects(paths: Sequence[str], models: Sequence[str] = (), **overrides:
     """`overrides` are top-level settings given by flags; an empty one leaves the file's value."""
     flags = {key: value for key, value in overrides.items() if value}
     for name in models:
-        flags[load_model(name).language] = {"model": name if name in shipped_model_names() else absolute(name)}
+        language = load_model(name).language
+        if language in flags:
+            raise EnergyLsError(f"--model is given twice for {language}")
+        is_file = name not in shipped_model_names() and os.path.isfile(name)
+        flags[language] = {"model": absolute(name) if is_file else name}
     if not sys.stderr.isatty():
         return select(paths, flags)
     from rich.console import Console
@@ -41,4 +48,4 @@ def load_projects(paths: Sequence[str], models: Sequence[str] = (), **overrides:
 
 def print_problems(problems: Iterable[Problem]) -> None:
     for problem in problems:
-        print(f"energy-ls: {relative(problem.path)}: {problem.message}", file=sys.stderr)
+        print(printable(f"energy-ls: {relative(problem.path)}: {problem.message}"), file=sys.stderr)

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from energy_ls.core.findings import Finding
 from energy_ls.report.check_report import CheckReport, ReportedFinding, relative
 
 
@@ -11,12 +12,20 @@ def check_json(report: CheckReport) -> dict[str, Any]:
         "files": [{"path": relative(each.path), "syntax_errors": each.syntax_errors} for each in report.files],
         "findings": [_finding(each) for each in report.findings],
         "problems": [{"path": relative(each.path), "message": each.message} for each in report.problems],
+        "fixed": report.fixed,
+        "baselined": report.accepted,
     }
+
+
+def finding_energy(finding: Finding) -> dict[str, Any] | None:
+    if (waste := finding.waste) is None:
+        return None
+    return {"nj": waste.energy.nj, "low_nj": waste.energy.low_nj, "high_nj": waste.energy.high_nj, "per": waste.per}
 
 
 def _finding(reported: ReportedFinding) -> dict[str, Any]:
     finding = reported.finding
-    waste, fix = finding.waste, finding.fix
+    fix = finding.fix
     steps = ((reported.region(step.location), step.message) for step in finding.chain)
     return {
         "rule": finding.rule,
@@ -24,8 +33,7 @@ def _finding(reported: ReportedFinding) -> dict[str, Any]:
         "message": finding.message,
         **_position(reported),
         "chain": [{"path": region.path, "line": region.line, "message": message} for region, message in steps],
-        "energy": waste
-        and {**{key: getattr(waste.energy, key) for key in ("nj", "low_nj", "high_nj")}, "per": waste.per},
+        "energy": finding_energy(finding),
         "fix": fix and {"title": fix.title, "safe": fix.safe},
         "notes": list(finding.notes),
     }

@@ -1,14 +1,16 @@
 """The result of a check with lines, columns and relative paths: what every format starts from."""
 
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from pathlib import Path
 from typing import NamedTuple
 
 from energy_ls.core.findings import Finding, Problem
 from energy_ls.core.lines import LineIndex
 from energy_ls.core.spans import Location
+from energy_ls.workspace.baseline import Identity, identify, match, relative_to
+from energy_ls.workspace.checking import check_selection, checked_pairs
+from energy_ls.workspace.selection import Selection
 
 
 class Region(NamedTuple):
@@ -32,6 +34,8 @@ class ReportedFinding:
 
     finding: Finding
     lines: Callable[[str], LineIndex]
+    identity: Identity | None = None
+    """With its path counted from the project's root."""
 
     def region(self, location: Location) -> Region:
         lines = self.lines(location.path)
@@ -44,15 +48,35 @@ class CheckReport:
     files: list[CheckedFile] = field(default_factory=list)
     findings: list[ReportedFinding] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+    fixed: int = 0
+    fixed_paths: list[str] = field(default_factory=list)
+    accepted: int = 0
+    """The findings that a baseline hides."""
+    outdated: int = 0
+    """The baseline's entries whose finding is gone."""
 
     @property
     def fails(self) -> bool:
         return any(each.finding.severity and each.finding.severity.fails_check for each in self.findings)
 
+    def add(self, selection: Selection, baseline: Sequence[Identity] = ()) -> None:
+        """Check a project as it stands now."""
+        program = selection.snapshot.program
+        findings, problems = check_selection(selection)
+        identities = [identify(program, each) for each in findings]
+        accepted, left = match(baseline, identities)
+        checked = checked_pairs(selection, problems) if left else set()
+        self.accepted += len(accepted)
+        self.outdated += sum((each.path, each.rule) in checked for each in left)
+        self.problems += problems
+        outlines = filter(None, map(program.outline, selection.paths))
+        self.files += [CheckedFile(outline.path, outline.syntax_errors) for outline in outlines]
+        for index, (finding, identity) in enumerate(zip(findings, identities, strict=True)):
+            if index not in accepted:
+                portable = identity._replace(path=relative_to(identity.path, program.root))
+                self.findings.append(ReportedFinding(finding, program.lines, portable))
+
 
 def relative(path: str) -> str:
     """A path as reports show it: from the working directory, with `/`."""
-    try:
-        return Path(os.path.relpath(path)).as_posix()
-    except ValueError:
-        return path  # On another drive there is no relative path.
+    return relative_to(path, os.curdir)

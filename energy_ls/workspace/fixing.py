@@ -1,40 +1,104 @@
 """Applies fixes in rounds, as if a user took them one by one in an editor."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple
 
 from energy_ls.core.edits import Edit, Fix, apply_edits
-from energy_ls.core.findings import Finding
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.findings import Finding, Problem
+from energy_ls.rules.catalogue import Rule, selected_rules
+from energy_ls.rules.engine import run_rules
+from energy_ls.workspace.disk import read_limited, write_atomically
 from energy_ls.workspace.snapshot import Snapshot
 
 _MAX_ROUNDS = 500
 
 
 class FixResult(NamedTuple):
-    """`changes` maps a path to its content before and after."""
+    """`changes` maps a path to its content before and after; `applied` has the paths of each fix."""
 
-    fixed: int
+    applied: list[frozenset[str]]
     changes: dict[str, tuple[bytes, bytes]]
+    problems: list[Problem]
+
+    @property
+    def fixed(self) -> int:
+        return len(self.applied)
 
 
-def apply_fixes(snapshot: Snapshot, wanted: Callable[[list[Finding]], Iterable[Finding]], *, unsafe: bool) -> FixResult:
+def apply_fixes(
+    snapshot: Snapshot,
+    wanted: Callable[[list[Finding]], Iterable[Finding]],
+    *,
+    unsafe: bool,
+    rules: Sequence[Rule] | None = None,
+) -> FixResult:
     """Leave the fixed text in the snapshot's buffers; nothing is written.
 
     Two fixes for one file may choose the same name or add the same import, so a file takes one fix a round.
     """
-    originals: dict[str, bytes] = {}
-    fixed = 0
+    result = FixResult([], {}, [])
+    rules = selected_rules(snapshot.settings) if rules is None else rules
+    rejected: set[Fix] = set()
     for _ in range(_MAX_ROUNDS):
-        fixes = [each.fix for each in wanted(snapshot.check().findings) if each.fix and (unsafe or each.fix.safe)]
+        findings = wanted(run_rules(snapshot.program, rules).findings)
+        fixes = [each.fix for each in findings if each.fix and (unsafe or each.fix.safe) and each.fix not in rejected]
         chosen = _independent(fixes)
         if not chosen:
             break
-        fixed += len(chosen)
-        for path, edits in _by_file(chosen).items():
-            source = snapshot.program.lines(path).source
-            originals.setdefault(path, source)
-            snapshot.set_buffer(path, apply_edits(source, edits))
-    return FixResult(fixed, {path: (source, snapshot.files.buffers[path]) for path, source in originals.items()})
+        rejected.update(fix for fix in chosen if not _apply(snapshot, fix, result))
+    return result
+
+
+def write_fixes(snapshot: Snapshot, result: FixResult) -> FixResult:
+    """What reached the disk. A file that cannot be written costs only itself and the files that share a fix with it.
+
+    Those files go back to their old text, on disk and in the snapshot.
+    """
+    written = FixResult([], {}, list(result.problems))
+    for group in _groups(result.applied):
+        changes = {path: result.changes[path] for path in sorted(group)}
+        if problem := _write_all(changes):
+            written.problems.append(problem)
+            for path, (before, _) in changes.items():
+                snapshot.set_buffer(path, before)
+        else:
+            written.changes.update(changes)
+            written.applied.extend(paths for paths in result.applied if paths <= group)
+    return written
+
+
+def _apply(snapshot: Snapshot, fix: Fix, result: FixResult) -> bool:
+    """A fix that would leave a file less well formed than it was is taken back."""
+    edits = _by_file(fix)
+    before = {path: snapshot.program.lines(path).source for path in edits}
+    after = {path: apply_edits(before[path], edits[path]) for path in edits}
+    if after == before:
+        return False
+    errors = {path: _syntax_errors(snapshot, path) for path in edits}
+    for path in edits:
+        snapshot.set_buffer(path, after[path])
+    broken = next((path for path in edits if _syntax_errors(snapshot, path) > errors[path]), None)
+    for path in edits:
+        if broken:
+            snapshot.set_buffer(path, before[path])
+        original = result.changes[path][0] if path in result.changes else before[path]
+        result.changes[path] = (original, snapshot.files.buffers[path])
+    if not broken:
+        result.applied.append(frozenset(edits))
+    elif (problem := _bad_fix(broken, fix)) not in result.problems:
+        result.problems.append(problem)
+    return not broken
+
+
+def _bad_fix(path: str, fix: Fix) -> Problem:
+    return Problem(path, f"internal error: the fix {fix.title!r} would break the syntax, so it is left out", True)
+
+
+def _syntax_errors(snapshot: Snapshot, path: str) -> int:
+    outline = snapshot.program.outline(path)
+    return outline.syntax_errors if outline else 0
 
 
 def _independent(fixes: list[Fix]) -> list[Fix]:
@@ -48,8 +112,32 @@ def _independent(fixes: list[Fix]) -> list[Fix]:
     return chosen
 
 
-def _by_file(fixes: list[Fix]) -> dict[str, list[Edit]]:
+def _by_file(fix: Fix) -> dict[str, list[Edit]]:
     edits: dict[str, list[Edit]] = {}
-    for edit in (edit for fix in fixes for edit in fix.edits):
+    for edit in fix.edits:
         edits.setdefault(edit.path, []).append(edit)
     return edits
+
+
+def _groups(applied: list[frozenset[str]]) -> list[frozenset[str]]:
+    """The sets of files that must change together or not at all."""
+    groups: list[frozenset[str]] = []
+    for paths in dict.fromkeys(applied):
+        joined = paths.union(*(each for each in groups if each & paths))
+        groups = [*(each for each in groups if not each & paths), joined]
+    return groups
+
+
+def _write_all(changes: dict[str, tuple[bytes, bytes]]) -> Problem | None:
+    done: list[str] = []
+    for path, (before, after) in changes.items():
+        try:
+            if (read_limited(path) if os.path.lexists(path) else b"") != before:
+                raise EnergyLsError("it changed while it was being checked")
+            write_atomically(path, after)
+        except EnergyLsError as refusal:
+            for each in done:
+                write_atomically(each, changes[each][0])
+            return Problem(path, f"not fixed: {str(refusal).removeprefix(path + ': ')}")
+        done.append(path)
+    return None

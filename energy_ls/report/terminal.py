@@ -1,0 +1,35 @@
+"""Text for a terminal: colour where it is wanted, and users' text made harmless."""
+
+import os
+import re
+import unicodedata
+from typing import TextIO
+
+# Control characters, line separators, the marks that reorder text, and bytes that were not UTF-8.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0a-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff]")
+_STYLES = {"bold": 1, "dim": 2, "red": 31, "green": 32, "yellow": 33, "blue": 34, "cyan": 36}
+
+
+def printable(text: str) -> str:
+    """One line, in which nothing can move the cursor or start an escape sequence."""
+    return _UNPRINTABLE.sub("\ufffd", text)
+
+
+def wants_colour(stream: TextIO) -> bool:
+    if os.environ.get("NO_COLOR"):
+        return False
+    return os.environ.get("FORCE_COLOR", "") not in ("", "0") or (stream.isatty() and os.environ.get("TERM") != "dumb")
+
+
+def styled(text: str, style: str, colour: bool) -> str:
+    """`style` is names such as "bold red"."""
+    codes = ";".join(str(_STYLES[name]) for name in style.split())
+    return f"\x1b[{codes}m{printable(text)}\x1b[0m" if colour and text and codes else printable(text)
+
+
+def cell_width(text: str) -> int:
+    return sum(0 if unicodedata.combining(each) else 1 + (unicodedata.east_asian_width(each) in "WF") for each in text)
+
+
+def counted(count: int, noun: str, plural: str = "") -> str:
+    return f"{count:,} {noun if count == 1 else plural or noun + 's'}"

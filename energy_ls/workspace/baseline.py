@@ -1,0 +1,121 @@
+"""The findings that a project has accepted, recorded without line numbers so that moving code does not revive them."""
+
+import json
+import os
+from collections import defaultdict
+from collections.abc import Callable, Collection, Hashable, Iterable, Sequence
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.findings import Finding
+from energy_ls.program.program import Program
+from energy_ls.workspace.disk import absolute, write_atomically
+
+BASELINE_FORMAT = 1
+
+_LONGEST_TEXT = 160
+
+
+class Identity(NamedTuple):
+    """What a finding is known by. The message is no part of it, as its figures change with the model."""
+
+    path: str
+    rule: str
+    severity: str
+    method: str
+    code: str
+    context: str
+    """The line on which the code starts. It only tells otherwise equal findings apart."""
+
+
+def identify(program: Program, finding: Finding) -> Identity:
+    path, start, end = finding.location
+    lines, around = program.lines(path), program.method_at(path, start)
+    method = program.name_of(around[0]) if around else ""
+    line_start = max(lines.line_start(lines.line_of(start)), start - _LONGEST_TEXT)
+    context = lines.source[line_start : start + _LONGEST_TEXT].splitlines()
+    severity = finding.severity.value if finding.severity else ""
+    code = _squeezed(lines.source[start:end])
+    return Identity(path, finding.rule, severity, method, code, _squeezed(context[0] if context else b""))
+
+
+def match(accepted: Sequence[Identity], found: Sequence[Identity]) -> tuple[set[int], list[Identity]]:
+    """The indices of the findings that the baseline accepts, and the entries left over. An entry accepts one finding.
+
+    The closest likenesses are paired first, so that of two similar findings it is the new one that is left.
+    """
+    matched: set[int] = set()
+    left = list(accepted)
+    for likeness in _LIKENESSES:
+        waiting: defaultdict[Hashable, list[Identity]] = defaultdict(list)
+        for entry in left:
+            is_eligible = likeness is not _in_a_moved_file or not os.path.exists(entry.path)
+            waiting[(entry.rule, entry.severity, likeness(entry)) if is_eligible else None].append(entry)
+        for index, identity in enumerate(found):
+            if index not in matched and (entries := waiting[identity.rule, identity.severity, likeness(identity)]):
+                entries.pop()
+                matched.add(index)
+        left = [entry for entries in waiting.values() for entry in entries]
+    return matched, left
+
+
+def read_baseline(file: str) -> list[Identity]:
+    try:
+        content = json.loads(Path(file).read_bytes())
+    except FileNotFoundError as error:
+        raise EnergyLsError(f"{file}: no such baseline; --write-baseline makes one") from error
+    except OSError as error:
+        raise EnergyLsError(f"{file}: cannot be read: {error.strerror}") from error
+    except (ValueError, RecursionError) as error:
+        raise EnergyLsError(f"{file}: not a baseline: {error}") from error
+    if not isinstance(content, dict) or not isinstance(content.get("accepted"), list):
+        raise EnergyLsError(f'{file}: not a baseline: it has no "accepted" list')
+    if content.get("format") != BASELINE_FORMAT:
+        raise EnergyLsError(
+            f"{file}: this version reads baseline format {BASELINE_FORMAT}, not {content.get('format')}"
+        )
+    return [_entry(file, number, each) for number, each in enumerate(content["accepted"], 1)]
+
+
+def write_baseline(file: str, found: Iterable[Identity], checked: Collection[tuple[str, str]]) -> int:
+    """Returns the number of entries. `checked` pairs paths with rules: what the file says of others stays in it."""
+    earlier = read_baseline(file) if os.path.isfile(file) and os.path.getsize(file) else []
+    kept = (each for each in earlier if (each.path, each.rule) not in checked and os.path.exists(each.path))
+    base = os.path.dirname(absolute(file))
+    entries = sorted(each._replace(path=relative_to(each.path, base)) for each in (*kept, *found))
+    content = {"format": BASELINE_FORMAT, "accepted": [each._asdict() for each in entries]}
+    write_atomically(file, (json.dumps(content, indent=2) + "\n").encode())
+    return len(entries)
+
+
+def relative_to(path: str, base: str) -> str:
+    try:
+        return Path(os.path.relpath(path, base)).as_posix()
+    except ValueError:
+        return path  # On another drive there is no relative path.
+
+
+def _entry(file: str, number: int, written: Any) -> Identity:
+    for key in Identity._fields:
+        if not isinstance(written, dict) or not isinstance(written.get(key), str):
+            raise EnergyLsError(f"{file}: entry {number} has no string {key!r}")
+    entry = Identity(*(written[key] for key in Identity._fields))
+    return entry._replace(path=absolute(Path(file).parent / entry.path))
+
+
+def _squeezed(text: bytes) -> str:
+    """Without white space, so that a formatter changes nothing."""
+    return "".join(text.decode(errors="replace").split())[:_LONGEST_TEXT]
+
+
+def _in_a_moved_file(identity: Identity) -> Hashable:
+    return identity.method.rpartition(".")[2], identity.code
+
+
+_LIKENESSES: tuple[Callable[[Identity], Hashable], ...] = (
+    lambda identity: identity,
+    lambda identity: (identity.path, identity.method, identity.code),
+    lambda identity: (identity.path, identity.code),
+    _in_a_moved_file,
+)
