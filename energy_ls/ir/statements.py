@@ -167,3 +167,8 @@ class Body:
     annotations: tuple[Annotation, ...] = ()
     broken: bool = False
     """It has syntax errors, so parts may be missing or misread."""
+    first_error: int = 0
+    """In a broken body, the offset up to which the text can be trusted."""
+
+    def is_intact_before(self, offset: int) -> bool:
+        return not self.broken or offset <= self.first_error

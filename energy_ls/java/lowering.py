@@ -17,7 +17,7 @@ from energy_ls.java.repair import balanced
 from energy_ls.java.scope import Scope
 from energy_ls.java.signatures import TYPE_KINDS
 from energy_ls.java.statements import lower_block, lower_statement
-from energy_ls.java.syntax import child_of_type, members_of, parameters_of, parse, text_of
+from energy_ls.java.syntax import child_of_type, members_of, parameters_of, parse, syntax_errors, text_of
 from energy_ls.java.typing_rules import converted
 from energy_ls.symbols.hierarchy import own_type, superclass, type_variables
 from energy_ls.symbols.members import declared_method, declared_methods, find_field
@@ -33,6 +33,7 @@ class _UnitLowering:
         self._unit = unit
         self._symbols = symbols
         self._opening = b"enum _{" if unit.context == ENUM_CONSTANT else b"class _{"
+        self._first_error = 0
         self._bodies: dict[MethodId, Body] = {}
 
     def run(self) -> Mapping[MethodId, Body]:
@@ -44,7 +45,10 @@ class _UnitLowering:
             self._add_implicit(method)
             return self._bodies
         text = balanced(unit.text) if unit.broken else unit.text
-        wrapper = parse(self._opening + text + b"\n}").root_node.named_child(0)
+        root = parse(self._opening + text + b"\n}").root_node
+        if unit.broken and text.startswith(unit.text + b"\n") and (error := next(syntax_errors(root), None)):
+            self._first_error = error.start_byte - len(self._opening)
+        wrapper = root.named_child(0)
         members = members_of(wrapper.child_by_field_name("body") if wrapper else None)
         if member := next((each for each in members if not each.is_extra), None):
             self._add_member(method, member, None)
@@ -146,4 +150,6 @@ class _UnitLowering:
         )
 
     def _add_body(self, method: Method, parameters: Sequence[Variable], root: Block) -> None:
-        self._bodies[method.id] = Body(method, "java", parameters, root, self._unit.annotations, self._unit.broken)
+        self._bodies[method.id] = Body(
+            method, "java", parameters, root, self._unit.annotations, self._unit.broken, self._first_error
+        )

@@ -5,9 +5,10 @@ from typing import NamedTuple
 
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId, TypeKind
-from energy_ls.ir.expressions import Call, Dispatch
+from energy_ls.ir.expressions import Call, Dispatch, Expression
+from energy_ls.ir.statements import Jump, JumpKind
 from energy_ls.ir.traversal import walk
-from energy_ls.ir.types import TypeId, is_in_project, simple_name
+from energy_ls.ir.types import VOID, TypeId, is_in_project, simple_name
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import direct_subtypes, is_subtype
 from energy_ls.symbols.members import declared_methods, overridden_by
@@ -70,6 +71,18 @@ def calls_named(program: Program, name: str) -> list[CallSite]:
         for body in program.bodies_mentioning(name)
         for call in calls_by_name(program, body.method.id).get(name, ())
     ]
+
+
+def returned_expression(program: Program, call: Call) -> tuple[MethodId, Expression] | None:
+    """What a call gives, if it can only run one method and that is a single `return`."""
+    if call.target is None or not is_in_project(call.target.owner) or call.type == VOID:
+        return None
+    match targets(program, call):
+        case [only] if body := program.body(only):
+            match body.root.statements:
+                case [Jump(kind=JumpKind.RETURN, value=Expression() as value)]:
+                    return only, value
+    return None
 
 
 def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:

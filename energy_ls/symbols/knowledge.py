@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 
 from energy_ls.core.settings import JavaSettings
 from energy_ls.ir.declarations import CONSTRUCTOR
+from energy_ls.ir.types import qualified_name
 from energy_ls.symbols.hierarchy import ancestor_names
 from energy_ls.symbols.table import Symbols
 
@@ -30,6 +31,10 @@ class MethodSet:
     @property
     def method_names(self) -> list[str]:
         return sorted(self._owners)
+
+    def names(self, type_id: str, method_name: str) -> bool:
+        """Whether the method is listed under this very type."""
+        return qualified_name(type_id) in self._owners.get(method_name, ())
 
     def has(self, symbols: Symbols, type_id: str, method_name: str) -> bool:
         owners = self._owners.get(method_name)
@@ -61,6 +66,8 @@ class Knowledge:
         self.screen_changes = MethodSet(frames["screen-changes"])
         self.screen_types = frozenset[str](frames["screen-types"])
         self.immediate_lambdas = frozenset[str](frames["immediate-lambdas"])
+        self.collections = {role: frozenset[str](names) for role, names in frames["collections"].items()}
+        self.collisions = frozenset[str](frames["collisions"])
         self.resources = (
             *(_resource(entry) for entry in library_facts("resources")["resource"]),
             *map(Resource, settings.resource_types),

@@ -1,0 +1,54 @@
+"""Scores the resource rules on a table of model-labelled cases from public games.
+
+    python benchmarks/gdx_cases.py CASES.tsv CHECKOUTS
+
+The table has the columns repo, commit, path, line and expected. CHECKOUTS holds each commit in a folder named
+`owner+name@commit`, with the commit's first seven digits.
+"""
+
+import argparse
+import csv
+import json
+import subprocess
+import sys
+from functools import cache
+from pathlib import Path
+
+RULES = ("per-frame-resource", "per-spawn-resource")
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("cases", type=Path)
+    parser.add_argument("checkouts", type=Path)
+    arguments = parser.parse_args()
+    with arguments.cases.open(encoding="utf-8-sig", newline="") as table:
+        rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+    right = 0
+    for row in rows:
+        checkout = arguments.checkouts / f"{row['repo'].replace('/', '+')}@{row['commit'][:7]}"
+        found = reported(checkout).get((row["path"], int(row["line"])), "none")
+        is_right = found == row["expected"] or (row["expected"] == "either rule" and found in RULES)
+        right += is_right
+        print(f"{'ok   ' if is_right else 'WRONG'} {row['repo']} {Path(row['path']).name}:{row['line']} {found}")
+    print(f"{right} of {len(rows)} as expected")
+    return int(right < len(rows))
+
+
+@cache
+def reported(checkout: Path) -> dict[tuple[str, int], str]:
+    command = [
+        sys.executable,
+        "-m",
+        "energy_ls",
+        "check",
+        "--format=json",
+        "--exit-zero",
+        f"--select={','.join(RULES)}",
+    ]
+    report = json.loads(subprocess.run(command, cwd=checkout, stdout=subprocess.PIPE, check=True).stdout)
+    return {(finding["path"], finding["line"]): finding["rule"] for finding in report["findings"]}
+
+
+if __name__ == "__main__":
+    sys.exit(main())

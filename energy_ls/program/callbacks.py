@@ -1,0 +1,51 @@
+"""The methods that a library calls: on every frame, or on input."""
+
+from energy_ls.core.queries import query
+from energy_ls.ir.declarations import Method, MethodId
+from energy_ls.ir.types import is_in_project
+from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import ancestors
+from energy_ls.symbols.knowledge import MethodSet
+from energy_ls.symbols.members import declared_methods
+
+
+@query
+def is_frame_callback(program: Program, method_id: MethodId) -> bool:
+    return _is_among(program, method_id, program.knowledge.frame_callbacks)
+
+
+@query
+def is_input_callback(program: Program, method_id: MethodId) -> bool:
+    return _is_among(program, method_id, program.knowledge.input_callbacks)
+
+
+@query
+def frame_callbacks(program: Program) -> tuple[MethodId, ...]:
+    return tuple(
+        method.id
+        for name in program.knowledge.frame_callbacks.method_names
+        for owner in program.symbols.declaring_method(name)
+        for method in declared_methods(program.symbols, owner, name)
+        if not method.is_abstract and is_frame_callback(program, method.id)
+    )
+
+
+def _is_among(program: Program, method_id: MethodId, callbacks: MethodSet) -> bool:
+    method, symbols = program.method(method_id), program.symbols
+    if method is None or not callbacks.has(symbols, method.owner, method.name):
+        return False
+    named = (each for each in ancestors(symbols, method.owner) if callbacks.names(each, method.name))
+    return any(
+        is_in_project(owner)
+        or symbols.declaration(owner) is None
+        or any(_is_like(method, each) for each in declared_methods(symbols, owner, method.name))
+        for owner in named
+    )
+
+
+def _is_like(method: Method, callback: Method) -> bool:
+    """Only primitives must match, since older releases of a library had other classes in the same places."""
+    return len(method.parameters) == len(callback.parameters) and all(
+        own == expected or not (own.is_primitive or expected.is_primitive)
+        for own, expected in zip(method.parameters, callback.parameters, strict=True)
+    )

@@ -1,0 +1,176 @@
+"""What runs on every frame, and what runs again and again in play.
+
+The search goes backward, from a call to the callbacks that reach it, so that it reads only the code on the way.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.expressions import New
+from energy_ls.program.call_graph import CallSite, callers
+from energy_ls.program.callbacks import is_frame_callback, is_input_callback
+from energy_ls.program.guards.effects import Write
+from energy_ls.program.guards.formulas import AllOf, Formula, Gate
+from energy_ls.program.guards.questions import with_arguments
+from energy_ls.program.guards.state import Mark
+from energy_ls.program.guards.verdicts import verdict
+from energy_ls.program.program import Program
+from energy_ls.program.screens import ScreenKind, role_method_names, screen_kind
+from energy_ls.program.surroundings import Surroundings, surroundings_of
+from energy_ls.symbols.hierarchy import is_subtype
+from energy_ls.symbols.members import overridden_by
+
+__all__ = ["Repetition", "frame_chain", "is_frame_callback", "repetition_of"]
+
+MAX_CALL_SITES = 400
+"""A search that has looked at this many calls gives up and reports nothing more."""
+
+_AFTER_EVERYTHING = 1 << 60
+
+
+class Repetition(NamedTuple):
+    """`chain` runs from the callback down to the call itself. `spawn` is the entity's creation, if there is one."""
+
+    chain: tuple[CallSite, ...]
+    is_every_frame: bool
+    spawn: CallSite | None
+    is_collected: bool
+    is_in_loop: bool
+
+
+@query
+def frame_chain(program: Program, method_id: MethodId) -> tuple[CallSite, ...] | None:
+    """The shortest way from a frame callback to a method that can run on every frame; empty for a callback."""
+    if is_frame_callback(program, method_id):
+        return ()
+    found = _search(program, list(_upward(program, _Trail(), method_id)), only_every_frame=True)
+    return found.chain if found else None
+
+
+def repetition_of(program: Program, sites: Sequence[CallSite]) -> Repetition | None:
+    """How a call repeats, if it does. Further `sites` fix the callers that it is reached through, innermost first."""
+    trail: _Trail | None = _Trail()
+    for site in sites:
+        trail = _extended(program, trail, site) if trail else None
+    return _search(program, [trail], only_every_frame=False) if trail else None
+
+
+@dataclass(frozen=True, slots=True)
+class _Trail:
+    """The calls from the one in question up to some caller, and what stands in their way."""
+
+    sites: tuple[CallSite, ...] = ()
+    gate: Gate = Gate.OPEN
+    writes: tuple[Write, ...] = ()
+    unanswered: tuple[Formula, ...] = ()
+    """The conditions of each method so far, which a write further up may yet make false."""
+    asks_caller: Formula = Gate.OPEN
+    spawn: CallSite | None = None
+    is_spawn_conditional: bool = False
+    is_collected: bool = False
+    is_in_loop: bool = False
+
+    @property
+    def is_every_frame(self) -> bool:
+        return not self.gate and not self.is_spawn_conditional
+
+    @property
+    def repeats_in_play(self) -> bool:
+        if Gate.SETTLED in self.gate and self.spawn:
+            return self.is_collected and (self.is_in_loop or Gate.OCCASIONAL in self.gate)
+        return not self.gate or Gate.OCCASIONAL in self.gate or (Gate.REARMED in self.gate and self.is_collected)
+
+
+def _search(program: Program, starts: list[_Trail], *, only_every_frame: bool) -> Repetition | None:
+    pending, seen = deque(starts), set[tuple[object, ...]]()
+    in_play: _Trail | None = None
+    while pending and len(seen) < MAX_CALL_SITES:
+        trail = pending.popleft()
+        method_id = trail.sites[-1].caller
+        kind = (method_id, trail.gate, trail.spawn is None, trail.is_spawn_conditional, trail.is_collected)
+        if kind in seen or (not trail.is_every_frame and (only_every_frame or in_play)):
+            continue
+        seen.add(kind)
+        if is_frame_callback(program, method_id):
+            if trail.is_every_frame:
+                return _repetition(trail)
+        elif is_input_callback(program, method_id):
+            trail = replace(trail, gate=trail.gate | Gate.OCCASIONAL)
+        else:
+            pending += _upward(program, trail, method_id)
+            continue
+        if trail.repeats_in_play and not only_every_frame:
+            in_play = in_play or trail
+    return _repetition(in_play) if in_play else None
+
+
+def _repetition(trail: _Trail) -> Repetition:
+    return Repetition(trail.sites[::-1], trail.is_every_frame, trail.spawn, trail.is_collected, trail.is_in_loop)
+
+
+def _upward(program: Program, trail: _Trail, method_id: MethodId) -> Iterator[_Trail]:
+    for site in callers(program, method_id):
+        is_new = site not in trail.sites and not _is_screen_change(program, site, method_id)
+        if is_new and (longer := _extended(program, trail, site)):
+            yield longer
+
+
+def _extended(program: Program, trail: _Trail, site: CallSite) -> _Trail | None:
+    """None if the call runs at most once."""
+    around = surroundings_of(program, site)
+    if around is None:
+        return None
+    own = AllOf((around.formula, with_arguments(program, trail.asks_caller, *site)))
+    writes = (*around.writes, *trail.writes)
+    gate = trail.gate | _gate(program, trail, site, around, own)
+    if Gate.ONCE in gate or any(each.slot is Mark.SCREEN for each in around.writes):
+        return None
+    is_creation = isinstance(site.call, New) and bool(trail.sites)
+    spawn = site if is_creation and not trail.is_collected else trail.spawn
+    return _Trail(
+        (*trail.sites, site),
+        gate,
+        tuple(dict.fromkeys(each._replace(at=_AFTER_EVERYTHING) for each in writes)),
+        (*trail.unanswered, own),
+        own,
+        spawn,
+        trail.is_spawn_conditional or (spawn is not None and around.is_conditional),
+        trail.is_collected or (spawn is not None and around.is_collected and _hands_on(program, trail, site)),
+        trail.is_in_loop or around.is_in_loop,
+    )
+
+
+def _gate(program: Program, trail: _Trail, site: CallSite, around: Surroundings, own: Formula) -> Gate:
+    method = program.method(site.caller)
+    in_constructor = method is not None and method.name in (CONSTRUCTOR, INITIALISER)
+    gate = verdict(program, own, (*around.writes, *trail.writes), in_constructor=in_constructor)
+    afterwards = [
+        each._replace(at=_AFTER_EVERYTHING)
+        for each in around.writes
+        if each.at > site.call.end and each.slot is not Mark.MEMBERSHIP
+    ]
+    return gate | verdict(program, AllOf(trail.unanswered), afterwards, in_constructor=True) if afterwards else gate
+
+
+def _hands_on(program: Program, trail: _Trail, site: CallSite) -> bool:
+    """Whether the call's value is the new entity: its creation, or a factory that returns it."""
+    return isinstance(site.call, New) or (
+        trail.spawn is not None and is_subtype(program.symbols, trail.spawn.call.type.name, site.call.type.name)
+    )
+
+
+def _is_screen_change(program: Program, site: CallSite, callee: MethodId) -> bool:
+    """Building a screen, or a manager's call of a screen's `show`, `load` or the like."""
+    method, caller = program.method(callee), program.method(site.caller)
+    if method is None or caller is None or (kind := screen_kind(program, method.owner)) is None:
+        return isinstance(site.call, New) and screen_kind(program, site.call.type.name) is not None
+    if method.name in (CONSTRUCTOR, INITIALISER):
+        return True
+    if kind is ScreenKind.APPLICATION or is_subtype(program.symbols, caller.owner, site.call.owner.name):
+        return False
+    is_lifecycle = bool(overridden_by(program.symbols, method))
+    return is_lifecycle and method.name not in role_method_names(program, method.owner)

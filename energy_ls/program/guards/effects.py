@@ -1,0 +1,183 @@
+"""The writes that are certain to happen."""
+
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.flow.conditions import may_jump_out, may_return
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Assign, Binary, Call, Conditional, Expression, Local, New, Node, Unary, Variable
+from energy_ls.ir.statements import Block, Case, ForEach, If, Jump, Loop, Switch, Try
+from energy_ls.ir.types import NULL, VOID
+from energy_ls.program.call_graph import targets
+from energy_ls.program.guards.state import (
+    MAX_CALL_DEPTH,
+    MAX_TARGETS,
+    Mark,
+    Reading,
+    Slot,
+    Token,
+    is_call_of,
+    reading_of,
+    slot_of,
+    token_of,
+)
+from energy_ls.program.program import Program
+from energy_ls.program.screens import ScreenKind, screen_kind
+
+
+class Write(NamedTuple):
+    """`how` is "=" for an assignment, the operator of an update, or the name of a library method."""
+
+    at: int
+    slot: Slot
+    how: str
+    value: Token | None = None
+    is_gradual: bool = False
+    is_occasional: bool = False
+
+
+def writes_through(program: Program, method_id: MethodId, node: Node) -> list[Write]:
+    """The writes on every path through a node, in the order of their position."""
+    finder = _Finder(program, method_id, MAX_CALL_DEPTH)
+    found = finder.certain(node)
+    goes_on = True
+    for parent, child in program.flow(method_id).ancestors(node):
+        if isinstance(parent, Block):
+            position = parent.statements.index(child)
+            found += (write for earlier in parent.statements[:position] for write in finder.certain(earlier))
+            later = parent.statements[position + 1 :]
+            if goes_on:
+                found += finder.in_sequence(later)
+            goes_on = goes_on and not isinstance(child, Jump) and not any(map(may_return, later))
+        elif isinstance(parent, If | Conditional | Loop) and parent.condition and child is not parent.condition:
+            found += finder.certain(parent.condition)
+        elif isinstance(parent, Try) and parent.cleanup and child is not parent.cleanup:
+            found += finder.certain(parent.cleanup)
+        elif isinstance(parent, Expression):
+            found += (write for other in parent.children() if other is not child for write in finder.certain(other))
+            found += finder.own(parent)
+    return sorted(found, key=lambda write: write.at)
+
+
+def write_of(program: Program, method_id: MethodId, assignment: Assign) -> Write | None:
+    target, how, value = assignment.target, assignment.operator or "=", assignment.value
+    slot = None if isinstance(target, Local) else slot_of(program, method_id, target)
+    if slot is None:
+        return None
+    if (
+        how == "="
+        and isinstance(value, Binary)
+        and value.operator in "+-"
+        and slot_of(program, method_id, value.left) == slot
+    ):
+        how, value = value.operator, value.right
+    token = token_of(program, method_id, value)
+    # Following calls for every assignment would lower half the program; the library calls in plain sight do.
+    reading = reading_of(program, method_id, value, 0) if token is None and value.type.is_primitive else Reading()
+    return Write(assignment.end, slot, how, token, reading.is_gradual and how != "=", reading.is_occasional)
+
+
+@query
+def _method_writes(program: Program, method_id: MethodId, depth: int) -> tuple[Write, ...]:
+    body = program.body(method_id)
+    found = _Finder(program, method_id, depth).certain(body.root) if body else ()
+    return tuple(dict.fromkeys(each._replace(at=0) for each in found if not isinstance(each.slot, Variable)))
+
+
+class _Finder:
+    def __init__(self, program: Program, method_id: MethodId, depth: int) -> None:
+        self._program = program
+        self._method_id = method_id
+        self._depth = depth
+
+    def certain(self, node: Node | None) -> list[Write]:
+        match node:
+            case None:
+                return []
+            case Block():
+                return self.in_sequence(node.statements)
+            case If() | Conditional():
+                return self.certain(node.condition) + self._in_branches(node.condition, (node.then, node.otherwise))
+            case Binary(operator="&&" | "||"):
+                return self.certain(node.left)
+            case Loop() | ForEach():
+                # A loop that empties or fills what a guard looks at is there to run.
+                return [each for each in self.certain(node.body) if each.how not in "+-"]
+            case Switch():
+                return self.certain(node.subject) + _shared(
+                    [self.certain(each) for each in node.cases if each.body.statements]
+                )
+            case Case() | Try():
+                return self.certain(node.body) + (self.certain(node.cleanup) if isinstance(node, Try) else [])
+        return [write for child in node.children() for write in self.certain(child)] + self.own(node)
+
+    def in_sequence(self, statements: Sequence[Node]) -> list[Write]:
+        found: list[Write] = []
+        for position, statement in enumerate(statements):
+            found += self.certain(statement)
+            if may_jump_out(statement):
+                rest = statements[position + 1 :]
+                compared = self._compared(statement.condition) if isinstance(statement, If) and rest else frozenset()
+                return found + [each for each in (self.in_sequence(rest) if compared else ()) if each.slot in compared]
+        return found
+
+    def own(self, node: Node) -> list[Write]:
+        if isinstance(node, Assign):
+            write = write_of(self._program, self._method_id, node)
+            is_screen = screen_kind(self._program, node.type.name) is ScreenKind.HOME_MADE and node.value.type != NULL
+            return [write, *([Write(node.end, Mark.SCREEN, "=")] if is_screen else [])] if write else []
+        return self._call_writes(node) if isinstance(node, Call) else []
+
+    def _call_writes(self, call: Call) -> list[Write]:
+        program = self._program
+        if is_call_of(program, call, program.knowledge.screen_changes):
+            return [Write(call.end, Mark.SCREEN, "=")]
+        if isinstance(call, New):
+            return [Write(call.end, Mark.SCREEN, "=")] if screen_kind(program, call.type.name) else []
+        if called := targets(program, call):
+            followed = called if self._depth and len(called) <= MAX_TARGETS else ()
+            each_target = [list(_method_writes(program, target, self._depth - 1)) for target in followed]
+            return [each._replace(at=call.end) for each in _shared(each_target)]
+        roles = program.knowledge.collections
+        is_removal = call.name in roles["removing"]
+        is_change = (
+            is_removal
+            or call.type == VOID
+            or call.name.startswith("set")
+            or call.name in roles["adding"] | roles["storing"]
+        )
+        slot = slot_of(program, self._method_id, call.receiver) if is_change else None
+        slots = [*([slot] if slot else []), *([Mark.MEMBERSHIP] if is_removal and call.name != "clear" else [])]
+        return [Write(call.end, each, call.name) for each in slots]
+
+    def _in_branches(self, condition: Expression, branches: Iterable[Node | None]) -> list[Write]:
+        written = [self.certain(each) for each in branches]
+        compared = self._compared(condition) if any(written) else frozenset()
+        return _shared(written) + [each for writes in written for each in writes if each.slot in compared]
+
+    def _compared(self, condition: Expression) -> frozenset[Slot]:
+        """`if (state != next) state = next;` leaves the same state whichever way it goes."""
+        while isinstance(condition, Unary):
+            condition = condition.operand
+        if isinstance(condition, Binary) and condition.operator not in ("==", "!="):
+            return frozenset()
+        sides = condition.children() if isinstance(condition, Binary) else (condition,)
+        return frozenset(
+            slot
+            for each in sides
+            if isinstance(each, Expression) and (slot := slot_of(self._program, self._method_id, each))
+        )
+
+
+def _shared(alternatives: list[list[Write]]) -> list[Write]:
+    """The writes to slots that every alternative writes. A value that differs among them is not known."""
+    if len(alternatives) < 2:
+        return alternatives[0] if alternatives else []
+    slots = set.intersection(*({each.slot for each in writes} for writes in alternatives))
+    values = {slot: {each.value for writes in alternatives for each in writes if each.slot == slot} for slot in slots}
+    return [
+        each._replace(value=None) if len(values[each.slot]) > 1 else each
+        for each in alternatives[0]
+        if each.slot in slots
+    ]

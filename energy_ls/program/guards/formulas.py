@@ -1,0 +1,56 @@
+"""Conditions, put as questions about lasting state, and the answers that they can have."""
+
+from enum import Flag, auto
+from typing import NamedTuple
+
+from energy_ls.program.guards.state import Reading, Slot, Token
+
+
+class Gate(Flag):
+    """What keeps a call from running on every frame. Gates on the way to a call add up."""
+
+    OPEN = 0
+    OCCASIONAL = auto()
+    """An input event, chance, or a cooldown that frame code winds up again."""
+    REARMED = auto()
+    """The guarded code shuts it, and play opens it again."""
+    SETTLED = auto()
+    """A state or a pending change that the guarded code moves on from, or a condition that cannot be read."""
+    ONCE = auto()
+
+
+class AllOf(NamedTuple):
+    parts: tuple["Formula", ...]
+
+
+class AnyOf(NamedTuple):
+    options: tuple["Formula", ...]
+
+
+class Compares(NamedTuple):
+    """`slot <operator> value`, with the slot read at `at`."""
+
+    at: int
+    slot: Slot
+    operator: str
+    value: Token
+    is_own_field: bool = False
+
+
+class Depends(NamedTuple):
+    """Any other condition, known only by what it reads."""
+
+    at: int
+    reading: Reading
+    operator: str = ""
+
+
+class Argument(NamedTuple):
+    """`parameter <operator> value`, which only a caller can answer."""
+
+    position: int
+    operator: str
+    value: Token
+
+
+Formula = Gate | AllOf | AnyOf | Compares | Depends | Argument

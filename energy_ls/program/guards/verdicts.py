@@ -1,0 +1,161 @@
+"""Answers a formula, given the writes that are certain on the way through the guarded call."""
+
+from collections.abc import Iterator, Sequence
+
+from energy_ls.core.queries import query
+from energy_ls.flow.conditions import Holds, conditions_at
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Node
+from energy_ls.program.callbacks import is_input_callback
+from energy_ls.program.constants import COMPARISONS
+from energy_ls.program.fields import FieldKey, is_initialisation, writes_of
+from energy_ls.program.guards.effects import Write, write_of
+from energy_ls.program.guards.formulas import AllOf, AnyOf, Compares, Depends, Formula, Gate
+from energy_ls.program.guards.state import Mark, Slot, Token, reading_of
+from energy_ls.program.program import Program
+
+_RISING = {">": "+", ">=": "+", "<": "-", "<=": "-"}
+"""The update that moves a number towards making a comparison true."""
+
+
+def verdict(program: Program, formula: Formula, writes: Sequence[Write], *, in_constructor: bool = False) -> Gate:
+    match formula:
+        case Gate():
+            return formula
+        case AllOf(parts):
+            gate = Gate.OPEN
+            for part in parts:
+                gate |= verdict(program, part, writes, in_constructor=in_constructor)
+            return gate
+        case AnyOf(options):
+            gates = (verdict(program, each, writes, in_constructor=in_constructor) for each in options)
+            return min(gates, key=_strength, default=Gate.OPEN)
+        # Each new object starts with fields of its own, so in a constructor they guard nothing.
+        case Compares() if not (in_constructor and formula.is_own_field):
+            return _comparison_verdict(program, formula, writes)
+        case Depends():
+            return _dependency_verdict(program, formula, writes)
+    return Gate.OPEN
+
+
+def compare_tokens(left: Token | None, operator: str, right: Token) -> bool | None:
+    """None if it cannot be told."""
+    if left is None or (Mark.OBJECT in (left, right) and Mark.NULL not in (left, right)):
+        return None
+    if operator in ("==", "!=") or (isinstance(left, int | float) and isinstance(right, int | float)):
+        return COMPARISONS[operator](left, right)
+    return None
+
+
+def _strength(gate: Gate) -> tuple[bool, bool, int]:
+    return Gate.ONCE in gate, bool(gate) and Gate.OCCASIONAL not in gate, gate.value
+
+
+def _comparison_verdict(program: Program, test: Compares, writes: Sequence[Write]) -> Gate:
+    own = [each for each in writes if each.slot == test.slot and not each.how.isidentifier()]
+    if any(each.is_occasional and each.at <= test.at for each in own):
+        return Gate.OCCASIONAL
+    if test.operator == "==" and any(each.how in "+-" and not each.is_gradual for each in own):
+        return Gate.OCCASIONAL if _is_reset(program, test.slot) else Gate.SETTLED
+    later = [
+        each for each in own if each.at > test.at and not each.is_gradual and each.how != _RISING.get(test.operator)
+    ]
+    if not later or (later[-1].how == "=" and compare_tokens(later[-1].value, test.operator, test.value)):
+        return _uncleared_verdict(program, test, writes)
+    if test.operator in _RISING:
+        return Gate.OCCASIONAL if _is_wound_up(program, test.slot) else Gate.REARMED
+    arming = [(method_id, node) for method_id, node, write in _later_writes(program, test.slot) if _arms(write, test)]
+    if test.value is Mark.NULL and test.operator == "==":
+        return Gate.REARMED if test.is_own_field and any(_is_play(program, *each) for each in arming) else Gate.ONCE
+    if not arming:
+        return Gate.ONCE
+    is_flag = isinstance(test.value, bool)
+    return Gate.REARMED if is_flag and any(_follows_event(program, *each) for each in arming) else Gate.SETTLED
+
+
+def _uncleared_verdict(program: Program, test: Compares, writes: Sequence[Write]) -> Gate:
+    if any(each.slot is Mark.MEMBERSHIP and each.at > test.at for each in writes) and test.value is not Mark.NULL:
+        return Gate.OCCASIONAL
+    if test.value is True:
+        given = [write for _, _, write in _later_writes(program, test.slot) if write.value is not False]
+        if given and all(write.is_occasional for write in given):
+            return Gate.OCCASIONAL
+    return Gate.OPEN
+
+
+def _dependency_verdict(program: Program, test: Depends, writes: Sequence[Write]) -> Gate:
+    reading, roles = test.reading, program.knowledge.collections
+    later = [each for each in writes if each.at > test.at and not each.is_gradual]
+    changed = [each for each in later if each.slot in reading.slots]
+    if test.operator == "for":
+        return Gate.SETTLED if any(each.how in roles["removing"] for each in changed) else Gate.OPEN
+    if reading.is_occasional or any(each.is_occasional and each.slot in reading.slots for each in writes):
+        return Gate.OCCASIONAL
+    if reading.library_calls & roles["looking-up"] and any(each.how in roles["storing"] for each in changed):
+        return Gate.ONCE if test.operator not in _RISING else Gate.REARMED
+    if changed and (
+        reading.has_clock or (test.operator in _RISING and any(_is_wound_up(program, each) for each in reading.slots))
+    ):
+        return Gate.OCCASIONAL
+    if any(each.how in roles["adding"] for each in changed):
+        return Gate.REARMED
+    is_collision = bool(reading.library_calls & program.knowledge.collisions)
+    if any(each.slot is Mark.MEMBERSHIP for each in later) or (is_collision and later):
+        return Gate.OCCASIONAL
+    return Gate.SETTLED if changed or reading.is_unsure else Gate.OPEN
+
+
+def _arms(write: Write, test: Compares) -> bool:
+    if test.value is Mark.NULL and test.operator == "==":
+        return write.value is Mark.NULL
+    return write.how != "=" or compare_tokens(write.value, test.operator, test.value) is not False
+
+
+def _is_reset(program: Program, slot: Slot) -> bool:
+    return any(write.how == "=" for _, _, write in _later_writes(program, slot))
+
+
+def _is_wound_up(program: Program, slot: Slot) -> bool:
+    """Whether time moves a number: by the frame time, or by a step that waits for nothing but the number itself."""
+    return any(
+        write.how in "+-" and (write.is_gradual or _conditions_read(program, method_id, node) <= {slot})
+        for method_id, node, write in _later_writes(program, slot)
+    )
+
+
+def _is_play(program: Program, method_id: MethodId, node: Node) -> bool:
+    """Letting go of a lazily made object when all is disposed is no part of play."""
+    return program.flow(method_id).is_conditional(node) and "dispose" not in program.name_of(method_id).lower()
+
+
+def _follows_event(program: Program, method_id: MethodId, node: Node) -> bool:
+    held = (each for each in conditions_at(program.flow(method_id), node) if isinstance(each, Holds))
+    readings = (reading_of(program, method_id, each.expression, 1) for each in held)
+    return is_input_callback(program, method_id) or any(
+        each.is_occasional or each.has_clock or _reads_input(each.library_calls) for each in readings
+    )
+
+
+def _reads_input(library_calls: frozenset[str]) -> bool:
+    return any(name.endswith(("Pressed", "Touched")) for name in library_calls)
+
+
+def _conditions_read(program: Program, method_id: MethodId, node: Node) -> set[Slot]:
+    held = (each for each in conditions_at(program.flow(method_id), node) if isinstance(each, Holds))
+    return {slot for each in held for slot in reading_of(program, method_id, each.expression, 1).slots}
+
+
+def _later_writes(program: Program, slot: Slot) -> Iterator[tuple[MethodId, Node, Write]]:
+    if isinstance(slot, tuple):
+        yield from _writes_after_initialisation(program, slot)
+
+
+@query
+def _writes_after_initialisation(program: Program, field: FieldKey) -> tuple[tuple[MethodId, Node, Write], ...]:
+    return tuple(
+        (method_id, assignment, write)
+        for method_id, assignment in writes_of(program, field)
+        if not is_initialisation(program, method_id, field)
+        and not program.name_of(method_id).endswith(".create")
+        and (write := write_of(program, method_id, assignment))
+    )

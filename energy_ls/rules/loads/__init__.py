@@ -1,0 +1,1 @@
+"""What the two rules on repeated loads share: their wording, and the hoist fix."""

@@ -1,0 +1,75 @@
+from collections.abc import Iterator
+
+from energy_ls.core.findings import Finding, Severity
+from energy_ls.program.program import Program
+from energy_ls.program.repeated_loads import repeated_loads
+from energy_ls.rules.catalogue import rule
+from energy_ls.rules.loads.wording import chain_of, cost_of, subject_of
+
+
+@rule("per-frame-resource", severity=Severity.WARNING)
+def per_frame_resource(program: Program) -> Iterator[Finding]:
+    """A texture or other GPU or native resource is built on every frame.
+
+    ## Why it costs energy
+    Each `new Texture` reads a file, decodes it and uploads it to the GPU. Batches, fonts, shaders, sounds and
+    bitmaps are as costly to build. In code that a frame callback reaches, that work is done sixty times a second
+    for the same result, and what is not disposed leaks until the game is killed.
+
+    A condition excuses a construction only if the code under it makes the condition false: a null test, a cache,
+    a flag or a state that is then set. `if (paused)` does not, so that is reported.
+
+    ## Evidence
+    On a Galaxy S5, loading and disposing a texture cost 0.4 to 1.5 mJ for a file of up to 2 kB, and 5.6 to 9.4 mJ
+    for one of 141 to 229 kB; a whole frame cost 12 to 15 mJ (derived from Table I of Kim, Kroening and
+    Kwiatkowska's study of graphics energy bugs, assuming 3.85 V). No such figure exists for other resources, so
+    their findings show no joules.
+
+    ## Example
+    ```java
+    import com.badlogic.gdx.ScreenAdapter;
+    import com.badlogic.gdx.graphics.Texture;
+    import com.badlogic.gdx.graphics.g2d.SpriteBatch;
+
+    class Sky extends ScreenAdapter {
+        private final SpriteBatch batch = new SpriteBatch();
+
+        @Override
+        public void render(float delta) {
+            batch.begin();
+            batch.draw(new Texture("sky.png"), 0, 0);
+            batch.end();
+        }
+    }
+    ```
+
+    ## Use instead
+    ```java
+    import com.badlogic.gdx.ScreenAdapter;
+    import com.badlogic.gdx.graphics.Texture;
+    import com.badlogic.gdx.graphics.g2d.SpriteBatch;
+
+    class Sky extends ScreenAdapter {
+        private final SpriteBatch batch = new SpriteBatch();
+        private final Texture skyTexture = new Texture("sky.png");
+
+        @Override
+        public void render(float delta) {
+            batch.begin();
+            batch.draw(skyTexture, 0, 0);
+            batch.end();
+        }
+    }
+    ```
+
+    ## Fix safety
+    The fix keeps the resource in a field. It builds it in `create()` or the constructor where that is provably
+    right, and otherwise at its first use. There is no fix if the arguments vary, if the resource is changed or
+    escapes, or if its owner does not outlive the frame. The fix is unsafe for a batch or a stage, which takes the
+    window's size when it is built, and for a texture made from a `Pixmap`, which does not survive a lost GL context.
+    """
+    for load in repeated_loads(program):
+        if load.repetition.is_every_frame:
+            waste, notes = cost_of(program, load)
+            message = f"{subject_of(load)} on every frame"
+            yield Finding(program.locate(*load.site), message, chain_of(program, load), waste, None, notes)

@@ -1,0 +1,98 @@
+from collections.abc import Iterator
+
+from energy_ls.core.findings import Finding, Severity
+from energy_ls.program.program import Program
+from energy_ls.program.repeated_loads import RepeatedLoad, repeated_loads
+from energy_ls.program.resources import loads_file
+from energy_ls.rules.catalogue import rule
+from energy_ls.rules.loads.wording import chain_of, cost_of, kind_of, subject_of
+
+
+@rule("per-spawn-resource", severity=Severity.WARNING)
+def per_spawn_resource(program: Program) -> Iterator[Finding]:
+    """The same file is loaded again for each bullet, enemy or shot.
+
+    ## Why it costs energy
+    An entity that loads its own texture or sound reads and decodes the same file each time one is spawned, and
+    holds a copy of its own. The same goes for a load behind an input event, chance or a cooldown. Every copy is
+    also another texture for the batch to switch to, and one that is not disposed leaks.
+
+    ## Evidence
+    On a Galaxy S5, one texture load cost 0.4 to 9.4 mJ, by the size of its file; a whole frame cost 12 to 15 mJ
+    (derived from Table I of Kim, Kroening and Kwiatkowska's study of graphics energy bugs, assuming 3.85 V).
+
+    ## Example
+    ```java
+    import com.badlogic.gdx.Gdx;
+    import com.badlogic.gdx.ScreenAdapter;
+    import com.badlogic.gdx.graphics.Texture;
+    import com.badlogic.gdx.utils.Array;
+
+    class Bullet {
+        final Texture texture = new Texture("bullet.png");
+    }
+
+    class Battle extends ScreenAdapter {
+        private final Array<Bullet> bullets = new Array<>();
+
+        @Override
+        public void render(float delta) {
+            if (Gdx.input.justTouched()) bullets.add(new Bullet());
+        }
+    }
+    ```
+
+    ## Use instead
+    ```java
+    import com.badlogic.gdx.Gdx;
+    import com.badlogic.gdx.ScreenAdapter;
+    import com.badlogic.gdx.graphics.Texture;
+    import com.badlogic.gdx.utils.Array;
+
+    class Bullet {
+        final Texture texture;
+
+        Bullet(Texture texture) {
+            this.texture = texture;
+        }
+    }
+
+    class Battle extends ScreenAdapter {
+        private final Array<Bullet> bullets = new Array<>();
+        private final Texture bulletTexture = new Texture("bullet.png");
+
+        @Override
+        public void render(float delta) {
+            if (Gdx.input.justTouched()) bullets.add(new Bullet(bulletTexture));
+        }
+    }
+    ```
+
+    ## Fix safety
+    There is no fix. Sharing needs an owner that outlives the entities, and a static field is not one: on Android it
+    can outlive the GL context that its texture belongs to. Pass the resource in, or get it from an `AssetManager`.
+    """
+    for load in repeated_loads(program):
+        if not load.repetition.is_every_frame and _is_same_each_time(load):
+            waste, notes = cost_of(program, load)
+            message, advice = _words(program, load)
+            yield Finding(program.locate(*load.site), message, chain_of(program, load), waste, None, (*notes, advice))
+
+
+def _is_same_each_time(load: RepeatedLoad) -> bool:
+    """A level's own background, a screenshot or a picture drawn for one entity is not loaded *again*."""
+    construction = load.construction
+    is_plain = (
+        not construction.call.arguments
+        and construction.call.receiver is None
+        and not construction.resource.captures_screen
+    )
+    return load.file is not None or (load.repetition.is_collected and (is_plain or loads_file(construction)))
+
+
+def _words(program: Program, load: RepeatedLoad) -> tuple[str, str]:
+    if spawn := load.repetition.spawn:
+        entity = program.type_name(spawn.call.type.name)
+        advice = f"share one {kind_of(load)} among them: pass it to {entity}, or get it from an AssetManager"
+        return f"{subject_of(load)} again for each {entity}", advice
+    return f"{subject_of(load)} again each time this runs", "load it once and share it, or get it from an AssetManager"
