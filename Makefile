@@ -1,8 +1,9 @@
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+BUILD_INPUTS := pyproject.toml $(wildcard setup.py grammars/*/src/parser.c)
 
-.PHONY: demo test lint install signatures
+.PHONY: demo test lint install docs signatures
 
 demo: $(VENV)/.installed
 	$(BIN)/energy-ls check examples --exit-zero
@@ -22,13 +23,16 @@ install: $(VENV)/.installed
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.installed: pyproject.toml | $(BIN)/python
+$(VENV)/.installed: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/pip install --quiet --editable .
 	touch $@
 
-$(VENV)/.installed-dev: pyproject.toml | $(BIN)/python
+$(VENV)/.installed-dev: $(BUILD_INPUTS) | $(BIN)/python
 	$(BIN)/pip install --quiet --editable '.[dev]'
 	touch $@ $(VENV)/.installed
+
+docs: $(VENV)/.installed
+	$(BIN)/python tools/generate_docs.py
 
 signatures:
 	mvn --quiet --batch-mode --file tools/pom.xml dependency:copy-dependencies -DoutputDirectory=$(CURDIR)/build/jars

@@ -36,6 +36,12 @@ class Unit(NamedTuple):
     local_methods: Mapping[int, MethodId] = {}
     context: Hashable = None
     """Whatever else the front end needs to lower the text."""
+    expanded: bytes = b""
+    """The text after macro expansion, where the language has macros."""
+
+    @property
+    def searchable(self) -> bytes:
+        return self.expanded or self.text
 
 
 class Place(NamedTuple):
@@ -49,7 +55,8 @@ class Place(NamedTuple):
 
 
 class FileOutline(NamedTuple):
-    """`includes` are the other files whose change calls for a new outline of this one."""
+    """`includes` are the other files whose change calls for a new outline of this one, and the bare names
+    of wanted headers, so that creating one counts."""
 
     path: str
     language: str

@@ -6,6 +6,8 @@ TypeId = str
 """A qualified name. A type declared in the project adds `@` and its file, since games share class names."""
 
 VARIABLE_MARK = "'"
+POINTER, REFERENCE = "*", "&"
+"""The names of C's pointer and XC's reference types, whose one argument is what they point to."""
 
 
 class Type(NamedTuple):
@@ -20,6 +22,10 @@ class Type(NamedTuple):
         return not self.dimensions and self.name in PRIMITIVES
 
     @property
+    def is_unsigned(self) -> bool:
+        return self.arguments == (UNSIGNED,)
+
+    @property
     def is_variable(self) -> bool:
         return self.name[0] == VARIABLE_MARK
 
@@ -31,7 +37,10 @@ class Type(NamedTuple):
         return Type(self.name, self.arguments, self.dimensions + dimensions) if dimensions else self
 
     def __str__(self) -> str:
-        return simple_name(self.name).lstrip(VARIABLE_MARK) + "[]" * self.dimensions
+        name = simple_name(self.name).lstrip(VARIABLE_MARK)
+        if self.name in (POINTER, REFERENCE):
+            name = f"{self.arguments[0]}{self.name}"
+        return "unsigned " * self.is_unsigned + name + "[]" * self.dimensions
 
 
 UNKNOWN = Type("?")
@@ -45,6 +54,8 @@ FLOAT = Type("float")
 DOUBLE = Type("double")
 OBJECT = Type("java.lang.Object")
 STRING = Type("java.lang.String")
+UNSIGNED = Type("unsigned")
+"""The one argument of an unsigned integer type of C."""
 
 NUMERIC_RANK = {"byte": 0, "short": 1, "char": 1, "int": 2, "long": 3, "float": 4, "double": 5}
 PRIMITIVES = frozenset({*NUMERIC_RANK, "boolean", "void"})

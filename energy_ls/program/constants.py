@@ -161,6 +161,8 @@ def _fitted(value: Value | None, target: Type) -> Value | None:
         return None
     if target == CHAR:
         return int(value) & 0xFFFF
+    if target.is_unsigned:
+        return int(value) % (1 << _BITS.get(target.name, 64))
     half = 1 << (_BITS.get(target.name, 64) - 1)
     return (int(value) + half) % (2 * half) - half
 

@@ -1,5 +1,6 @@
 """Turns file outlines into fine-grained inputs, so that an edit changes only what it touched."""
 
+from posixpath import basename
 from typing import NamedTuple
 
 from energy_ls.core.queries import Database, Inputs
@@ -37,7 +38,7 @@ class SourceIndex:
         return self._paths[None]
 
     def including(self, path: str) -> list[str]:
-        return [each.path for each in self._outlines.values() if path in each.includes]
+        return [each.path for each in self._outlines.values() if not each.includes.isdisjoint((path, basename(path)))]
 
     def replace(self, path: str, new: FileOutline | None) -> None:
         old = self._outlines.pop(path, None)
@@ -74,7 +75,7 @@ class SourceIndex:
         self.units.reload(unit_id)
         if not self._mentioning:
             return []
-        changed = _words_in(before.text if before else b"") ^ _words_in(after.text if after else b"")
+        changed = _words_in(before.searchable if before else b"") ^ _words_in(after.searchable if after else b"")
         searched = [word for each in changed if (word := each.decode(errors="replace")) in self._mentioning]
         for word in searched:
             self._mentioning[word] ^= {unit_id}
@@ -88,13 +89,13 @@ class SourceIndex:
                 for outline in self._outlines.values()
                 if encoded in self._words_of(outline)
                 for unit in outline.units.values()
-                if encoded in unit.text and encoded in unit.text.translate(_WORD_BYTES).split()
+                if encoded in unit.searchable and encoded in unit.searchable.translate(_WORD_BYTES).split()
             }
         return tuple(sorted(self._mentioning[word]))
 
     def _words_of(self, outline: FileOutline) -> frozenset[bytes]:
         if outline.path not in self._words:
-            self._words[outline.path] = _words_in(b" ".join(unit.text for unit in outline.units.values()))
+            self._words[outline.path] = _words_in(b" ".join(unit.searchable for unit in outline.units.values()))
         return self._words[outline.path]
 
 

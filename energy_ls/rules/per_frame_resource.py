@@ -27,10 +27,6 @@ def per_frame_resource(program: Program) -> Iterator[Finding]:
 
     ## Example
     ```java
-    import com.badlogic.gdx.ScreenAdapter;
-    import com.badlogic.gdx.graphics.Texture;
-    import com.badlogic.gdx.graphics.g2d.SpriteBatch;
-
     class Sky extends ScreenAdapter {
         private final SpriteBatch batch = new SpriteBatch();
 
@@ -45,10 +41,6 @@ def per_frame_resource(program: Program) -> Iterator[Finding]:
 
     ## Use instead
     ```java
-    import com.badlogic.gdx.ScreenAdapter;
-    import com.badlogic.gdx.graphics.Texture;
-    import com.badlogic.gdx.graphics.g2d.SpriteBatch;
-
     class Sky extends ScreenAdapter {
         private final SpriteBatch batch = new SpriteBatch();
         private final Texture skyTexture = new Texture("sky.png");

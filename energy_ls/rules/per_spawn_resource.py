@@ -23,11 +23,6 @@ def per_spawn_resource(program: Program) -> Iterator[Finding]:
 
     ## Example
     ```java
-    import com.badlogic.gdx.Gdx;
-    import com.badlogic.gdx.ScreenAdapter;
-    import com.badlogic.gdx.graphics.Texture;
-    import com.badlogic.gdx.utils.Array;
-
     class Bullet {
         final Texture texture = new Texture("bullet.png");
     }
@@ -44,11 +39,6 @@ def per_spawn_resource(program: Program) -> Iterator[Finding]:
 
     ## Use instead
     ```java
-    import com.badlogic.gdx.Gdx;
-    import com.badlogic.gdx.ScreenAdapter;
-    import com.badlogic.gdx.graphics.Texture;
-    import com.badlogic.gdx.utils.Array;
-
     class Bullet {
         final Texture texture;
 

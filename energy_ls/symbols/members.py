@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import CONSTRUCTOR, Field, Method, MethodId
+from energy_ls.ir.declarations import CONSTRUCTOR, Field, Method, MethodId, TypeKind
 from energy_ls.ir.types import OBJECT, Type, TypeId, is_in_project
 from energy_ls.symbols.hierarchy import (
     ancestors,
@@ -117,6 +117,8 @@ def _inherited_methods(symbols: Symbols, type_id: TypeId, name: str) -> tuple[Me
 
 
 def _resolved(symbols: Symbols, method: Method) -> Method:
+    if (declared := symbols.declaration(method.owner)) and declared.kind is TypeKind.MODULE:
+        return method  # C has no scopes to resolve a type in; its front end has done that already.
     variables = type_variables(symbols, method.owner, method.type_parameters) if method.type_parameters else None
     return method._replace(
         parameters=tuple(resolve(symbols, method.owner, each, variables) for each in method.parameters),

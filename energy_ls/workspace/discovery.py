@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 
 from energy_ls.core.findings import Problem
 from energy_ls.workspace.disk import is_within
-from energy_ls.workspace.languages import language_of
+from energy_ls.workspace.languages import language_of, without_native_code
 from energy_ls.workspace.project import BUILD_FILES, Project
 
 if TYPE_CHECKING:
@@ -26,7 +26,10 @@ class Discovery:
         self._ignored: dict[str, GitIgnoreSpec | None] = {}
         self.problems: list[Problem] = []
 
-    def sources_under(self, directory: str) -> Iterator[str]:
+    def sources_under(self, directory: str) -> list[str]:
+        return without_native_code(list(self._walk(directory)))
+
+    def _walk(self, directory: str) -> Iterator[str]:
         """Links to directories are not followed, so a loop of links is harmless."""
         try:
             with os.scandir(directory) as listing:
@@ -38,7 +41,7 @@ class Discovery:
             path = f"{directory.rstrip('/')}/{name}"
             if is_directory:
                 if not self._project.is_flat and not self._is_skipped(path, is_directory=True):
-                    yield from self.sources_under(path)
+                    yield from self._walk(path)
             elif language_of(name) and not self._is_skipped(path, is_directory=False):
                 yield path
 
