@@ -1,7 +1,7 @@
-"""The methods that a library calls: on every frame, or on input."""
+"""The methods that a library calls: at the start, on every frame, or on input."""
 
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import Method, MethodId
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId
 from energy_ls.ir.types import is_in_project
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import ancestors
@@ -17,6 +17,14 @@ def is_frame_callback(program: Program, method_id: MethodId) -> bool:
 @query
 def is_input_callback(program: Program, method_id: MethodId) -> bool:
     return _is_among(program, method_id, program.knowledge.input_callbacks)
+
+
+@query
+def is_set_up(program: Program, method_id: MethodId) -> bool:
+    """Whether a method runs when its object, a screen or the game starts."""
+    method = program.method(method_id)
+    is_initialiser = method is not None and method.name in (CONSTRUCTOR, INITIALISER)
+    return is_initialiser or _is_among(program, method_id, program.knowledge.set_up_callbacks)
 
 
 @query

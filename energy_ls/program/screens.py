@@ -5,9 +5,10 @@ from enum import Enum
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
+from energy_ls.core.spans import contains
 from energy_ls.ir.declarations import MethodId, TypeKind
 from energy_ls.ir.expressions import Call, Dispatch, Element, Expression, FieldAccess, Local, New, This, unconverted
-from energy_ls.ir.statements import ForEach, Loop
+from energy_ls.ir.statements import ForEach, If, Loop
 from energy_ls.ir.types import VOID, TypeId, is_in_project
 from energy_ls.program.call_graph import calls_by_name, returned_expression, targets
 from energy_ls.program.callbacks import frame_callbacks, is_frame_callback
@@ -20,6 +21,7 @@ _SCREEN = "com.badlogic.gdx.Screen"
 _APPLICATION = "com.badlogic.gdx.ApplicationListener"
 _ACTOR = "com.badlogic.gdx.scenes.scene2d.Actor"
 _MAX_CALLS_TO_CURRENT = 4
+_DRAWING_VERBS = ("render", "draw", "paint", "present", "display")
 
 
 class ScreenKind(Enum):
@@ -71,6 +73,7 @@ def role_method_names(program: Program, type_id: TypeId) -> frozenset[str]:
 def home_made_screen_bases(program: Program) -> Mapping[TypeId, frozenset[str]]:
     on_current: set[tuple[TypeId, str]] = set()
     on_each: set[tuple[TypeId, str]] = set()
+    drawn: set[tuple[TypeId, str]] = set()
     for method_id, call in _calls_near_the_frame_loop(program):
         base = call.owner.name
         if call.receiver and call.type == VOID and is_in_project(base) and direct_subtypes(program.symbols, base):
@@ -78,7 +81,10 @@ def home_made_screen_bases(program: Program) -> Mapping[TypeId, frozenset[str]]:
                 on_each.add((base, call.name))
             elif _is_current_one(program, method_id, call.receiver) and not _is_switch_over(program, method_id, call):
                 on_current.add((base, call.name))
-    roles = on_current - on_each
+                # A strategy is also current and also called each frame, but it does not draw.
+                if _is_drawing(call) or is_frame_callback(program, method_id):
+                    drawn.add((base, call.name))
+    roles = drawn - on_each
     return {base: frozenset(name for owner, name in on_current if owner == base) for base, _ in sorted(roles)}
 
 
@@ -125,12 +131,19 @@ def _is_set_later(program: Program, access: FieldAccess) -> bool:
 
 def _is_switch_over(program: Program, method_id: MethodId, call: Call) -> bool:
     """Calls such as `load` and `dispose` stand beside the assignment that makes another screen current."""
-    receiver = call.receiver
-    if is_frame_callback(program, method_id) or not isinstance(receiver, FieldAccess):
+    if not isinstance(receiver := call.receiver, FieldAccess):
         return False
     flow = program.flow(method_id)
     writes = [each.assignment for each in writes_of(program, receiver.field.key) if each.method == method_id]
-    return any(flow.dominates(write, call) or not flow.is_conditional(write) for write in writes)
+    branches = [child for parent, child in flow.ancestors(call) if isinstance(parent, If)]
+    return any(
+        not flow.is_conditional(write) or any(contains(branch, write) for branch in branches[-1:]) for write in writes
+    ) and not _is_drawing(call)
+
+
+def _is_drawing(call: Call) -> bool:
+    takes_batch = any(str(each.type).endswith(("Batch", "Canvas")) for each in call.arguments)
+    return takes_batch or call.name.lower().removeprefix("on").startswith(_DRAWING_VERBS)
 
 
 def _concrete_screen(program: Program, type_id: TypeId) -> Screen | None:

@@ -1,6 +1,8 @@
 from collections.abc import Iterator
 
 from energy_ls.core.findings import Finding, Severity
+from energy_ls.program.call_graph import callers
+from energy_ls.program.callbacks import is_set_up
 from energy_ls.program.program import Program
 from energy_ls.program.repeated_loads import RepeatedLoad, repeated_loads
 from energy_ls.program.resources import loads_file
@@ -63,7 +65,7 @@ def per_spawn_resource(program: Program) -> Iterator[Finding]:
     can outlive the GL context that its texture belongs to. Pass the resource in, or get it from an `AssetManager`.
     """
     for load in repeated_loads(program):
-        if not load.repetition.is_every_frame and _is_same_each_time(load):
+        if not load.repetition.is_every_frame and _is_same_each_time(load) and not _is_restart(program, load):
             waste, notes = cost_of(program, load)
             message, advice = _words(program, load)
             yield Finding(program.locate(*load.site), message, chain_of(program, load), waste, None, (*notes, advice))
@@ -78,6 +80,15 @@ def _is_same_each_time(load: RepeatedLoad) -> bool:
         and not construction.resource.captures_screen
     )
     return load.file is not None or (load.repetition.is_collected and (is_plain or loads_file(construction)))
+
+
+def _is_restart(program: Program, load: RepeatedLoad) -> bool:
+    """Running the game's set-up again, for a new round or other settings, is a change of scene and not a spawn."""
+    chain = load.repetition.chain
+    methods = [site.caller for site in chain[1 : chain.index(load.site) + 1]]
+    return not load.repetition.is_collected and any(
+        is_set_up(program, site.caller) and site not in chain for each in methods for site in callers(program, each)
+    )
 
 
 def _words(program: Program, load: RepeatedLoad) -> tuple[str, str]:

@@ -59,6 +59,7 @@ class Knowledge:
         frames = library_facts("frames")
         self.frame_callbacks = MethodSet([*frames["frame-callbacks"], *settings.frame_callbacks])
         self.input_callbacks = MethodSet(frames["input-callbacks"])
+        self.set_up_callbacks = MethodSet(frames["set-up-callbacks"])
         self.input_events = MethodSet(frames["input-events"])
         self.chance = MethodSet(frames["chance"])
         self.clocks = MethodSet(frames["clocks"])
