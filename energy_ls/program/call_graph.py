@@ -10,6 +10,7 @@ from energy_ls.ir.statements import Jump, JumpKind
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import VOID, TypeId, is_in_project, simple_name
 from energy_ls.program.program import Program
+from energy_ls.program.text_search import Use, units_that_may_use, units_using_name
 from energy_ls.symbols.hierarchy import direct_subtypes, is_subtype
 from energy_ls.symbols.members import declared_methods, overridden_by
 
@@ -64,12 +65,24 @@ def calls_by_name(program: Program, method_id: MethodId) -> Mapping[str, list[Ca
     return found
 
 
+@query
+def search_size(program: Program, method_id: MethodId) -> int:
+    """How many units `callers` has to lower, so that a search can keep to a budget."""
+    method = program.method(method_id)
+    if method is None or method.name == INITIALISER:
+        return 1
+    if method.name == CONSTRUCTOR:
+        return 1 + len(program.index.mentions[simple_name(method.owner)])
+    return 1 + len(units_that_may_use(program, method, Use.CALL))
+
+
 def calls_named(program: Program, name: str) -> list[CallSite]:
     """Every call in the project of a method with this name, whatever it resolves to."""
     return [
-        CallSite(body.method.id, call)
-        for body in program.bodies_mentioning(name)
-        for call in calls_by_name(program, body.method.id).get(name, ())
+        CallSite(method_id, call)
+        for unit_id in units_using_name(program, name, Use.CALL)
+        for method_id in program.bodies(unit_id)
+        for call in calls_by_name(program, method_id).get(name, ())
     ]
 
 
@@ -87,7 +100,9 @@ def returned_expression(program: Program, call: Call) -> tuple[MethodId, Express
 
 def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:
     if method.name not in (CONSTRUCTOR, INITIALISER):
-        yield from (body.method.id for body in program.bodies_mentioning(method.name))
+        yield from (
+            each for unit_id in units_that_may_use(program, method, Use.CALL) for each in program.bodies(unit_id)
+        )
         return
     symbols = program.symbols
     declared = symbols.declaration(method.owner)

@@ -9,6 +9,7 @@ from energy_ls.ir.expressions import Assign, FieldAccess
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import TypeId
 from energy_ls.program.program import Program
+from energy_ls.program.text_search import Use, units_that_may_use
 
 FieldKey = tuple[TypeId, str]
 
@@ -28,7 +29,7 @@ def writes_of(program: Program, field: FieldKey) -> tuple[FieldWrite, ...]:
     """Every assignment to a field, its initialiser included."""
     return tuple(
         FieldWrite(method_id, assignment)
-        for method_id in _methods_that_may_use(program, field)
+        for method_id in _methods_that_may_write(program, field)
         for assignment in _accesses_in(program, method_id)[1].get(field, ())
     )
 
@@ -47,6 +48,16 @@ def is_initialisation(program: Program, method_id: MethodId, field: FieldKey) ->
     """Whether a method is a constructor or an initialiser of the field's own class."""
     method = program.method(method_id)
     return method is not None and method.owner == field[0] and method.name in (CONSTRUCTOR, INITIALISER)
+
+
+def _methods_that_may_write(program: Program, field: FieldKey) -> list[MethodId]:
+    declared = program.symbols.declaration(field[0])
+    own = declared.fields.get(field[1]) if declared else None
+    if own is None:
+        return []
+    home = program.index.homes[own.initialiser] if own.initialiser else None
+    units = dict.fromkeys([*([home.unit] if home else []), *units_that_may_use(program, own, Use.WRITE)])
+    return [method_id for unit in units for method_id in program.bodies(unit)]
 
 
 def _methods_that_may_use(program: Program, field: FieldKey) -> list[MethodId]:

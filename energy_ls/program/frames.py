@@ -11,7 +11,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
 from energy_ls.ir.expressions import New
-from energy_ls.program.call_graph import CallSite, callers
+from energy_ls.program.call_graph import CallSite, callers, search_size
 from energy_ls.program.callbacks import is_frame_callback, is_input_callback
 from energy_ls.program.guards.effects import Write
 from energy_ls.program.guards.formulas import AllOf, Formula, Gate
@@ -26,8 +26,10 @@ from energy_ls.symbols.members import overridden_by
 
 __all__ = ["Repetition", "frame_chain", "is_frame_callback", "repetition_of"]
 
-MAX_CALL_SITES = 400
-"""A search that has looked at this many calls gives up and reports nothing more."""
+MAX_UNITS = 1500
+"""How many members one search may read while it follows what could run on every frame."""
+MAX_UNITS_IN_PLAY = 150
+"""The same behind a constructor or a gate, where the ways to a call fan out through a game's whole interface."""
 
 _AFTER_EVERYTHING = 1 << 60
 
@@ -88,7 +90,8 @@ class _Trail:
 def _search(program: Program, starts: list[_Trail], *, only_every_frame: bool) -> Repetition | None:
     pending, seen = deque(starts), set[tuple[object, ...]]()
     in_play: _Trail | None = None
-    while pending and len(seen) < MAX_CALL_SITES:
+    budgets = {True: MAX_UNITS, False: MAX_UNITS_IN_PLAY}
+    while pending:
         trail = pending.popleft()
         method_id = trail.sites[-1].caller
         kind = (method_id, trail.gate, trail.spawn is None, trail.is_spawn_conditional, trail.is_collected)
@@ -101,7 +104,10 @@ def _search(program: Program, starts: list[_Trail], *, only_every_frame: bool) -
         elif is_input_callback(program, method_id):
             trail = replace(trail, gate=trail.gate | Gate.OCCASIONAL)
         else:
-            pending += _upward(program, trail, method_id)
+            is_direct = trail.is_every_frame and trail.spawn is None
+            if (size := search_size(program, method_id)) <= budgets[is_direct]:
+                budgets[is_direct] -= size
+                pending += _upward(program, trail, method_id)
             continue
         if trail.repeats_in_play and not only_every_frame:
             in_play = in_play or trail
@@ -113,6 +119,9 @@ def _repetition(trail: _Trail) -> Repetition:
 
 
 def _upward(program: Program, trail: _Trail, method_id: MethodId) -> Iterator[_Trail]:
+    method = program.method(method_id)
+    if method is None or (method.name in (CONSTRUCTOR, INITIALISER) and screen_kind(program, method.owner)):
+        return
     for site in callers(program, method_id):
         is_new = site not in trail.sites and not _is_screen_change(program, site, method_id)
         if is_new and (longer := _extended(program, trail, site)):
@@ -168,9 +177,8 @@ def _is_screen_change(program: Program, site: CallSite, callee: MethodId) -> boo
     method, caller = program.method(callee), program.method(site.caller)
     if method is None or caller is None or (kind := screen_kind(program, method.owner)) is None:
         return isinstance(site.call, New) and screen_kind(program, site.call.type.name) is not None
-    if method.name in (CONSTRUCTOR, INITIALISER):
-        return True
-    if kind is ScreenKind.APPLICATION or is_subtype(program.symbols, caller.owner, site.call.owner.name):
+    is_own_call = is_subtype(program.symbols, caller.owner, site.call.owner.name) and caller.name != method.name
+    if is_own_call or kind is ScreenKind.APPLICATION:
         return False
     is_lifecycle = bool(overridden_by(program.symbols, method))
     return is_lifecycle and method.name not in role_method_names(program, method.owner)

@@ -3,6 +3,7 @@
 from enum import Flag, auto
 from typing import NamedTuple
 
+from energy_ls.ir.declarations import MethodId
 from energy_ls.program.guards.state import Reading, Slot, Token
 
 
@@ -34,7 +35,8 @@ class Compares(NamedTuple):
     slot: Slot
     operator: str
     value: Token
-    is_own_field: bool = False
+    method: MethodId
+    is_own_field: bool
 
 
 class Depends(NamedTuple):

@@ -95,7 +95,7 @@ class _Reader:
                 return self._local(expression, operator, value)
             case FieldAccess() | Element() if slot := self._plain_slot(expression):
                 is_own = isinstance(expression, FieldAccess) and isinstance(expression.receiver, This)
-                return Compares(expression.start, slot, operator, value, is_own)
+                return Compares(expression.start, slot, operator, value, self._method_id, is_own)
             case Call() if self._depth and 0 < len(called := targets(self._program, expression)) <= MAX_TARGETS:
                 is_worth_reading = expression.type == BOOLEAN or not expression.type.is_primitive
                 if is_worth_reading or returned_expression(self._program, expression):

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from energy_ls.core.queries import query
 from energy_ls.flow.conditions import Holds, conditions_at
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Node
+from energy_ls.ir.expressions import Assign, FieldAccess, Node
+from energy_ls.ir.traversal import find_all
 from energy_ls.program.callbacks import is_input_callback
 from energy_ls.program.constants import COMPARISONS
 from energy_ls.program.fields import FieldKey, is_initialisation, writes_of
@@ -76,6 +77,8 @@ def _comparison_verdict(program: Program, test: Compares, writes: Sequence[Write
 def _uncleared_verdict(program: Program, test: Compares, writes: Sequence[Write]) -> Gate:
     if any(each.slot is Mark.MEMBERSHIP and each.at > test.at for each in writes) and test.value is not Mark.NULL:
         return Gate.OCCASIONAL
+    if test.operator in _RISING and _is_partly_reset(program, test):
+        return Gate.OCCASIONAL
     if test.value is True:
         given = [write for _, _, write in _later_writes(program, test.slot) if write.value is not False]
         if given and all(write.is_occasional for write in given):
@@ -109,6 +112,21 @@ def _arms(write: Write, test: Compares) -> bool:
     if test.value is Mark.NULL and test.operator == "==":
         return write.value is Mark.NULL
     return write.how != "=" or compare_tokens(write.value, test.operator, test.value) is not False
+
+
+def _is_partly_reset(program: Program, test: Compares) -> bool:
+    """A cooldown that starts again only if the spawn succeeds is still a cooldown."""
+    if not isinstance(test.slot, tuple):
+        return False
+    flow = program.flow(test.method)
+    resets = (
+        node
+        for node in find_all(flow.body.root, Assign)
+        if node.operator is None and isinstance(node.target, FieldAccess) and node.target.field.key == test.slot
+    )
+    guards = (each for node in resets for each in conditions_at(flow, node) if isinstance(each, Holds))
+    is_guarded = any(each.expression.start <= test.at < each.expression.end for each in guards)
+    return is_guarded and _is_wound_up(program, test.slot)
 
 
 def _is_reset(program: Program, slot: Slot) -> bool:

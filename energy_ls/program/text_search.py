@@ -1,0 +1,94 @@
+"""Narrows down, by their text alone, the units that may call a method or write a field.
+
+Lowering a unit costs far more than this, and most mentions of a common name are overrides, locals, reads, or
+members of unrelated classes.
+"""
+
+import re
+from enum import Enum
+from functools import lru_cache
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.ir.declarations import Field, Method
+from energy_ls.ir.outline import Unit, UnitId
+from energy_ls.ir.types import TypeId
+from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import enclosing_types, is_subtype
+
+_DECLARATION_BEFORE = re.compile(rb"[ \t(;{](?:void|boolean|int|float|double|long|[A-Z]\w*)[ \t]+\Z")
+_OWN_OBJECT_BEFORE = re.compile(rb"(?<![\w$.])(?:this|super)\.\Z")
+_QUALIFIER_BEFORE = re.compile(rb"(?:\.|::|\*/|\.\s*//[^\n]*)\s*\Z")
+_CONTEXT_BYTES = 80
+
+
+class Use(Enum):
+    """What may stand before and after the name. A slash after it may open a comment."""
+
+    CALL = (rb"::\s*\Z", rb"\s*(?:\(|/[/*])")
+    WRITE = (rb"(?:\+\+|--)[^;]*\Z", rb"[\s)]*(?:=(?!=)|[-+*/%&|^]=|<<=|>>>?=|\+\+|--|/[/*])")
+
+
+class _Mention(NamedTuple):
+    unit: UnitId
+    path: str
+    own_types: tuple[TypeId, ...] | None
+    """The classes around the unit, if it only ever uses the name on its own object."""
+
+
+def units_that_may_use(program: Program, member: Method | Field, use: Use) -> list[UnitId]:
+    symbols, owner = program.symbols, member.owner
+    declared = symbols.declaration(owner)
+    only_path = declared.path if declared and "private" in member.modifiers else None
+    return [
+        unit_id
+        for unit_id, path, own_types in _mentions(program, member.name, use)
+        if only_path in (None, path)
+        and (
+            own_types is None
+            or member.is_static
+            or any(is_subtype(symbols, each, owner) or is_subtype(symbols, owner, each) for each in own_types)
+        )
+    ]
+
+
+def units_using_name(program: Program, name: str, use: Use) -> list[UnitId]:
+    return [each.unit for each in _mentions(program, name, use)]
+
+
+@query
+def _mentions(program: Program, name: str, use: Use) -> tuple[_Mention, ...]:
+    return tuple(filter(None, (_mention(program, unit_id, name, use) for unit_id in program.index.mentions[name])))
+
+
+@query
+def _mention(program: Program, unit_id: UnitId, name: str, use: Use) -> _Mention | None:
+    unit, home = program.index.units[unit_id], program.index.homes[unit_id]
+    qualified = _qualifications(unit, name, use) if unit else set()
+    if not (unit and home and qualified):
+        return None
+    enclosing = (each.id for each in enclosing_types(program.symbols, unit.owner))
+    return _Mention(unit_id, home.path, None if True in qualified else (*enclosing, *unit.local_types.values()))
+
+
+def _qualifications(unit: Unit, name: str, use: Use) -> set[bool]:
+    """For each use of the name, whether it may be on another object."""
+    if unit.language != "java" or unit.broken:
+        return {True}
+    word, marks_before, marks_after = _patterns(name, use)
+    found, text = set[bool](), b" " + unit.text
+    for match in word.finditer(text):
+        before = text[max(match.start() - _CONTEXT_BYTES, 0) : match.start()]
+        if before[-1:].isalnum() or not (marks_after.match(text, match.end()) or marks_before.search(before)):
+            continue
+        if _QUALIFIER_BEFORE.search(before) and not _OWN_OBJECT_BEFORE.search(before):
+            return {True}
+        # A field of an inner class is declared and written at once.
+        if not _DECLARATION_BEFORE.search(before) or (use is Use.WRITE and unit.local_types):
+            found.add(False)
+    return found
+
+
+@lru_cache(maxsize=4096)
+def _patterns(name: str, use: Use) -> tuple[re.Pattern[bytes], re.Pattern[bytes], re.Pattern[bytes]]:
+    return re.compile(re.escape(name.encode()) + rb"(?![\w$])"), re.compile(use.value[0]), re.compile(use.value[1])
