@@ -73,7 +73,10 @@ def recounted(amount: Amount, new_count: Callable[[Formula], Formula]) -> Amount
         if len(count.terms) == 1:
             ((term, factor),) = count.terms.items()
             if factor != 1:
-                count, tally = Formula({term: 1 if factor > 0 else -1}) if term else ONE, tally.times(abs(float(factor)))
+                count, tally = (
+                    Formula({term: 1 if factor > 0 else -1}) if term else ONE,
+                    tally.times(abs(float(factor))),
+                )
         result[count] = result[count].plus(tally) if count in result else tally
     return result
 

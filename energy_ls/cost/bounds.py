@@ -44,9 +44,13 @@ class Bound:
         formula = self._smoothed[0]
         if formula.value is not None:
             return format_energy(float(formula.value))
-        ranked = sorted(formula.terms.items(), key=lambda item: (term_growth(item[0]), abs(item[1])), reverse=True)
+        ranked = sorted(
+            formula.terms.items(), key=lambda item: (term_growth(item[0]), abs(float(item[1]))), reverse=True
+        )
         shown = dict(ranked[:_SHOWN_TERMS])
-        unit, scale = next((each for each in _UNITS if min(map(abs, shown.values())) >= each[1]), ("nJ", 1))
+        unit, scale = next(
+            (each for each in _UNITS if min(abs(float(v)) for v in shown.values()) >= each[1]), ("nJ", 1)
+        )
         rest = " + …" if len(ranked) > len(shown) else ""
         return f"{pretty(Formula(shown) / Fraction(scale), rounded=True)}{rest} {unit}"
 
@@ -59,6 +63,12 @@ class Bound:
     @property
     def log_degree(self) -> int:
         return growth(self._smoothed[0])[1]
+
+    def fixed_part(self) -> "Bound":
+        """The work that no input changes."""
+        return Bound(
+            {count: tally for count, tally in self.amount.items() if not count.symbols}, is_upper=self.is_upper
+        )
 
     def at(self, inputs: Inputs) -> Energy | None:
         """None unless the inputs fix every symbol."""

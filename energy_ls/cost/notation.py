@@ -105,7 +105,7 @@ def conditions(needs: Iterable[Formula]) -> list[str]:
     tightest: dict[Formula, Number] = {}
     for need in needs:
         if need.value is None and not need.is_natural:
-            need /= min(abs(factor) for term, factor in need.terms.items() if term)
+            need /= min(abs(Fraction(factor)) for term, factor in need.terms.items() if term)
             varying = need - need.offset
             tightest[varying] = min(need.offset, tightest.get(varying, need.offset))
     return sorted(_condition(varying, offset) for varying, offset in tightest.items())
@@ -146,7 +146,9 @@ class _Writer:
         ordered.sort(key=lambda item: (term_growth(item[0]), bool(item[0])), reverse=True)
         if len(ordered) == 2 and ordered[0][1] < 0 < ordered[1][1]:
             ordered.reverse()
-        text = "".join(f" {'-' if factor < 0 else '+'} {self._term(term, abs(factor))}" for term, factor in ordered)
+        text = "".join(
+            f" {'-' if factor < 0 else '+'} {self._term(term, max(factor, -factor))}" for term, factor in ordered
+        )
         return ("-" if text.startswith(" -") else "") + text[3:] or "0"
 
     def _term(self, term: Term, factor: Number) -> str:

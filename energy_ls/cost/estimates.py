@@ -1,0 +1,135 @@
+"""What a method, a statement, an expression or a loop costs. Reports and the editor start here."""
+
+from collections.abc import Callable
+from functools import cached_property
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.cost.amounts import NOTHING, Amount, any_of
+from energy_ls.cost.bounds import Bound
+from energy_ls.cost.caveats import Caveats, Gap, Status
+from energy_ls.cost.fold import Fold, View
+from energy_ls.cost.formulas import Formula
+from energy_ls.cost.loop_work import turn_work
+from energy_ls.cost.notation import Smoother, conditions, pretty
+from energy_ls.cost.summaries import method_work, new_fold
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Node
+from energy_ls.ir.statements import Body, ForEach, Loop
+from energy_ls.ir.traversal import walk
+from energy_ls.models.model import Model
+from energy_ls.program.program import Program
+
+
+class Estimate:
+    """Unless `status` is "bounded", `upper` is only the known part, with one turn of each loop that has no bound."""
+
+    def __init__(self, model: Model, upper: Amount, lower: Callable[[], Amount], caveats: Caveats) -> None:
+        self.model = model
+        self.upper = Bound(upper, is_upper=True)
+        self.status: Status = caveats.status
+        self.gaps: list[Gap] = sorted(caveats.gaps, key=lambda gap: (gap.start, gap.end, gap.reason))
+        self.caveats = caveats
+        self._lower = lower
+
+    @cached_property
+    def lower(self) -> Bound:
+        """Worked out when it is first needed, so ask before the program changes."""
+        return Bound(self._lower(), is_upper=False)
+
+    @property
+    def assumes(self) -> list[str]:
+        needs = [*self.caveats.needs, *self.upper.needs, *self.lower.needs]
+        return [*conditions(needs), *sorted(self.caveats.notes)]
+
+    @property
+    def figure(self) -> str:
+        """The upper bound in a few characters, marked if it is not the whole cost."""
+        if self.gaps and not self.upper.amount:
+            return "unknown"
+        return f"≈ {self.upper.pretty}{' + unknown' if self.gaps else ''}"
+
+    @property
+    def label(self) -> str:
+        suffix = {"bounded": "a call", "endless": "a turn, endless", "unknown": "a call, no bound"}[self.status]
+        return f"{self.figure} {suffix}"
+
+
+class LoopCost(NamedTuple):
+    """`most` and `least` count the runs of the body for one entry. With no `most`, `reason` says why."""
+
+    node: Loop | ForEach
+    most: Formula | None
+    least: Formula
+    turn: Estimate
+    total: Estimate
+    reason: str
+
+    @property
+    def how_often(self) -> str:
+        """How many turns, in words."""
+        if self.most is None:
+            return "endless" if self.total.status == "endless" else "no bound"
+        written = pretty(Smoother().smooth(self.most, upper=True))
+        return f"{'' if self.most == self.least else '≤ '}{written} {'turn' if written == '1' else 'turns'}"
+
+    @property
+    def label(self) -> str:
+        return f"{self.how_often} × {self.turn.figure}" if self.most is not None else f"{self.turn.figure} a turn"
+
+
+def method_cost(program: Program, method_id: MethodId) -> Estimate | None:
+    """One call, callees included. None for a method with no body."""
+    body, work = program.body(method_id), method_work(program, method_id, View())
+    if body is None or work is None:
+        return None
+
+    def lower() -> Amount:
+        found = method_work(program, method_id, View(upper=False))
+        return found[0] if found else NOTHING
+
+    return Estimate(program.model(body.language), work[0], lower, work[1])
+
+
+def node_cost(program: Program, method_id: MethodId, node: Node) -> Estimate:
+    """One execution of a statement or an expression, on whichever turn of the loops around it."""
+    return _estimate(program, _body(program, method_id), lambda fold: fold.any_end(fold.statement(node)))
+
+
+def loop_cost(program: Program, method_id: MethodId, loop: Loop | ForEach) -> LoopCost:
+    def one_turn(fold: Fold) -> Amount:
+        turn = turn_work(fold, loop, ())
+        return any_of([*([] if turn.full is None else [turn.full]), *turn.leaving.values()], upper=fold.upper)
+
+    body = _body(program, method_id)
+    turns = new_fold(program, body, View()).values.turns(loop)
+    costs = _estimate(program, body, one_turn), node_cost(program, method_id, loop)
+    return LoopCost(loop, turns.most, turns.fewest, *costs, turns.reason)
+
+
+def loop_costs(program: Program, method_id: MethodId) -> list[LoopCost]:
+    """In the order of the source, those in lambdas too."""
+    return [loop_cost(program, method_id, loop) for loop in loops_in(program, method_id)]
+
+
+@query
+def loops_in(program: Program, method_id: MethodId) -> tuple[Loop | ForEach, ...]:
+    body = program.body(method_id)
+    nodes = walk(body.root, into_lambdas=True) if body else ()
+    return tuple(sorted((node for node in nodes if isinstance(node, Loop | ForEach)), key=lambda loop: loop.start))
+
+
+def _estimate(program: Program, body: Body, work: Callable[[Fold], Amount]) -> Estimate:
+    def side(fold: Fold) -> Amount:
+        return work(fold)
+
+    upper = new_fold(program, body, View())
+    model = program.model(body.language)
+    return Estimate(model, side(upper), lambda: side(new_fold(program, body, View(upper=False))), upper.caveats)
+
+
+def _body(program: Program, method_id: MethodId) -> Body:
+    body = program.body(method_id)
+    if body is None:
+        raise LookupError(f"{method_id} has no body")
+    return body

@@ -1,0 +1,48 @@
+"""Where in a method its energy goes."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.cost.amounts import NOTHING, Amount, added
+from energy_ls.cost.bounds import Bound
+from energy_ls.cost.fold import Spent, View
+from energy_ls.cost.summaries import new_fold
+from energy_ls.ir.cfg import build_cfg, evaluated_part
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Node
+from energy_ls.program.program import Program
+
+
+class BlockCost(NamedTuple):
+    """One execution of statements that always run together."""
+
+    start: int
+    end: int
+    cost: Bound
+
+
+@query
+def steps_of(program: Program, method_id: MethodId) -> Sequence[Spent]:
+    """Each simple statement and test, with the most that one call of the method can spend on it."""
+    body = program.body(method_id)
+    if body is None:
+        return ()
+    fold = new_fold(program, body, View())
+    spent = fold.spent = []
+    fold.whole()
+    return spent
+
+
+def block_costs(program: Program, method_id: MethodId) -> Iterator[BlockCost]:
+    body = program.body(method_id)
+    once: dict[Node, Amount] = {}
+    for step in steps_of(program, method_id):
+        once[step.node] = added(once.get(step.node, NOTHING), step.once)
+    for block in build_cfg(body.root).blocks if body else ():
+        amount = NOTHING
+        for node in block.steps:
+            amount = added(amount, once.get(node, NOTHING))
+        if amount:
+            ends = [(node.end if evaluated_part(node) else node.start + 1) for node in block.steps]
+            yield BlockCost(min(node.start for node in block.steps), max(ends), Bound(amount, is_upper=True))

@@ -1,0 +1,104 @@
+"""Costs of whole files and projects, with their places: what lenses, hints and heat maps show."""
+
+from typing import NamedTuple
+
+from energy_ls.core.spans import Location
+from energy_ls.cost.bounds import Bound
+from energy_ls.cost.estimates import Estimate, loop_costs, method_cost
+from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.loop_work import header_of
+from energy_ls.cost.steps import steps_of
+from energy_ls.ir.declarations import INITIALISER, MethodId
+from energy_ls.program.program import Program
+
+
+class Label(NamedTuple):
+    location: Location
+    text: str
+    method: MethodId
+
+
+class LineCost(NamedTuple):
+    """The most that one call of `method` spends on a line, callees included, and its share of that call."""
+
+    line: int
+    nj: float
+    share: float
+    method: MethodId
+
+
+class HotSpot(NamedTuple):
+    location: Location
+    name: str
+    nj: float
+    label: str
+    per_frame: bool
+    method: MethodId
+
+
+def methods_in(program: Program, path: str, *, initialisers: bool = False) -> list[MethodId]:
+    """Those that are written out in a file, in order."""
+    outline = program.outline(path)
+    places = sorted(outline.places.items(), key=lambda item: item[1].start) if outline else []
+    return [
+        method_id
+        for method_id, _ in places
+        if (method := program.method(method_id))
+        and not method.is_implicit
+        and (initialisers or method.name != INITIALISER)
+    ]
+
+
+def method_label(program: Program, method_id: MethodId) -> str | None:
+    estimate = method_cost(program, method_id)
+    return _label(program, estimate, is_frame_code(program, method_id)) if estimate else None
+
+
+def method_labels(program: Program, path: str) -> list[Label]:
+    labels = ((method_id, method_label(program, method_id)) for method_id in methods_in(program, path))
+    return [Label(program.locate_name(method_id), text, method_id) for method_id, text in labels if text]
+
+
+def loop_labels(program: Program, path: str, start: int = 0, end: int | None = None) -> list[Label]:
+    """The location is the loop's header, without the space after it."""
+    labels = []
+    for method_id in methods_in(program, path, initialisers=True):
+        outline, place = program.place_of(method_id)
+        for loop in loop_costs(program, method_id) if start < place.end and (end is None or place.start < end) else ():
+            header = program.locate(method_id, header_of(loop.node))
+            width = len(outline.source[header.start : header.end].rstrip())
+            labels.append(Label(header._replace(end=header.start + width), loop.label, method_id))
+    return sorted(labels)
+
+
+def line_costs(program: Program, path: str) -> list[LineCost]:
+    """Inputs count as `TYPICAL_SIZE`. Lines on different branches can add up to more than their method."""
+    lines, found = program.lines(path), []
+    for method_id in methods_in(program, path, initialisers=True):
+        estimate = method_cost(program, method_id)
+        whole = estimate.upper.typical_nj if estimate else 0
+        spent: dict[int, float] = {}
+        for step in steps_of(program, method_id) if whole else ():
+            line = lines.line_of(program.locate(method_id, step.node).start) + 1
+            spent[line] = spent.get(line, 0) + Bound(step.in_all, is_upper=True).typical_nj
+        found += [LineCost(line, nj, min(nj / whole, 1), method_id) for line, nj in spent.items() if nj]
+    return sorted(found)
+
+
+def hot_spots(program: Program, limit: int = 50) -> list[HotSpot]:
+    spots = []
+    for path in program.index.paths:
+        for method_id in methods_in(program, path):
+            if estimate := method_cost(program, method_id):
+                per_frame, nj = is_frame_code(program, method_id), estimate.upper.typical_nj
+                label = _label(program, estimate, per_frame)
+                name = program.name_of(method_id)
+                spots.append(HotSpot(program.locate_name(method_id), name, nj, label, per_frame, method_id))
+    return sorted(spots, key=lambda spot: (not spot.per_frame, -spot.nj, spot.location))[:limit]
+
+
+def _label(program: Program, estimate: Estimate, per_frame: bool) -> str:
+    energy = estimate.upper.at({})
+    if not per_frame or not energy or not energy.nj:
+        return estimate.label
+    return f"{estimate.label} · {power_words(program, estimate.model, energy.nj)}"

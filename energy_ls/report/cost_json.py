@@ -1,0 +1,79 @@
+"""`energy-ls cost --format json`."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from energy_ls.cost.bounds import Bound, Inputs, valuation
+from energy_ls.cost.estimates import Estimate
+from energy_ls.cost.notation import Smoother, plain
+from energy_ls.report.check_report import relative
+from energy_ls.report.cost_report import FunctionReport, ReportedBlock, ReportedLoop
+
+SCHEMA = 1
+
+
+def cost_json(reports: Iterable[FunctionReport]) -> dict[str, Any]:
+    return {"schema": SCHEMA, "functions": [function_json(report) for report in reports]}
+
+
+def function_json(report: FunctionReport) -> dict[str, Any]:
+    estimate, inputs = report.estimate, report.inputs
+    return {
+        "name": report.name,
+        "signature": report.signature,
+        "path": relative(report.path),
+        "line": report.line,
+        "model": estimate.model.name,
+        "basis": estimate.model.basis,
+        "status": estimate.status,
+        "unknown": [each._asdict() for each in report.unknown],
+        "assumes": estimate.assumes,
+        "upper": _upper(estimate, inputs),
+        "lower": _bound(estimate.lower, inputs),
+        "loops": [_loop(loop, inputs) for loop in report.loops],
+        "blocks": [_block(block, inputs) for block in report.blocks],
+    }
+
+
+def _upper(estimate: Estimate, inputs: Inputs) -> dict[str, Any] | None:
+    return _bound(estimate.upper, inputs) if estimate.status == "bounded" else None
+
+
+def _bound(bound: Bound, inputs: Inputs) -> dict[str, Any]:
+    energy = bound.at(inputs)
+    return {
+        "expression": bound.expression,
+        "degree": bound.degree,
+        "log_degree": bound.log_degree,
+        "nj": _rounded(energy.nj) if energy else None,
+        "low_nj": _rounded(energy.low_nj) if energy else None,
+        "high_nj": _rounded(energy.high_nj) if energy else None,
+    }
+
+
+def _loop(loop: ReportedLoop, inputs: Inputs) -> dict[str, Any]:
+    most = loop.cost.most
+    is_fixed = most is not None and all(symbol.name in inputs for symbol in most.symbols)
+    return {
+        "line": loop.line,
+        "max": None if most is None else plain(Smoother().smooth(most, upper=True)),
+        "max_value": int(most.evaluate(valuation(inputs, most))) if most is not None and is_fixed else None,
+        "turn": _upper(loop.cost.turn, inputs),
+    }
+
+
+def _block(block: ReportedBlock, inputs: Inputs) -> dict[str, Any]:
+    energy, operations = block.cost.at(inputs), block.cost.operations(inputs)
+    if operations is None:
+        operations = block.cost.fixed_part().operations({}) or {}
+    return {
+        "line": block.line,
+        "end_line": block.end_line,
+        "nj": _rounded(energy.nj) if energy else None,
+        "operations": {name: int(count) if count == int(count) else count for name, count in operations.items()},
+    }
+
+
+def _rounded(value: float) -> float:
+    """Without the noise of adding floats, so that two reports of the same code are the same."""
+    return float(f"{value:.12g}")

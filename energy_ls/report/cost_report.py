@@ -1,0 +1,96 @@
+"""The costs of functions with their lines: what every format of `energy-ls cost` starts from."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from energy_ls.core.spans import Span
+from energy_ls.cost.bounds import Bound, Inputs
+from energy_ls.cost.estimates import Estimate, LoopCost, loop_costs, method_cost
+from energy_ls.cost.steps import block_costs
+from energy_ls.cost.views import methods_in
+from energy_ls.ir.declarations import MethodId
+from energy_ls.program.program import Program
+
+
+class Unknown(NamedTuple):
+    line: int
+    reason: str
+
+
+class ReportedLoop(NamedTuple):
+    line: int
+    cost: LoopCost
+
+
+class ReportedBlock(NamedTuple):
+    line: int
+    end_line: int
+    cost: Bound
+
+
+@dataclass(frozen=True)
+class FunctionReport:
+    """The details are worked out when they are first needed, so use it before the program changes."""
+
+    program: Program
+    method: MethodId
+    name: str
+    path: str
+    estimate: Estimate
+    inputs: Inputs
+
+    @property
+    def signature(self) -> str:
+        method = self.program.method(self.method)
+        return f"({', '.join(map(str, method.parameters if method else ()))})"
+
+    @property
+    def line(self) -> int:
+        return self.program.lines(self.path).line_of(self.program.locate_name(self.method).start) + 1
+
+    @property
+    def end_line(self) -> int:
+        return self.program.lines(self.path).line_of(self.program.place_of(self.method)[1].end - 1) + 1
+
+    @cached_property
+    def nj(self) -> float:
+        """What it is ranked by: the known part, with typical values for inputs that are not fixed."""
+        return self.estimate.upper.typical(self.inputs).nj
+
+    @cached_property
+    def unknown(self) -> list[Unknown]:
+        return list(dict.fromkeys(Unknown(self.line_of(gap.start), gap.reason) for gap in self.estimate.gaps))
+
+    @cached_property
+    def loops(self) -> list[ReportedLoop]:
+        return [ReportedLoop(self.line_of(loop.node.start), loop) for loop in loop_costs(self.program, self.method)]
+
+    @cached_property
+    def blocks(self) -> list[ReportedBlock]:
+        found = sorted(block_costs(self.program, self.method), key=lambda block: block[:2])
+        return [
+            ReportedBlock(self.line_of(start), self.line_of(max(end - 1, start)), cost) for start, end, cost in found
+        ]
+
+    def line_of(self, offset: int) -> int:
+        """The line of an offset in the method's body."""
+        return self.program.lines(self.path).line_of(self.program.locate(self.method, Span(offset, offset)).start) + 1
+
+
+def function_reports(
+    program: Program, paths: Iterable[str], inputs: Mapping[str, float] | None = None, name: str | None = None
+) -> list[FunctionReport]:
+    """`name` picks functions by their whole name or by its last parts: `Sort.bubble` or `bubble`."""
+    reports = []
+    for path in paths:
+        for method_id in methods_in(program, path):
+            own_name = program.name_of(method_id)
+            if (name is None or f".{own_name}".endswith(f".{name}")) and (cost := method_cost(program, method_id)):
+                reports.append(FunctionReport(program, method_id, own_name, path, cost, inputs or {}))
+    return costliest_first(reports)
+
+
+def costliest_first(reports: Iterable[FunctionReport]) -> list[FunctionReport]:
+    return sorted(reports, key=lambda report: (-report.nj, report.path, report.line))

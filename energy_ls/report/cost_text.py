@@ -1,0 +1,54 @@
+"""`energy-ls cost` for a terminal."""
+
+from collections.abc import Iterator, Sequence
+
+from energy_ls.core.energy import format_energy
+from energy_ls.cost.bounds import TYPICAL_SIZE
+from energy_ls.cost.caveats import GapKind, listed
+from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.report.check_report import relative
+from energy_ls.report.cost_report import FunctionReport
+from energy_ls.report.terminal import counted, printable
+
+_SHOWN_REASONS = 3
+
+
+def cost_text(reports: Sequence[FunctionReport], *, in_detail: bool = False) -> str:
+    if not reports:
+        return "No functions found."
+    lines = [printable(line) for report in reports for line in _function(report, in_detail)]
+    models = sorted({f"{each.estimate.model.name} ({each.estimate.model.basis})" for each in reports})
+    footer = f"{counted(len(reports), 'function')}, estimated with {' and '.join(models)}."
+    if len(reports) > 1 and any(each.estimate.upper.at(each.inputs) is None for each in reports):
+        footer += f" For the order, an input counts as {TYPICAL_SIZE} unless --at fixes it."
+    return "\n".join([*lines, "", footer])
+
+
+def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
+    estimate, inputs = report.estimate, report.inputs
+    yield f"{relative(report.path)}:{report.line}: {report.name}{report.signature} {estimate.label}"
+    energy = estimate.upper.at(inputs)
+    if energy and estimate.upper.symbols:
+        given = ", ".join(f"{name} = {inputs[name]:g}" for name in estimate.upper.symbols)
+        yield f"  at {given}: ≈ {format_energy(energy.nj)}"
+    if energy and energy.nj and is_frame_code(report.program, report.method):
+        yield f"  every frame: {power_words(report.program, estimate.model, energy.nj)}"
+    reasons = list(dict.fromkeys((report.line_of(gap.start), gap.reason) for gap in estimate.gaps if gap.is_unbounded))
+    for line, reason in reasons if in_detail else reasons[:_SHOWN_REASONS]:
+        yield f"  line {line}: {reason}"
+    if unpriced := estimate.caveats.names(GapKind.UNPRICED):
+        yield f"  not modelled: {listed(unpriced, 5 if in_detail else 3)}"
+    if in_detail:
+        yield from _details(report)
+
+
+def _details(report: FunctionReport) -> Iterator[str]:
+    estimate = report.estimate
+    if estimate.lower.pretty != estimate.upper.pretty:
+        yield f"  cheapest path: ≈ {estimate.lower.pretty}"
+    if energy := estimate.upper.at(report.inputs):
+        yield f"  at the model's low and high costs: {format_energy(energy.low_nj)} to {format_energy(energy.high_nj)}"
+    if estimate.status == "bounded" and estimate.assumes:
+        yield f"  assumes {', '.join(estimate.assumes)}"
+    for loop in report.loops:
+        yield f"  loop at line {loop.line}: {loop.cost.label}"

@@ -1,0 +1,159 @@
+"""What the editor shows for the code under the pointer."""
+
+import re
+from itertools import pairwise
+from typing import NamedTuple
+
+from energy_ls.core.energy import format_energy, two_digits
+from energy_ls.core.spans import Span, Spanned, contains
+from energy_ls.cost.amounts import NOTHING, added
+from energy_ls.cost.bounds import TYPICAL_SIZE, Bound
+from energy_ls.cost.caveats import GapKind
+from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
+from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.prices import prices, vocabulary
+from energy_ls.cost.steps import steps_of
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Assign, Convert, Expression, Lambda, Node
+from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement
+from energy_ls.ir.traversal import nodes_at
+from energy_ls.program.program import Program
+
+_SHOWN = 3
+
+
+class Hover(NamedTuple):
+    markdown: str
+    span: Span
+
+
+def hover_at(program: Program, path: str, offset: int) -> Hover | None:
+    found = program.method_at(path, offset)
+    body = program.body(found[0]) if found else None
+    whole = method_cost(program, found[0]) if found else None
+    if found is None or body is None or whole is None:
+        return None
+    method_id, inner = found
+    around = nodes_at(body.root, inner)
+    node = _subject(body, around)
+    if node is None:
+        _, place = program.place_of(method_id)
+        span = Span(place.name_start, place.name_end) if place.name_start <= offset < place.name_end else None
+        return Hover(_method_text(program, body, whole), span or Span(place.start, place.end))
+    location = program.locate(method_id, node)
+    is_in_lambda = any(isinstance(each, Lambda) and each is not node for each in around[: around.index(node)])
+    return Hover(_node_text(program, body, node, None if is_in_lambda else whole), Span(location.start, location.end))
+
+
+def code(text: str) -> str:
+    """Markdown that shows any text as it is."""
+    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
+    return f"{fence}{' ' * (fence != '`')}{' '.join(text.split())}{' ' * (fence != '`')}{fence}"
+
+
+def escaped(text: str) -> str:
+    return re.sub(r"([\\`*_\[\]<>&|~$#!])", r"\\\1", " ".join(text.split()))
+
+
+def _subject(body: Body, around: list[Node]) -> Node | None:
+    """The innermost node that does something. None stands for the method."""
+    performs = vocabulary(body.language).operations_of
+    for parent, node in reversed(list(pairwise(around))):
+        if isinstance(node, Case | Catch):
+            continue
+        is_implied = isinstance(node, Convert) and node.start == node.operand.start
+        is_stored = isinstance(parent, Assign) and node is parent.target
+        if isinstance(node, Statement) or (performs(node) and not is_implied and not is_stored):
+            return parent if isinstance(parent, Evaluate) else node
+    return None
+
+
+def _method_text(program: Program, body: Body, estimate: Estimate) -> str:
+    method_id = body.method.id
+    lines = [f"**{escaped(estimate.label)}** of {code(program.name_of(method_id))}", *_range(estimate)]
+    lines += _frame_lines(program, method_id, estimate, estimate.upper)
+    return _finished(program, body, estimate, lines)
+
+
+def _node_text(program: Program, body: Body, node: Node, whole: Estimate | None) -> str:
+    method_id = body.method.id
+    if isinstance(node, Loop | ForEach):
+        loop = loop_cost(program, method_id, node)
+        estimate = loop.total if loop.most is not None else loop.turn
+        lines = [f"**{escaped(estimate.figure)}** for {'this loop' if loop.most is not None else 'one turn'}"]
+        if loop.most is not None:
+            lines += [escaped(f"{loop.how_often}, {loop.turn.figure} a turn"), *_range(estimate)]
+        estimate = loop.total
+    else:
+        estimate = node_cost(program, method_id, node)
+        kind = "expression" if isinstance(node, Expression) else "block" if isinstance(node, Block) else "statement"
+        lines = [f"**{escaped(estimate.figure)}** for this {kind}", *_range(estimate)]
+    if whole is not None:
+        in_all = _over_one_call(program, method_id, node, estimate)
+        lines += _share(program, method_id, in_all, whole)
+        lines += _frame_lines(program, method_id, estimate, in_all[0] if in_all[1] == 1 else None)
+    return _finished(program, body, estimate, lines)
+
+
+def _over_one_call(program: Program, method_id: MethodId, node: Spanned, estimate: Estimate) -> tuple[Bound, float]:
+    """What a call of the method spends on the steps that a node has, or is part of; and the node's part of that."""
+    steps = steps_of(program, method_id)
+    own = [step for step in steps if contains(node, step.node)] or [s for s in steps if contains(s.node, node)][:1]
+    once = in_all = NOTHING
+    for step in own:
+        once, in_all = added(once, step.once), added(in_all, step.in_all)
+    is_part = bool(own) and not contains(node, own[0].node)
+    step_nj = Bound(once, is_upper=True).typical_nj
+    return Bound(in_all, is_upper=True), min(estimate.upper.typical_nj / step_nj, 1) if is_part and step_nj else 1
+
+
+def _share(program: Program, method_id: MethodId, in_all: tuple[Bound, float], whole: Estimate) -> list[str]:
+    if not whole.upper.typical_nj:
+        return []
+    percent = min(100 * in_all[0].typical_nj * in_all[1] / whole.upper.typical_nj, 100)
+    sizes = f", with {_sizes(whole.upper)}" if whole.upper.symbols else ""
+    known = "the known part of " if whole.gaps else ""
+    figure = two_digits(percent) if percent >= 0.1 or not percent else "under 0.1"
+    return [f"{figure} % of {known}{code(program.name_of(method_id))}{sizes}"]
+
+
+def _range(estimate: Estimate) -> list[str]:
+    is_exact = estimate.lower.pretty == estimate.upper.pretty or not estimate.lower.amount
+    return [] if is_exact else [escaped(f"That is its costliest path; the cheapest is ≈ {estimate.lower.pretty}")]
+
+
+def _frame_lines(program: Program, method_id: MethodId, estimate: Estimate, spent: Bound | None) -> list[str]:
+    if spent is None or not spent.typical_nj or not is_frame_code(program, method_id):
+        return []
+    sizes = f", with {_sizes(spent)}" if spent.symbols else ""
+    power = power_words(program, estimate.model, spent.typical_nj)
+    return [f"Each frame ≈ {format_energy(spent.typical_nj)}: {power}{sizes}"]
+
+
+def _sizes(bound: Bound) -> str:
+    return f"{code(bound.symbols[0])} at {TYPICAL_SIZE}" if len(bound.symbols) == 1 else f"sizes of {TYPICAL_SIZE}"
+
+
+def _finished(program: Program, body: Body, estimate: Estimate, lines: list[str]) -> str:
+    if costliest := _costliest(program, body, estimate):
+        lines.append(f"Costliest: {costliest}")
+    unbounded = list(dict.fromkeys(gap.reason for gap in estimate.gaps if gap.is_unbounded))
+    lines += [f"Unknown: {escaped(reason)}" for reason in unbounded[:2]]
+    if unpriced := estimate.caveats.names(GapKind.UNPRICED):
+        more = " and more" if len(unpriced) > _SHOWN else ""
+        lines.append(f"Not modelled: {', '.join(map(code, unpriced[:_SHOWN]))}{more}")
+    if estimate.status == "bounded" and (assumes := estimate.assumes):
+        lines.append(f"Assumes {', '.join(map(code, assumes[:_SHOWN]))}{' and more' if len(assumes) > _SHOWN else ''}")
+    model = estimate.model
+    return "  \n".join(lines) + f"\n\n*Model {escaped(model.name)}, {model.basis}*"
+
+
+def _costliest(program: Program, body: Body, estimate: Estimate) -> str:
+    table, whole = prices(program, body.language), estimate.upper.typical_nj
+    spent = [
+        (price.nj * count, str(operation))
+        for operation, count in estimate.upper.typical_parts({}).items()
+        if (price := table[str(operation)]) and price.nj
+    ]
+    ranked = sorted(spent, key=lambda each: (-each[0], each[1]))[:_SHOWN]
+    return ", ".join(f"{code(name)} {100 * nj / whole:.0f} %" for nj, name in ranked if whole and nj >= whole / 200)

@@ -1,0 +1,41 @@
+from energy_ls.report.hover import code, hover_at
+from tests.cost.support import java_class, load_priced
+
+
+def hover(tmp_path, members, marked, **options):
+    files = java_class(members)
+    program = load_priced(tmp_path, files, **options).program
+    path = (tmp_path / "A.java").as_posix()
+    source = program.outline(path).source
+    found = hover_at(program, path, source.index(marked.encode()))
+    return found and (found.markdown, source[found.span.start : found.span.end].decode())
+
+
+def test_an_expression_shows_its_cost_its_share_and_the_model(tmp_path):
+    text, about = hover(tmp_path, "int f(int a, int b) { int c = a * b + 1; return c - a; }", "* b")
+    assert about == "a * b"
+    assert "≈ 1 nJ" in text
+    assert "25 % of `A.f`" in text
+    assert "`multiply.int` 100 %" in text
+    assert "Model unit" in text
+
+
+def test_a_method_includes_its_callees_and_names_what_is_left_out(tmp_path):
+    text, about = hover(tmp_path, "int g(int a) { return a * a; } void first() { g(2); System.gc(); }", "first")
+    assert about == "first"
+    assert "≈ 3 nJ + unknown" in text
+    assert "Not modelled: `System.gc`" in text
+
+
+def test_frame_code_shows_power_and_battery(tmp_path):
+    members = "class S extends com.badlogic.gdx.ScreenAdapter { int n; public void render(float d) { n = n * 2; } }"
+    text, _ = hover(tmp_path, members, "render", prices={"multiply.int": 5e6})
+    assert "300 mW at 60 fps, 2 % of the battery an hour" in text
+
+
+def test_outside_methods_there_is_no_hover(tmp_path):
+    assert hover(tmp_path, "void f() {}", "import") is None
+
+
+def test_source_text_stays_text():
+    assert code("a`b\n<img>") == "`` a`b <img> ``"
