@@ -7,7 +7,7 @@ from operator import and_, or_
 from energy_ls.flow.solver import solve
 from energy_ls.ir.cfg import BasicBlock, ControlFlowGraph, build_cfg, evaluated_part
 from energy_ls.ir.expressions import Assign, Expression, Lambda, Local, Node, Variable
-from energy_ls.ir.statements import Body, Declare, Evaluate, ForEach
+from energy_ls.ir.statements import Block, Body, Declare, Evaluate, ForEach, Statement
 from energy_ls.ir.traversal import ancestors, parents_in, walk
 
 Definition = Declare | Assign | ForEach | Variable
@@ -39,6 +39,16 @@ class MethodFlow:
         while node not in self._steps:
             node = self.parents[node]
         return self._steps[node]
+
+    def statement_of(self, node: Node) -> Statement:
+        """The innermost statement around an expression."""
+        return next(parent for parent, _ in self.ancestors(node) if isinstance(parent, Statement))
+
+    def stands_alone(self, declaration: Declare) -> bool:
+        """Whether a declaration is a whole statement in a block, and the only definition of its variable."""
+        block = self.parents[declaration]
+        is_whole = isinstance(block, Block) and sum(each.start == declaration.start for each in block.statements) == 1
+        return is_whole and len(self._definitions_of[declaration.variable]) == 1
 
     def definitions(self, use: Local) -> list[Definition]:
         """The definitions that can reach a use, in source order."""

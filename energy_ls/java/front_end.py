@@ -1,6 +1,5 @@
 """Java's side of the `FrontEnd` protocol."""
 
-import re
 from collections.abc import Mapping
 
 from energy_ls.ir.declarations import MethodId
@@ -9,11 +8,8 @@ from energy_ls.ir.statements import Body
 from energy_ls.java.lowering import lower_unit
 from energy_ls.java.outline import outline_of
 from energy_ls.java.repair import Repair, repair
-from energy_ls.java.syntax import Parsed, parse
+from energy_ls.java.syntax import Parsed, parse, with_plain_line_ends
 from energy_ls.symbols.table import Symbols
-
-# Java ends a line at a lone CR and the parser does not, so a `//` comment would run to the end of the file.
-_LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
 
 
 class JavaFrontEnd:
@@ -21,7 +17,7 @@ class JavaFrontEnd:
         self._open_trees: dict[str, Parsed] = {}
 
     def outline(self, path: str, source: bytes, *, is_open: bool) -> FileOutline:
-        text = _LONE_CARRIAGE_RETURN.sub(b"\n", source)
+        text = with_plain_line_ends(source)
         earlier = self._open_trees.get(path)
         repaired, tree = Repair(text, text, ()), parse(text, earlier)
         if tree.root_node.has_error:

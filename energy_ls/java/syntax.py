@@ -1,5 +1,6 @@
 """Parsing, and small questions about syntax nodes."""
 
+import re
 import threading
 from collections.abc import Iterator
 from sys import intern
@@ -13,6 +14,7 @@ from energy_ls.ir.types import OBJECT, UNKNOWN, Type
 
 _JAVA = Language(tree_sitter_java.language())
 _PER_THREAD = threading.local()
+_LONE_CARRIAGE_RETURN = re.compile(rb"\r(?!\n)")
 _ANNOTATIONS = ("annotation", "marker_annotation")
 _NAMES = ("type_identifier", "identifier", "integral_type", "floating_point_type", "boolean_type", "void_type")
 
@@ -31,6 +33,11 @@ def parse(source: bytes, earlier: Parsed | None = None) -> Tree:
     points = _point(source, start), _point(old_source, old_end), _point(source, new_end)
     old_tree.edit(start, old_end, new_end, *points)
     return parser.parse(source, old_tree)
+
+
+def with_plain_line_ends(source: bytes) -> bytes:
+    """Java ends a line at a lone CR and the parser does not, so a `//` comment would run to the end of the file."""
+    return _LONE_CARRIAGE_RETURN.sub(b"\n", source)
 
 
 def text_of(node: Node) -> str:

@@ -26,10 +26,13 @@ from energy_ls.symbols.members import overridden_by
 
 __all__ = ["Repetition", "frame_chain", "is_frame_callback", "repetition_of"]
 
-MAX_UNITS = 1500
+MAX_UNITS = 3000
 """How many members one search may read while it follows what could run on every frame."""
-MAX_UNITS_IN_PLAY = 150
+MAX_UNITS_IN_PLAY = 300
 """The same behind a constructor or a gate, where the ways to a call fan out through a game's whole interface."""
+
+_UNITS_PER_CALL = 5
+"""Judging the guards of one call reads about this many members."""
 
 _AFTER_EVERYTHING = 1 << 60
 
@@ -105,7 +108,7 @@ def _search(program: Program, starts: list[_Trail], *, only_every_frame: bool) -
             trail = replace(trail, gate=trail.gate | Gate.OCCASIONAL)
         else:
             is_direct = trail.is_every_frame and trail.spawn is None
-            if (size := search_size(program, method_id)) <= budgets[is_direct]:
+            if (size := _expansion_size(program, method_id, budgets[is_direct])) <= budgets[is_direct]:
                 budgets[is_direct] -= size
                 pending += _upward(program, trail, method_id)
             continue
@@ -114,18 +117,39 @@ def _search(program: Program, starts: list[_Trail], *, only_every_frame: bool) -
     return _repetition(in_play) if in_play else None
 
 
+def _expansion_size(program: Program, method_id: MethodId, budget: int) -> int:
+    size = search_size(program, method_id)
+    return size + _UNITS_PER_CALL * len(_ways_in(program, method_id)) if size <= budget else size
+
+
 def _repetition(trail: _Trail) -> Repetition:
     return Repetition(trail.sites[::-1], trail.is_every_frame, trail.spawn, trail.is_collected, trail.is_in_loop)
 
 
 def _upward(program: Program, trail: _Trail, method_id: MethodId) -> Iterator[_Trail]:
+    for site in _ways_in(program, method_id):
+        if (
+            site not in trail.sites
+            and not _is_dead_end(program, site.caller)
+            and (longer := _extended(program, trail, site))
+        ):
+            yield longer
+
+
+@query
+def _ways_in(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
     method = program.method(method_id)
     if method is None or (method.name in (CONSTRUCTOR, INITIALISER) and screen_kind(program, method.owner)):
-        return
-    for site in callers(program, method_id):
-        is_new = site not in trail.sites and not _is_screen_change(program, site, method_id)
-        if is_new and (longer := _extended(program, trail, site)):
-            yield longer
+        return ()
+    return tuple(site for site in callers(program, method_id) if not _is_screen_change(program, site, method_id))
+
+
+def _is_dead_end(program: Program, method_id: MethodId) -> bool:
+    """A screen's set-up is long and leads nowhere, so its guards are not worth judging."""
+    method = program.method(method_id)
+    if method is None or is_frame_callback(program, method_id) or is_input_callback(program, method_id):
+        return False
+    return screen_kind(program, method.owner) is not None and not _ways_in(program, method_id)
 
 
 def _extended(program: Program, trail: _Trail, site: CallSite) -> _Trail | None:

@@ -4,6 +4,7 @@ from energy_ls.core.findings import Finding, Severity
 from energy_ls.program.program import Program
 from energy_ls.program.repeated_loads import repeated_loads
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.loads.hoist import hoist_fix
 from energy_ls.rules.loads.wording import chain_of, cost_of, subject_of
 
 
@@ -64,4 +65,5 @@ def per_frame_resource(program: Program) -> Iterator[Finding]:
         if load.repetition.is_every_frame:
             waste, notes = cost_of(program, load)
             message = f"{subject_of(load)} on every frame"
-            yield Finding(program.locate(*load.site), message, chain_of(program, load), waste, None, notes)
+            fix, advice = hoist_fix(program, load)
+            yield Finding(program.locate(*load.site), message, chain_of(program, load), waste, fix, (*notes, *advice))

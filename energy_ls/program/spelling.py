@@ -1,0 +1,43 @@
+"""How generated code can name things without colliding with what a file already says."""
+
+import re
+from collections.abc import Iterable
+from itertools import count
+
+from energy_ls.ir.types import TypeId, qualified_name, simple_name
+from energy_ls.java.editing import JavaEditor
+from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import own_type, type_named
+from energy_ls.symbols.members import find_field
+
+
+def spell_type(program: Program, editor: JavaEditor, scope: TypeId, wanted: TypeId) -> bytes:
+    """The shortest name of a type inside a class. Adds the import that it needs, once."""
+    name, declared = simple_name(wanted), program.symbols.declaration(scope)
+    found = type_named(program.symbols, scope, name)
+    if found is not None and found.name == wanted:
+        return name.encode()
+    if found is not None or declared is None or count_of_word(program.lines(declared.path).source, name):
+        return qualified_name(wanted).encode()
+    if not any(qualified_name(wanted).encode() + b";" in edit.replacement for edit in editor.edits):
+        editor.add_import(qualified_name(wanted))
+    return name.encode()
+
+
+def free_field_name(program: Program, owner: TypeId, preferred: Iterable[str]) -> str:
+    """The first of the names that the file does not use and the class does not inherit; else the last, numbered."""
+    declared = program.symbols.declaration(owner)
+    source = program.lines(declared.path).source if declared else b""
+    names = list(preferred)
+    candidates = (name for group in (names, (f"{names[-1]}{number}" for number in count(2))) for name in group)
+    return next(name for name in candidates if not count_of_word(source, name) and not has_field(program, owner, name))
+
+
+def has_field(program: Program, owner: TypeId, name: str) -> bool:
+    return find_field(program.symbols, own_type(program.symbols, owner), name) is not None
+
+
+def count_of_word(source: bytes, word: str) -> int:
+    """How often code uses a name. Comments and strings do not count."""
+    pattern = rb'//[^\r\n]*|/\*.*?\*/|"(?:\\.|[^"\\\r\n])*"|\'\\?.\'|(?<![\w$])(%s)(?![\w$])' % re.escape(word.encode())
+    return sum(map(bool, re.findall(pattern, source, re.DOTALL))) if word.encode() in source else 0
