@@ -1,0 +1,163 @@
+"""Which events run on every frame of a screen that is left alone."""
+
+from collections.abc import Callable, Iterable, Sequence
+from functools import cached_property
+
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Binary, Call, Expression, FieldAccess, New, Unary, unconverted
+from energy_ls.ir.types import NULL
+from energy_ls.program.animation.events import HELD_INPUT, INPUT_EVENT, Arm, Branch, Event, Kind, Place, Shape
+from energy_ls.program.animation.library import Role, role_of
+from energy_ls.program.animation.regions import Region, followed, link_of
+from energy_ls.program.animation.statements import events_in, events_of
+from energy_ls.program.animation.values import values_of
+from energy_ls.program.constants import constant_value
+from energy_ls.program.program import Program
+from energy_ls.program.screens import Screen, screen_kind
+
+Wanted = Callable[[Event], bool]
+
+
+class Conditions:
+    """Where it cannot tell, it takes an event to run. The screen then counts as animating, and is not reported."""
+
+    def __init__(self, program: Program, screen: Screen, region: Region) -> None:
+        self.program = program
+        self.screen = screen
+        self.region = region
+        self.events = events_of(program, screen)
+        self.values = values_of(program, screen)
+        self.refilled: set[Place] = set()
+        """Collections that frame code is known to keep filling."""
+
+    def on_every_frame(self, wanted: Wanted) -> list[Event]:
+        """The wanted events that run on every frame, or of which one or another does."""
+        search = _Search(self, wanted)
+        found = (event for root in self.region.roots for event in search.in_method(root))
+        return [event for event in dict.fromkeys(found) if wanted(event)]
+
+    def callees(self, event: Event) -> tuple[MethodId, ...]:
+        return followed(self.program, self.screen.type, event.method, link_of(event)) if event.targets else ()
+
+    def leaves(self, event: Event) -> bool:
+        is_new_screen = isinstance(event.node, New) and screen_kind(self.program, event.node.type.name) is not None
+        return is_new_screen or event.role is Role.LEAVE
+
+    @cached_property
+    def without_input(self) -> list[Event]:
+        """The frame's events, less those that only an input event such as `justTouched()` leads to."""
+        methods = list(dict.fromkeys((*self.region.roots, *self.region.passing_roots)))
+        seen, found = set(methods), []
+        for method_id in methods:
+            for event in events_in(self.program, method_id)[0]:
+                if not any(self._needs_input_event(arm) for arm in event.path):
+                    found.append(event)
+                    methods += [each for each in self.callees(event) if each not in seen]
+                    seen.update(self.callees(event))
+        return found
+
+    def is_usual(self, method_id: MethodId, arm: Arm) -> bool:
+        """Whether an arm is taken for as long as nothing happens."""
+        branch, number = arm
+        if branch.shape is Shape.LOOP:
+            return self._drained.isdisjoint(self.values.origins(branch.sources) - self.refilled)
+        if branch.condition is None:
+            return bool(branch.sources)
+        if branch.arms != 2:
+            return False
+        condition, holds = _unnegated(branch.condition, number == 0)
+        origins = self.values.origins(branch.sources)
+        if INPUT_EVENT in origins or HELD_INPUT in origins:
+            return not holds
+        if is_null_test(condition) and isinstance(condition, Binary):
+            return holds == (condition.operator == "!=") and self._assigned_in_play.isdisjoint(origins)
+        is_flag = isinstance(condition, FieldAccess) and self._assigned_in_play.isdisjoint(origins)
+        return is_flag and constant_value(self.program, method_id, condition) is holds
+
+    def _needs_input_event(self, arm: Arm) -> bool:
+        branch, number = arm
+        if branch.shape is not Shape.CHOICE or branch.condition is None or branch.sources.isdisjoint(self._on_input):
+            return False
+        condition, holds = _unnegated(branch.condition, number == 0)
+        return holds and self._is_input_event(condition)
+
+    def _is_input_event(self, condition: Expression) -> bool:
+        """For a condition that some input event flows into."""
+        if isinstance(condition, Binary) and condition.operator == "||":
+            return all(map(self._is_asked_directly, (condition.left, condition.right)))
+        return True
+
+    def _is_asked_directly(self, condition: Expression) -> bool:
+        if isinstance(condition, Binary):
+            asked = map(self._is_asked_directly, (condition.left, condition.right))
+            return all(asked) if condition.operator == "||" else any(asked)
+        role = role_of(self.program, condition.owner.name, condition.name) if isinstance(condition, Call) else None
+        return role is Role.INPUT_EVENT
+
+    @cached_property
+    def _on_input(self) -> set[Place]:
+        return self.values.before_fields([INPUT_EVENT])
+
+    @cached_property
+    def _assigned_in_play(self) -> set[Place]:
+        return self.fields_written((*self.events.frame, *self.events.handlers), Role.ASSIGN, Role.ACCUMULATE)
+
+    @cached_property
+    def _drained(self) -> set[Place]:
+        """Collections that are empty until something happens, and again afterwards."""
+        shrunk = self.fields_written(self.events.frame, Role.SHRINK)
+        return shrunk - self.fields_written(self.events.set_up, Role.GROW)
+
+    def fields_written(self, events: Iterable[Event], *roles: Role) -> set[Place]:
+        return self.values.fields_behind(place for each in events if each.role in roles for place in each.written)
+
+
+def is_null_test(condition: Expression | None) -> bool:
+    return isinstance(condition, Binary) and any(
+        unconverted(each).type == NULL for each in (condition.left, condition.right)
+    )
+
+
+def fields_among(places: Iterable[Place]) -> set[Place]:
+    return {each for each in places if each.kind is Kind.FIELD}
+
+
+def _unnegated(condition: Expression, holds: bool) -> tuple[Expression, bool]:
+    while isinstance(condition := unconverted(condition), Unary) and condition.operator == "!":
+        condition, holds = condition.operand, not holds
+    return condition, holds
+
+
+class _Search:
+    """An arm that leaves the screen counts as having what is wanted, since no further frame follows it."""
+
+    def __init__(self, conditions: Conditions, wanted: Wanted) -> None:
+        self._conditions = conditions
+        self._wanted = wanted
+        self._found: dict[MethodId, list[Event]] = {}
+
+    def in_method(self, method_id: MethodId) -> list[Event]:
+        if method_id not in self._found:
+            self._found[method_id] = []
+            events = events_in(self._conditions.program, method_id)[0]
+            self._found[method_id] = list(dict.fromkeys(self._among(method_id, events, 0)))
+        return self._found[method_id]
+
+    def _among(self, method_id: MethodId, events: Sequence[Event], depth: int) -> list[Event]:
+        found: list[Event] = []
+        branches: dict[Branch, dict[int, list[Event]]] = {}
+        for event in events:
+            if len(event.path) > depth:
+                branch, number = event.path[depth]
+                branches.setdefault(branch, {}).setdefault(number, []).append(event)
+            elif self._wanted(event) or self._conditions.leaves(event):
+                found.append(event)
+            else:
+                found += (each for callee in self._conditions.callees(event) for each in self.in_method(callee))
+        for branch, arms in branches.items():
+            in_arms = {number: self._among(method_id, inside, depth + 1) for number, inside in arms.items()}
+            is_in_all = len(in_arms) == branch.arms and all(in_arms.values())
+            for number, in_arm in in_arms.items():
+                if in_arm and (is_in_all or self._conditions.is_usual(method_id, Arm(branch, number))):
+                    found += in_arm
+        return found

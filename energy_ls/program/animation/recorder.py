@@ -1,0 +1,91 @@
+"""The state of reading one body: where the reader stands, and what it has found."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Expression, Node
+from energy_ls.program.animation.events import (
+    NOWHERE,
+    Arm,
+    Branch,
+    Effects,
+    Event,
+    Kind,
+    Path,
+    Place,
+    Places,
+    Shape,
+)
+from energy_ls.program.animation.library import Role
+from energy_ls.program.animation.spellings import spelled
+from energy_ls.program.program import Program
+
+
+class Recorder:
+    def __init__(self, program: Program, method: MethodId) -> None:
+        self.program = program
+        self.method = method
+        self.effects = Effects([], {}, [])
+        self.path: Path = ()
+        self.statement: tuple[Node, Path] | None = None
+        self._resets: dict[str, tuple[Path, Places]] = {}
+        self._places = 0
+
+    def new_place(self, kind: Kind) -> Place:
+        """Numbered in order, not by position, so that most edits leave the flows as they were."""
+        self._places += 1
+        return Place(kind, self.method, self._places)
+
+    def flow(self, sources: Iterable[Place], *destinations: Place) -> None:
+        if flowing := [each for each in sources if each.kind is not Kind.SPELLING]:
+            for destination in destinations:
+                self.effects.flows.setdefault(destination, set()).update(flowing)
+
+    def branch(self, shape: Shape, sources: Places, condition: Expression | None, arms: int = 2) -> Branch:
+        place = self.new_place(Kind.CONDITION)
+        self.flow(sources, place)
+        return Branch(shape, place, sources, condition, arms)
+
+    @contextmanager
+    def inside(self, branch: Branch, arm: int) -> Iterator[None]:
+        outer = self.path
+        self.path = (*outer, Arm(branch, arm))
+        yield
+        self.path = outer
+
+    def conditions(self, depth: int = 0) -> Places:
+        return frozenset(arm.branch.place for arm in self.path[depth:])
+
+    def control(self, destination: Place) -> None:
+        """Note that the conditions around, and the method's being called at all, decide about a place."""
+        self.flow((*self.conditions(), Place(Kind.RUNS, self.method)), destination)
+
+    def record(self, role: Role, node: Node, sources: Places = NOWHERE, written: Places = NOWHERE) -> Event:
+        statement = self.statement[0] if self.statement and self.statement[1] == self.path else None
+        event = Event(role, self.method, node, self.path, statement, sources, written)
+        self.effects.events.append(event)
+        return event
+
+    def write(self, role: Role, node: Node, sources: Places, written: Places, spellings: list[str]) -> None:
+        """A change of something that outlives the call; `written` is empty for anything else."""
+        self.flow(sources, *written)
+        if not written:
+            return
+        event = self.record(role, node, sources, written)
+        event.spellings = spelled(spellings)
+        if role in (Role.ACCUMULATE, Role.GROW):
+            earlier = self._reset_of(spellings[0])
+            event.is_scratch = earlier is not None
+            event.sources |= earlier or NOWHERE
+        elif role is not Role.SHRINK:
+            self._resets.update((each, (self.path, sources)) for each in spellings if self._reset_of(each) is None)
+
+    def _reset_of(self, spelling: str) -> Places | None:
+        """What a place, or the object that it is part of, was set from on the way here."""
+        while spelling:
+            path, sources = self._resets.get(spelling, (None, NOWHERE))
+            if path is not None and self.path[: len(path)] == path:
+                return sources
+            spelling = spelling.rpartition(".")[0]
+        return None

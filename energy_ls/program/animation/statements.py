@@ -1,0 +1,117 @@
+"""Animation statements: those that change what is drawn from one frame to the next."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.core.spans import contains
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.expressions import Assign, Element, FieldAccess
+from energy_ls.ir.statements import Loop
+from energy_ls.ir.traversal import find_all
+from energy_ls.ir.types import INT
+from energy_ls.program.animation.events import FRAME_TIME, HELD_INPUT, INPUT_EVENT, Event
+from energy_ls.program.animation.library import Role
+from energy_ls.program.animation.reading import effects_of
+from energy_ls.program.animation.regions import link_of, region_of
+from energy_ls.program.animation.values import values_of
+from energy_ls.program.callbacks import frame_callbacks
+from energy_ls.program.program import Program
+from energy_ls.program.screens import Screen, ScreenKind, screen_kind, screens
+
+
+class Events(NamedTuple):
+    """A lambda that is kept for later counts as a handler, wherever it stands."""
+
+    frame: list[Event]
+    handlers: list[Event]
+    set_up: list[Event]
+
+
+@query
+def animation_statements(program: Program) -> tuple[Event, ...]:
+    """Those of every screen, and of the frame callbacks, such as an Android view's, that belong to none."""
+    found = [event for screen in screens(program) for event in animations_of(program, screen)]
+    for owner in _callback_owners(program):
+        found += animations_of(program, owner)
+    return tuple(dict.fromkeys(found))
+
+
+@query
+def animations_of(program: Program, screen: Screen) -> tuple[Event, ...]:
+    events, values = events_of(program, screen), values_of(program, screen)
+    in_play = list(dict.fromkeys((*events.frame, *events.handlers)))
+    updates = [each for each in in_play if each.role is Role.ACCUMULATE and not is_in_constructor(program, each)]
+    carried = (place for each in updates if not each.is_scratch for place in each.written)
+    answers = (place for each in in_play if each.role in (Role.CLOCK, Role.CHANCE) for place in each.written)
+    varying = values.after([FRAME_TIME, INPUT_EVENT, HELD_INPUT, *carried, *answers])
+    found = [
+        each
+        for each in updates
+        if values.is_drawn(each.written) and not (each.is_scratch and varying.isdisjoint(each.sources))
+        if not _is_cursor(program, each)
+    ]
+    found += [each for each in events.frame if each.role is Role.ADVANCE]
+    found += [each for each in events.frame if each.role is Role.CLOCK and is_drawn_at_once(program, screen, each)]
+    if actions := [each for each in (*events.set_up, *in_play) if each.role is Role.ACTION]:
+        found += [*actions, *(each for each in events.frame if each.role is Role.ACT and not link_of(each).is_on_this)]
+    return tuple(dict.fromkeys(found))
+
+
+def is_in_constructor(program: Program, event: Event) -> bool:
+    """What a new object does to itself carries nothing over from an earlier frame."""
+    method = program.method(event.method)
+    return method is not None and method.name in (CONSTRUCTOR, INITIALISER) and not event.is_deferred
+
+
+def is_drawn_at_once(program: Program, screen: Screen, answer: Event) -> bool:
+    """Whether what a clock or a random number generator says is drawn, and not just noted under some condition."""
+    values = values_of(program, screen)
+    return values.is_drawn(answer.written) and (not answer.path or answer.written <= values.drawn_directly)
+
+
+@query
+def events_of(program: Program, screen: Screen) -> Events:
+    region = region_of(program, screen)
+    if region is None:
+        return Events([], [], [])
+
+    def events(methods: tuple[MethodId, ...], *, deferred: bool) -> list[Event]:
+        return [each for method in methods for each in events_in(program, method)[deferred]]
+
+    handlers = events(region.handlers, deferred=False) + events(region.methods, deferred=True)
+    return Events(events(region.frame, deferred=False), handlers, events(region.set_up, deferred=False))
+
+
+@query
+def events_in(program: Program, method_id: MethodId) -> tuple[list[Event], list[Event]]:
+    """Those that a call of the method runs, and those that it keeps for later."""
+    events = effects_of(program, method_id).events
+    return [each for each in events if not each.is_deferred], [each for each in events if each.is_deferred]
+
+
+def _is_cursor(program: Program, update: Event) -> bool:
+    """An index that its method fills an array by, or searches one by in a loop. Which slot is used does not show."""
+    node = update.node
+    if not (isinstance(node, Assign) and isinstance(node.target, FieldAccess) and node.type == INT):
+        return False
+    flow, field = program.flow(update.method), node.target.field
+    loop = next((each for each, _ in flow.ancestors(node) if isinstance(each, Loop)), None)
+    return any(
+        flow.is_overwritten(element) or (loop is not None and contains(loop, element))
+        for element in flow.parents
+        if isinstance(element, Element)
+        if any(each.field == field for each in find_all(element.index, FieldAccess))
+    )
+
+
+def _callback_owners(program: Program) -> Iterator[Screen]:
+    regions = [region_of(program, each) for each in screens(program)]
+    if None in regions:
+        return
+    covered = {method for region in regions if region for method in region.frame}
+    owners: dict[str, list[MethodId]] = {}
+    for method in filter(None, map(program.method, frame_callbacks(program))):
+        if method.id not in covered and screen_kind(program, method.owner) is None:
+            owners.setdefault(method.owner, []).append(method.id)
+    yield from (Screen(owner, ScreenKind.HOME_MADE, tuple(methods)) for owner, methods in sorted(owners.items()))

@@ -1,0 +1,46 @@
+"""Events in words."""
+
+from energy_ls.core.spans import Spanned
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Assign, Call
+from energy_ls.program.animation.events import Event
+from energy_ls.program.animation.library import Role
+from energy_ls.program.program import Program
+
+_MAX_QUOTED = 60
+_PREDICATES = {
+    Role.ADVANCE: "moves an animation on by one frame",
+    Role.ACT: "moves the stage's actions on by one frame",
+    Role.ACTION: "starts an action, which changes what is drawn until it ends",
+    Role.ENDLESS_ACTION: "is an action that never ends",
+    Role.CLOCK: "is a time that is drawn",
+    Role.CHANCE: "is a random value that is drawn",
+    Role.POLL: "is a reading that is drawn",
+    Role.WORK: "needs frames to make progress",
+    Role.GROW: "adds to what is drawn",
+    Role.UNKNOWN: "runs code that cannot be seen, which may animate",
+}
+
+
+def describe_animation(program: Program, event: Event) -> str:
+    return f"{subject_of(program, event)} {_PREDICATES.get(event.role, 'changes what is drawn from frame to frame')}"
+
+
+def subject_of(program: Program, event: Event) -> str:
+    """The target of an assignment, or a call without its arguments."""
+    node = event.node
+    if isinstance(node, Assign):
+        return quoted(program, event.method, node.target)
+    if isinstance(node, Call) and node.arguments:
+        before = program.text_of(event.method, node.receiver) if node.receiver else ""
+        return _shortened(f"{before}.{node.name}(…)" if before else f"{node.name}(…)")
+    return quoted(program, event.method, node)
+
+
+def quoted(program: Program, method_id: MethodId, node: Spanned) -> str:
+    return _shortened(program.text_of(method_id, node))
+
+
+def _shortened(code: str) -> str:
+    code = code.replace("`", "'")
+    return f"`{code}`" if len(code) <= _MAX_QUOTED else f"`{code[: _MAX_QUOTED - 1]}…`"

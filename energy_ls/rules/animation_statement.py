@@ -1,0 +1,70 @@
+"""The `animation-statement` rule."""
+
+from collections.abc import Iterator
+
+from energy_ls.core.findings import Finding, Severity
+from energy_ls.program.animation.statements import animation_statements
+from energy_ls.program.animation.wording import describe_animation
+from energy_ls.program.program import Program
+from energy_ls.rules.catalogue import rule
+
+
+@rule("animation-statement", severity=Severity.HINT)
+def animation_statement(program: Program) -> Iterator[Finding]:
+    """This statement changes what is drawn from frame to frame.
+
+    It gives a field a value computed from its own earlier one, on a frame or on input, and that value reaches a
+    drawing call as data or as a condition. The update may go through locals, array elements, getters and setters,
+    or a mutator such as `position.add` or `sprite.translate`. Library animation counts too: scene2d actions,
+    particle effects, tweens, a physics step, and a clock that is drawn. A timer that only decides when something
+    else happens is not reported.
+
+    ## Why it costs energy
+
+    The statement itself costs next to nothing, and is no fault. But while it runs, every frame differs from the
+    last and has to be drawn. One that runs on every frame, be it only for a spinning marker, keeps the whole screen
+    from resting: see `identical-frames`.
+
+    ## Evidence
+
+    Kim et al. report every field that is updated from itself. In their three games 37 of 61 such statements took
+    part in an animation; the rest were timers, scores and levels. This rule also follows the value to a drawing
+    call. `docs/identical-frames.md` has its counts on the same games.
+
+    ## Example
+
+    ```java
+    class Menu extends ScreenAdapter {
+        SpriteBatch batch;
+        Texture marker;
+        float x;
+
+        public void render(float delta) {
+            x += 40 * delta;
+            batch.begin();
+            batch.draw(marker, x, 0);
+            batch.end();
+        }
+    }
+    ```
+
+    ## Use instead
+
+    Nothing, if the animation is wanted. Where it is only ornament, leave it out or let it end.
+
+    ```java
+    class Menu extends ScreenAdapter {
+        SpriteBatch batch;
+        Texture marker;
+
+        public void render(float delta) {
+            batch.begin();
+            batch.draw(marker, 40, 0);
+            batch.end();
+        }
+    }
+    ```
+    """
+    statements = {(each.method, each.statement or each.node): each for each in animation_statements(program)[::-1]}
+    for event in statements.values():
+        yield Finding(program.locate(event.method, event.node), describe_animation(program, event))
