@@ -1,0 +1,74 @@
+"""What the analysis thread does when nobody asks: find projects, index them, and keep diagnostics current."""
+
+import gc
+from functools import partial
+from typing import Protocol
+
+from energy_ls.server.diagnostics import Diagnostics
+from energy_ls.server.open_project import OpenProject
+from energy_ls.server.projects import Projects
+from energy_ls.server.scheduler import Chore, Urgency
+
+
+class Observer(Protocol):
+    """Called on the analysis thread."""
+
+    def indexing(self, done: int, total: int) -> None: ...
+
+    def settled(self) -> None:
+        """Every project is indexed, and its diagnostics are published."""
+
+
+class Chores:
+    def __init__(self, projects: Projects, diagnostics: Diagnostics, observer: Observer) -> None:
+        self._projects = projects
+        self._diagnostics = diagnostics
+        self._observer = observer
+        self._settled_on: list[OpenProject] | None = None
+
+    def next(self) -> Chore | None:
+        projects = self._projects
+        everything = list(projects.open.values())
+        edited = {path: holder for path in projects.documents if (holder := projects.holding(path))}
+        for each in (*edited.values(), *everything):
+            if each.is_indexed and each.needs_publishing:
+                return Chore(Urgency.DIAGNOSE, partial(self._publish, each))
+        for path, each in edited.items():
+            if not each.is_indexed and not self._diagnostics.is_current(path):
+                return Chore(Urgency.DIAGNOSE, partial(self._publish_early, each, path))
+        for each in (*edited.values(), *everything):
+            if not each.is_indexed:
+                return Chore(Urgency.INDEX, partial(self._index, each))
+        if projects.is_surveying:
+            return Chore(Urgency.INDEX, self._survey)
+        if self._settled_on != everything:
+            return Chore(Urgency.INDEX, self._settle)
+        return Chore(Urgency.TIDY, self._collect_garbage) if projects.has_garbage else None
+
+    def _publish(self, project: OpenProject) -> None:
+        self._settled_on = None
+        self._diagnostics.publish(project)
+        project.needs_publishing = False
+
+    def _publish_early(self, project: OpenProject, path: str) -> None:
+        project.snapshot_for(path)
+        if not project.is_indexed:
+            self._diagnostics.publish_early(project, path, project.preview(path).findings())
+
+    def _index(self, project: OpenProject) -> None:
+        self._observer.indexing(*project.progress())
+        project.index_step()
+
+    def _survey(self) -> None:
+        self._settled_on = None
+        self._projects.survey_step()
+
+    def _settle(self) -> None:
+        self._settled_on = list(self._projects.open.values())
+        self._diagnostics.withdraw_orphans()
+        self._observer.settled()
+
+    def _collect_garbage(self) -> None:
+        """A snapshot is full of cycles, and an idle server would never collect one that was dropped."""
+        self._projects.has_garbage = False
+        gc.collect()

@@ -1,0 +1,113 @@
+"""Offers a finding's fix, a comment that ignores it, and every safe fix of a file at once."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from lsprotocol import types
+
+from energy_ls.core.edits import Edit, Fix
+from energy_ls.core.findings import Finding
+from energy_ls.rules.suppression.edits import ignore_fix
+from energy_ls.server.connection import NAME, Connection, FileView
+from energy_ls.server.diagnostics import to_diagnostic
+from energy_ls.server.scheduler import NeedsIndexError, Urgency
+from energy_ls.server.workspace_edits import edits_between, to_workspace_edit
+from energy_ls.workspace.fixing import apply_fixes
+
+QUICK_FIX = types.CodeActionKind.QuickFix.value
+REFACTOR = types.CodeActionKind.Refactor.value
+FIX_ALL = f"source.fixAll.{NAME}"
+
+
+@dataclass(frozen=True, slots=True)
+class _Offer:
+    kind: str
+    fix: Fix
+    finding: Finding | None = None
+    is_preferred: bool = False
+
+
+def register(server: Connection) -> None:
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([QUICK_FIX, REFACTOR, FIX_ALL]))
+    async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
+        versioned = server.supports("workspace.workspace_edit.document_changes")
+
+        def answer(view: FileView) -> list[types.CodeAction]:
+            offers = (offer for offer in _offers(view, params) if _is_wanted(offer.kind, params.context))
+            return list(filter(None, (_to_action(offer, view, versioned) for offer in offers)))
+
+        return await server.ask_about(params.text_document.uri, Urgency.PROMPT, answer) or []
+
+
+def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
+    context, project = params.context, view.project
+    asks_for_all = bool(context.only) and _is_wanted(FIX_ALL, context)
+    if not project.is_indexed:
+        # A preview's fix could miss a use in another file. Editors ask at every move, so only a real need waits.
+        if asks_for_all or _at(view, params.range, project.preview(view.path).findings()):
+            raise NeedsIndexError
+        return
+    if project.is_excluded(view.path):
+        return
+    in_file = [finding for finding in project.check().findings if finding.location.path == view.path]
+    here = _at(view, params.range, in_file)
+    for finding in here:
+        if finding.fix:
+            yield _Offer(QUICK_FIX, finding.fix, finding, is_preferred=finding.fix.safe)
+    yield from _ways_to_ignore(view, here)
+    is_browsing = bool(here) and not context.only and context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    if (asks_for_all or is_browsing) and any(finding.fix and finding.fix.safe for finding in in_file):
+        yield _Offer(FIX_ALL, Fix("Fix all energy findings in this file", _all_safe_edits(view)))
+
+
+def _ways_to_ignore(view: FileView, findings: list[Finding]) -> Iterator[_Offer]:
+    offered: set[Fix] = set()
+    for whole_file in (False, True):
+        for finding in findings:
+            fix = ignore_fix(view.program, finding, whole_file=whole_file)
+            if fix and fix not in offered:
+                offered.add(fix)
+                yield _Offer(QUICK_FIX, fix, finding)
+
+
+def _at(view: FileView, selection: types.Range, findings: list[Finding]) -> list[Finding]:
+    """Those that the selection touches or, failing that, those on its lines."""
+    start, end = view.positions.span(view.path, selection)
+    touched = [each for each in findings if each.location.start <= end and start <= each.location.end]
+    lines = view.program.lines(view.path)
+    first, last = selection.start.line, selection.end.line
+    return touched or [each for each in findings if first <= lines.line_of(each.location.start) <= last]
+
+
+def _all_safe_edits(view: FileView) -> tuple[Edit, ...]:
+    """Fixes are tried out in the snapshot, one after another, and then taken back."""
+    snapshot = view.project.snapshot
+    buffers = dict(snapshot.files.buffers)
+    try:
+        result = apply_fixes(
+            snapshot, lambda findings: (each for each in findings if each.location.path == view.path), unsafe=False
+        )
+    finally:
+        for path, text in list(snapshot.files.buffers.items()):
+            if text is not buffers.get(path):
+                snapshot.set_buffer(path, buffers.get(path))
+    return tuple(edit for path, (old, new) in result.changes.items() for edit in edits_between(path, old, new))
+
+
+def _is_wanted(kind: str, context: types.CodeActionContext) -> bool:
+    wanted = [getattr(each, "value", each) for each in context.only or ()]
+    return not wanted or any(f"{kind}.".startswith(f"{each}.") or not each for each in wanted)
+
+
+def _to_action(offer: _Offer, view: FileView, versioned: bool) -> types.CodeAction | None:
+    fix = offer.fix
+    edit = to_workspace_edit(fix.edits, view.positions, versioned=versioned)
+    if edit is None:
+        return None
+    return types.CodeAction(
+        title=fix.title[:1].upper() + fix.title[1:] + ("" if fix.safe else f" (unsafe: {fix.caveat or 'review it'})"),
+        kind=offer.kind,
+        diagnostics=[to_diagnostic(offer.finding, view.positions)] if offer.finding else None,
+        is_preferred=offer.is_preferred or None,
+        edit=edit,
+    )

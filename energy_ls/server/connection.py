@@ -1,0 +1,126 @@
+"""Where the protocol's thread meets the analysis thread. Features reach projects only through here."""
+
+import asyncio
+from collections.abc import Callable, Coroutine, Generator
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from lsprotocol import types
+from pygls.lsp.server import LanguageServer
+from pygls.protocol import LanguageServerProtocol, lsp_method
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.program.program import Program
+from energy_ls.server.documents import Document, file_path
+from energy_ls.server.live_settings import LiveSettings
+from energy_ls.server.open_project import OpenProject
+from energy_ls.server.positions import Positions
+from energy_ls.server.projects import Projects
+from energy_ls.server.scheduler import Scheduler, Urgency
+
+Result = TypeVar("Result")
+
+NAME = "energy-ls"
+
+
+@dataclass(frozen=True, slots=True)
+class FileView:
+    """What a request about one file gets. Until the project is indexed, `program` is only a preview."""
+
+    path: str
+    project: OpenProject
+    program: Program
+    positions: Positions
+
+
+@dataclass(frozen=True, slots=True)
+class Display:
+    """The editor's settings that change no result."""
+
+    lenses: bool = True
+    hints: bool = True
+
+
+class Connection(LanguageServer):
+    def __init__(self, version: str) -> None:
+        # pygls splits lines at form feeds, so it would apply incremental changes in the wrong place.
+        super().__init__(NAME, version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
+        self.display = Display()
+        self.documents: dict[str, Document] = {}
+        """By path, and always the newest. The analysis thread has its own table, which follows this one."""
+        self.unsaved_paths: dict[str, str] = {}
+        self.has_started = self.was_shut_down = False
+        self.scheduler = Scheduler()
+        self.projects = Projects(LiveSettings(self.warn), self.scheduler.checkpoint)
+        self.loop: asyncio.AbstractEventLoop | None = None
+        self._tasks: set[asyncio.Task[None]] = set()
+
+    def path_of(self, uri: str) -> str | None:
+        return file_path(uri) or self.unsaved_paths.get(uri)
+
+    def capability(self, dotted_name: str) -> Any:
+        """What the editor declared under a name such as `workspace.code_lens.refresh_support`, or None."""
+        found: Any = self.client_capabilities
+        for name in dotted_name.split("."):
+            found = found.get(name) if isinstance(found, dict) else getattr(found, name, None)
+        return found
+
+    def supports(self, dotted_name: str) -> bool:
+        return bool(self.capability(dotted_name))
+
+    def change(self, apply: Callable[[Projects], object]) -> None:
+        self.scheduler.submit(Urgency.CHANGE, lambda: apply(self.projects))
+
+    async def ask(self, urgency: Urgency, answer: Callable[[Projects], Result]) -> Result:
+        return await asyncio.wrap_future(self.scheduler.submit(urgency, lambda: answer(self.projects)))
+
+    async def ask_about(self, uri: str, urgency: Urgency, answer: Callable[[FileView], Result]) -> Result | None:
+        """None if the file is not ours, or if a prompt request's positions are in a text that has since changed."""
+        path = self.path_of(uri)
+        if path is None:
+            return None
+        document = self.documents.get(path)
+
+        def with_view(projects: Projects) -> Result | None:
+            project = projects.holding(path)
+            if project is None or (urgency is Urgency.PROMPT and projects.documents.get(path) is not document):
+                return None
+            program = project.snapshot_for(path).program
+            try:
+                return answer(FileView(path, project, program, self.positions(program)))
+            except EnergyLsError as refusal:
+                self.log(f"{path}: {refusal}")
+                return None
+
+        return await self.ask(urgency, with_view)
+
+    def positions(self, program: Program) -> Positions:
+        unit = types.PositionEncodingKind(self.workspace.position_encoding).value
+        return Positions(program, self.projects.documents, unit)
+
+    def post(self, work: Callable[..., object], *arguments: object) -> None:
+        """Run something on the protocol's thread, which alone may write to the editor."""
+        if self.loop and not self.was_shut_down and not self.loop.is_closed():
+            self.loop.call_soon_threadsafe(work, *arguments)
+
+    def spawn(self, work: Coroutine[Any, Any, None]) -> None:
+        """Start a task on the protocol's thread. The loop alone would not keep it alive."""
+        task = asyncio.create_task(work)
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)
+
+    def warn(self, message: str) -> None:
+        self.post(self.window_show_message, types.ShowMessageParams(types.MessageType.Warning, f"{NAME}: {message}"))
+
+    def log(self, message: str) -> None:
+        self.post(self.window_log_message, types.LogMessageParams(types.MessageType.Warning, message))
+
+
+class _Protocol(LanguageServerProtocol):
+    @lsp_method(types.INITIALIZE)
+    def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
+        """Choose UTF-16 wherever it is offered: Neovim warns when the servers of one buffer differ."""
+        general = params.capabilities.general
+        if general and types.PositionEncodingKind.Utf16 in (general.position_encodings or ()):
+            general.position_encodings = [types.PositionEncodingKind.Utf16]
+        return (yield from super().lsp_initialize(params))

@@ -1,0 +1,56 @@
+"""Puts the server together. Each feature is a module with a `register` function."""
+
+import asyncio
+from functools import partial
+from importlib.metadata import version
+
+from lsprotocol import types
+from pygls.uris import from_fs_path
+
+from energy_ls.server import code_actions, configuration, synchronisation
+from energy_ls.server.chores import Chores
+from energy_ls.server.connection import NAME, Connection
+from energy_ls.server.diagnostics import Diagnostics
+from energy_ls.server.documents import Document
+from energy_ls.server.status import Status
+from energy_ls.server.watching import Watcher
+
+_FEATURES = (synchronisation, configuration, code_actions)
+
+
+def create_server() -> Connection:
+    server = Connection(version(NAME))
+    for feature in _FEATURES:
+        feature.register(server)
+    watcher = Watcher(server)
+
+    @server.feature(types.INITIALIZE)
+    def initialize(params: types.InitializeParams) -> None:
+        server.loop = asyncio.get_running_loop()
+        configuration.apply(server, params.initialization_options)
+
+    @server.feature(types.INITIALIZED)
+    def initialized(params: types.InitializedParams) -> None:
+        server.has_started = True
+        send = partial(server.post, _publish, server)
+        diagnostics = Diagnostics(server.projects, server.positions, send, server.log)
+        synchronisation.take_folders(server)
+        watcher.watch_folders()
+        configuration.start(server)
+        server.scheduler.start(Chores(server.projects, diagnostics, Status(server, watcher)).next)
+
+    @server.feature(types.SHUTDOWN)
+    def shutdown(params: None) -> None:
+        server.was_shut_down = True
+
+    return server
+
+
+def _publish(server: Connection, path: str, document: Document | None, diagnostics: list[types.Diagnostic]) -> None:
+    """Nothing is published for a text that the editor no longer has. Its successor is already being analysed."""
+    if server.documents.get(path) is not document and (diagnostics or path in server.documents):
+        return
+    unsaved = next((uri for uri, each in server.unsaved_paths.items() if each == path), None)
+    uri = document.uri if document else unsaved or from_fs_path(path) or path
+    version = document.version if document and path in server.documents else None
+    server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))

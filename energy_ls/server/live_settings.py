@@ -1,0 +1,60 @@
+"""Each project's settings, from its file and the editor. While they are broken, the last good ones count."""
+
+from collections.abc import Callable, Mapping
+from contextlib import suppress
+from typing import Any
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.settings import Settings
+from energy_ls.models.store import load_model
+from energy_ls.rules.catalogue import selected_rules
+from energy_ls.workspace.project import Project
+from energy_ls.workspace.settings_file import load_settings
+
+
+class LiveSettings:
+    def __init__(self, complain: Callable[[str], None]) -> None:
+        self.overrides: Mapping[str, Any] = {}
+        """The editor's, in the shape of the file."""
+        self._complain = complain
+        self._last_good: dict[str, Settings] = {}
+        self._faults: dict[str, str] = {}
+
+    def of(self, project: Project) -> Settings:
+        """Read them afresh. A fault is told once, however many projects it spoils and however often they ask."""
+        try:
+            self._last_good[project.root] = _checked(project, self.overrides)
+            self._faults.pop(project.root, None)
+        except EnergyLsError as error:
+            if str(error) not in self._faults.values():
+                outcome = "the last good settings stay" if project.root in self._last_good else "defaults are used"
+                self._complain(f"{str(error).rstrip('.')} ({outcome} until this is put right)")
+            self._faults[project.root] = str(error)
+            if project.root not in self._last_good:
+                self._last_good[project.root] = self._sound_part(project)
+        return self._last_good[project.root]
+
+    def fault(self, project: Project) -> str | None:
+        return self._faults.get(project.root)
+
+    def _sound_part(self, project: Project) -> Settings:
+        """The file without the editor, or the editor without the file."""
+        with suppress(EnergyLsError):
+            return _checked(project, {})
+        with suppress(EnergyLsError):
+            return _checked(project._replace(settings_file=None), self.overrides)
+        return Settings()
+
+
+def chosen_models(settings: Settings) -> set[str]:
+    """The names and paths of the models that are not the defaults."""
+    defaults = Settings()
+    return {settings.java.model, settings.xc.model} - {defaults.java.model, defaults.xc.model}
+
+
+def _checked(project: Project, overrides: Mapping[str, Any]) -> Settings:
+    settings = load_settings(project, overrides)
+    selected_rules(settings)
+    for model in chosen_models(settings):
+        load_model(model)
+    return settings

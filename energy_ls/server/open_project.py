@@ -1,0 +1,132 @@
+"""One project under one set of settings: indexed a little at a time, and kept up with edits."""
+
+from collections import deque
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.findings import Problem
+from energy_ls.core.settings import Settings
+from energy_ls.rules.engine import CheckResult
+from energy_ls.server.documents import Document
+from energy_ls.server.preview import Preview
+from energy_ls.workspace.discovery import Discovery
+from energy_ls.workspace.languages import language_of
+from energy_ls.workspace.project import Project
+from energy_ls.workspace.snapshot import Snapshot
+
+_FILES_PER_STEP = 4
+"""A request waits for at most one step."""
+_FILES_NOT_WORTH_A_PREVIEW = 100
+
+
+class OpenProject:
+    def __init__(
+        self,
+        project: Project,
+        settings: Settings,
+        documents: Mapping[str, Document],
+        owner_of: Callable[[str], Project],
+        checkpoint: Callable[[], None],
+    ) -> None:
+        self.project = project
+        self.settings = settings
+        self.is_indexed = False
+        self.needs_publishing = True
+        self._documents = documents
+        self._owner_of = owner_of
+        self._checkpoint = checkpoint
+        self._previews: dict[str, Preview] = {}
+        self._result: CheckResult | None = None
+        self._changed_while_indexing: set[str] = set()
+        self.snapshot = self._new_snapshot()
+        """Whole only once `is_indexed`."""
+
+    def index_step(self) -> None:
+        self.snapshot.load(self._unread.popleft() for _ in range(min(_FILES_PER_STEP, len(self._unread))))
+        if not self._unread:
+            self._catch_up()
+
+    def progress(self) -> tuple[int, int]:
+        """How many files are read, of how many."""
+        return len(self._sources) - len(self._unread), len(self._sources)
+
+    def snapshot_for(self, path: str) -> Snapshot:
+        """The whole project if that is ready or nearly so, and else a preview of the file."""
+        while not self.is_indexed and len(self._unread) <= _FILES_NOT_WORTH_A_PREVIEW:
+            self.index_step()
+        return self.snapshot if self.is_indexed else self.preview(path).snapshot
+
+    def preview(self, path: str) -> Preview:
+        if path not in self._previews:
+            self._previews[path] = Preview(self._new_snapshot(), path, self._sources, self._documents)
+        return self._previews[path]
+
+    def check(self) -> CheckResult:
+        if self._result is None:
+            try:
+                self._result = self.snapshot.check()
+            except EnergyLsError as error:
+                self._result = CheckResult([], [Problem(self.project.root, str(error), internal=True)])
+        return self._result
+
+    def owns(self, path: str) -> bool:
+        """Projects may nest. Each source file is answered for by the one that the command line would choose."""
+        return language_of(path) is not None and self._owner_of(path) == self.project
+
+    def is_excluded(self, path: str) -> bool:
+        """By the settings. A file that only git ignores is still checked while it is open."""
+        if not self.settings.exclude:
+            return False
+        return not self.snapshot.discovery.reaches(path) and Discovery(self.project, ()).reaches(path)
+
+    def document_changed(self, path: str) -> None:
+        """The editor opened, edited or closed a file, which may be of no concern here."""
+        text = self._documents[path].text if path in self._documents else None
+        for previewed, preview in self._previews.items():
+            if path == previewed or path in preview.snapshot.program.index.paths:
+                preview.snapshot.set_buffer(path, text)
+        if self.is_indexed and self._reads(path):
+            self.snapshot.set_buffer(path, text)
+            self._outdate()
+
+    def disk_changed(self, path: str) -> None:
+        if not self.is_indexed:
+            self._changed_while_indexing.add(path)
+            return
+        before = self.snapshot.database.revision, self.snapshot.problems()
+        self.snapshot.disk_changed(path)
+        if before != (self.snapshot.database.revision, self.snapshot.problems()):
+            self._outdate()
+
+    @cached_property
+    def _sources(self) -> list[str]:
+        return self.snapshot.discover()
+
+    @cached_property
+    def _unread(self) -> deque[str]:
+        return deque(self._sources)
+
+    def _catch_up(self) -> None:
+        """The index was read from the disk. Lay over it what has happened since, and the editor's texts."""
+        self.is_indexed = True
+        self._previews.clear()
+        while self._changed_while_indexing:
+            self.snapshot.disk_changed(self._changed_while_indexing.pop())
+        for path in self._documents:
+            self.document_changed(path)
+
+    def _reads(self, path: str) -> bool:
+        snapshot = self.snapshot
+        if self.owns(path) or path in snapshot.files.buffers:
+            return True
+        return snapshot.discovery.reaches(path) or bool(snapshot.program.index.including(path))
+
+    def _outdate(self) -> None:
+        self._result = None
+        self.needs_publishing = True
+
+    def _new_snapshot(self) -> Snapshot:
+        snapshot = Snapshot(self.project, self.settings)
+        snapshot.database.checkpoint = self._checkpoint
+        return snapshot

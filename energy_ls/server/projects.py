@@ -1,0 +1,153 @@
+"""Which projects the editor's folders and open files call for. Only the analysis thread uses this."""
+
+import os
+from collections.abc import Callable, Collection, Iterator
+from posixpath import basename, dirname, splitext
+
+from energy_ls.core.settings import Settings
+from energy_ls.server.documents import Document
+from energy_ls.server.live_settings import LiveSettings, chosen_models
+from energy_ls.server.open_project import OpenProject
+from energy_ls.workspace.discovery import Discovery
+from energy_ls.workspace.disk import is_within
+from energy_ls.workspace.languages import language_of
+from energy_ls.workspace.project import BUILD_FILES, SETTINGS_FILE, Project, project_around
+
+_CHANGES_WORTH_A_FRESH_START = 200
+"""As when a branch is switched. Unlike catching up, indexing lets requests through."""
+
+
+class Projects:
+    def __init__(self, settings: LiveSettings, checkpoint: Callable[[], None]) -> None:
+        self.settings = settings
+        self.folders: tuple[str, ...] = ()
+        self.documents: dict[str, Document] = {}
+        self.open: dict[Project, OpenProject] = {}
+        self.has_garbage = False
+        self._checkpoint = checkpoint
+        self._owners: dict[tuple[str, str], Project] = {}
+        self._in_folders: set[Project] = set()
+        self._survey: Iterator[None] | None = None
+
+    @property
+    def is_surveying(self) -> bool:
+        return self._survey is not None
+
+    def holding(self, path: str) -> OpenProject | None:
+        """The project that answers for a source file, opened if need be."""
+        if language_of(path) is None:
+            return None
+        project = self._owner_of(path)
+        if project not in self.open:
+            self._start(project, self.settings.of(project))
+        return self.open[project]
+
+    def folder_of(self, path: str) -> str | None:
+        return min((folder for folder in self.folders if is_within(path, folder)), key=len, default=None)
+
+    def set_folders(self, folders: Collection[str]) -> None:
+        self.folders = tuple(folders)
+        self._look_again()
+
+    def set_document(self, path: str, document: Document | None) -> None:
+        if self.documents.get(path) is document:
+            return
+        if document:
+            self.documents[path] = document
+            self.holding(path)
+        else:
+            del self.documents[path]
+            self._close_unwanted()
+        for each in self.open.values():
+            each.document_changed(path)
+
+    def disk_changed(self, paths: Collection[str]) -> None:
+        for each in list(self.open.values()):
+            changes = _coarsened(paths, each)
+            touches_model = any(is_within(model, path) for model in chosen_models(each.settings) for path in paths)
+            if touches_model or len(changes) > _CHANGES_WORTH_A_FRESH_START:
+                settings = self.settings.of(each.project)
+                if not (touches_model and self.settings.fault(each.project)):
+                    self._start(each.project, settings)
+                    continue
+            for path in changes:
+                each.disk_changed(path)
+        if any(map(self._may_move_projects, paths)):
+            self._look_again()
+        self.reload_settings()
+
+    def reload_settings(self) -> None:
+        for each in list(self.open.values()):
+            # A project whose file has gone is about to give way to one without it.
+            if each.project.settings_file is None or os.path.exists(each.project.settings_file):
+                settings = self.settings.of(each.project)
+                if settings != each.settings:
+                    self._start(each.project, settings)
+                    self._look_again()
+
+    def survey_step(self) -> None:
+        if self._survey and next(self._survey, "done"):
+            self._survey = None
+            self._close_unwanted()
+
+    def _start(self, project: Project, settings: Settings) -> None:
+        self.has_garbage |= project in self.open
+        self.open[project] = OpenProject(project, settings, self.documents, self._owner_of, self._checkpoint)
+
+    def _owner_of(self, path: str) -> Project:
+        key = dirname(path), splitext(path)[1]
+        if key not in self._owners:
+            self._owners[key] = project_around(path, self.folder_of(path))
+        return self._owners[key]
+
+    def _may_move_projects(self, path: str) -> bool:
+        if basename(path) in (SETTINGS_FILE, ".gitignore", *BUILD_FILES):
+            return True
+        is_new_ground = os.path.isdir(path) or (language_of(path) and self._owner_of(path) not in self._in_folders)
+        is_indexed = any(is_within(path, each.root) and not each.is_flat for each in self._in_folders)
+        return bool(is_new_ground and not is_indexed and self.folder_of(path) and "/." not in self._below_folder(path))
+
+    def _below_folder(self, path: str) -> str:
+        return path.removeprefix(self.folder_of(path) or "")
+
+    def _look_again(self) -> None:
+        self._owners.clear()
+        for each in self.open.values():
+            each.needs_publishing = True
+        self._survey = self._find_projects_in_folders()
+        for path in self.documents:
+            if holder := self.holding(path):
+                holder.document_changed(path)
+
+    def _find_projects_in_folders(self) -> Iterator[None]:
+        """Pauses after each directory."""
+        found: set[Project] = set()
+        for folder in self.folders:
+            around = project_around(folder, folder)
+            for path in Discovery(around, self.settings.of(around).exclude).sources_under(folder):
+                is_new_directory = (dirname(path), splitext(path)[1]) not in self._owners
+                if holder := self.holding(path):
+                    found.add(holder.project)
+                if is_new_directory:
+                    yield
+        self._in_folders = found
+
+    def _close_unwanted(self) -> None:
+        if not self.is_surveying:
+            edited = {self._owner_of(path) for path in self.documents if language_of(path)}
+            for project in self.open.keys() - self._in_folders - edited:
+                del self.open[project]
+                self.has_garbage = True
+
+
+def _coarsened(paths: Collection[str], project: OpenProject) -> list[str]:
+    """A build writes thousands of files. All that lie in one skipped directory count as one change of it."""
+    root, reaches = project.project.root, project.snapshot.discovery.reaches
+    skipped: set[str] = set()
+    for directory in sorted(set(map(dirname, paths))):
+        if is_within(directory, root) and not any(is_within(directory, each) for each in skipped):
+            while not reaches(directory):
+                if reaches(dirname(directory)):
+                    skipped.add(directory)
+                directory = dirname(directory)
+    return sorted({next((each for each in skipped if is_within(path, each)), path) for path in paths})

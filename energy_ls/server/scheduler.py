@@ -1,0 +1,128 @@
+"""The one thread that analyses. It always does the most urgent job, and sleeps when there is none."""
+
+import logging
+import threading
+from collections import deque
+from collections.abc import Callable
+from concurrent.futures import Future, InvalidStateError
+from contextlib import suppress
+from enum import IntEnum
+from typing import Any, NamedTuple, TypeVar
+
+from energy_ls.core.limits import start_deep_thread
+from energy_ls.core.queries import Interrupted
+
+Result = TypeVar("Result")
+
+_LOG = logging.getLogger(__name__)
+
+
+class Urgency(IntEnum):
+    """Most urgent first."""
+
+    CHANGE = 0
+    """News from the editor or the disk. Everything else must see it first."""
+    PROMPT = 1
+    """A request that someone is waiting for."""
+    DIAGNOSE = 2
+    DECORATE = 3
+    """Lenses, hints and the like."""
+    INDEX = 4
+    WHOLE = 5
+    """A request that needs complete indexes."""
+    TIDY = 6
+
+
+class Chore(NamedTuple):
+    """A piece of background work. One that is interrupted is simply offered again."""
+
+    urgency: Urgency
+    work: Callable[[], object]
+
+
+class NeedsIndexError(Exception):
+    """Raised by a request to be run again once indexing is over."""
+
+
+class _Job(NamedTuple):
+    urgency: Urgency
+    work: Callable[[], object]
+    future: "Future[Any] | None"
+
+
+class Scheduler:
+    def __init__(self) -> None:
+        self._queues: dict[Urgency, deque[_Job]] = {urgency: deque() for urgency in Urgency}
+        self._arrival = threading.Condition()
+        self._running: _Job | None = None
+        self._should_yield = False
+
+    def start(self, next_chore: Callable[[], Chore | None]) -> None:
+        start_deep_thread(lambda: self._serve(next_chore))
+
+    def submit(self, urgency: Urgency, work: Callable[[], Result]) -> "Future[Result]":
+        """Work that more urgent work interrupts is run again from its start. Cancelling the future abandons it."""
+        future: Future[Result] = Future()
+        future.add_done_callback(self._abandon)
+        with self._arrival:
+            self._queues[urgency].append(_Job(urgency, work, future))
+            self._should_yield |= self._running is not None and urgency < self._running.urgency
+            self._arrival.notify()
+        return future
+
+    def checkpoint(self) -> None:
+        """For `Database.checkpoint`. Changes and indexing alter state, so they always run to their end."""
+        if self._should_yield and self._running and self._running.urgency not in (Urgency.CHANGE, Urgency.INDEX):
+            raise Interrupted
+
+    def _abandon(self, future: "Future[Any]") -> None:
+        with self._arrival:
+            self._should_yield |= future.cancelled() and self._running is not None and self._running.future is future
+
+    def _serve(self, next_chore: Callable[[], Chore | None]) -> None:
+        has_failed = False
+        while True:
+            try:
+                # A chore that failed would be offered again at once. Wait for news instead of spinning.
+                self._run(self._take(None if has_failed else next_chore()))
+                has_failed = False
+            except Exception:
+                _LOG.exception("internal error")
+                has_failed = True
+
+    def _take(self, chore: Chore | None) -> _Job:
+        with self._arrival:
+            while not (waiting := next(filter(None, self._queues.values()), None)) and chore is None:
+                self._arrival.wait()
+            if chore and not (waiting and waiting[0].urgency <= chore.urgency):
+                self._running = _Job(chore.urgency, chore.work, None)
+            else:
+                assert waiting
+                self._running = waiting.popleft()
+            self._should_yield = False
+            return self._running
+
+    def _run(self, job: _Job) -> None:
+        if job.future and job.future.cancelled():
+            return
+        # The future may be cancelled at any moment, and then takes no result.
+        with suppress(InvalidStateError):
+            try:
+                result = job.work()
+            except Interrupted:
+                self._put_back(job)
+            except NeedsIndexError:
+                self._put_back(job._replace(urgency=Urgency.WHOLE))
+            except Exception as error:
+                if job.future is None:
+                    raise
+                _LOG.exception("internal error")
+                job.future.set_exception(error)
+            else:
+                if job.future:
+                    job.future.set_result(result)
+
+    def _put_back(self, job: _Job) -> None:
+        if job.future:
+            with self._arrival:
+                self._queues[job.urgency].appendleft(job)

@@ -1,0 +1,63 @@
+"""Turns edits of bytes into edits of the editor's text."""
+
+from codecs import BOM_UTF8
+from collections.abc import Iterable, Iterator
+from difflib import SequenceMatcher
+from itertools import accumulate, groupby
+
+from lsprotocol import types
+
+from energy_ls.core.edits import Edit
+from energy_ls.core.spans import Location
+from energy_ls.server.positions import Positions
+
+
+def to_workspace_edit(edits: Iterable[Edit], positions: Positions, *, versioned: bool) -> types.WorkspaceEdit | None:
+    """None if the edits move bytes that are not UTF-8. Only the editor knows what those mean, once the file is open."""
+    ordered = sorted(edits, key=lambda edit: (edit.path, edit.start, edit.end))
+    try:
+        by_path = {
+            path: [
+                types.TextEdit(positions.range(Location(path, each.start, each.end)), each.replacement.decode())
+                for each in _joined(group)
+            ]
+            for path, group in groupby(ordered, lambda edit: edit.path)
+        }
+    except UnicodeDecodeError:
+        return None
+    if not versioned:
+        return types.WorkspaceEdit(changes={positions.uri(path): each for path, each in by_path.items()})
+    return types.WorkspaceEdit(
+        document_changes=[types.TextDocumentEdit(_identifier(path, positions), each) for path, each in by_path.items()]
+    )
+
+
+def edits_between(path: str, old: bytes, new: bytes) -> list[Edit]:
+    """Only the lines that differ, so that the cursor, folds and breakpoints elsewhere stay put."""
+    # A BOM has no position, so it must stay out of every edit.
+    skipped = len(BOM_UTF8) if old.startswith(BOM_UTF8) else 0
+    old_lines, new_lines = old[skipped:].splitlines(keepends=True), new[skipped:].splitlines(keepends=True)
+    starts = list(accumulate(map(len, old_lines), initial=skipped))
+    return [
+        Edit(path, starts[first], starts[last], b"".join(new_lines[new_first:new_last]))
+        for kind, first, last, new_first, new_last in SequenceMatcher(None, old_lines, new_lines).get_opcodes()
+        if kind != "equal"
+    ]
+
+
+def _joined(edits: Iterable[Edit]) -> Iterator[Edit]:
+    """Editors disagree about the order of edits that touch, so those become one."""
+    pending: Edit | None = None
+    for edit in edits:
+        if pending and pending.end == edit.start:
+            edit = Edit(edit.path, pending.start, edit.end, pending.replacement + edit.replacement)
+        elif pending:
+            yield pending
+        pending = edit
+    if pending:
+        yield pending
+
+
+def _identifier(path: str, positions: Positions) -> types.OptionalVersionedTextDocumentIdentifier:
+    document = positions.documents.get(path)
+    return types.OptionalVersionedTextDocumentIdentifier(positions.uri(path), document.version if document else None)
