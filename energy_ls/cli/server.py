@@ -10,8 +10,6 @@ from energy_ls.server.features import create_server
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--stdio", action="store_true", help="talk over standard input and output (the default)")
-    # VS Code's client library adds this. The end of input already tells us that the editor has gone.
-    parser.add_argument("--clientProcessId", help=argparse.SUPPRESS)
 
 
 def run(arguments: argparse.Namespace) -> int:

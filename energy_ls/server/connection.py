@@ -10,6 +10,7 @@ from pygls.lsp.server import LanguageServer
 from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.lines import ColumnUnit
 from energy_ls.program.program import Program
 from energy_ls.server.documents import Document, file_path
 from energy_ls.server.live_settings import LiveSettings
@@ -21,6 +22,12 @@ from energy_ls.server.scheduler import Scheduler, Urgency
 Result = TypeVar("Result")
 
 NAME = "energy-ls"
+
+_UNITS: dict[str | None, ColumnUnit] = {
+    types.PositionEncodingKind.Utf8: "utf-8",
+    types.PositionEncodingKind.Utf16: "utf-16",
+    types.PositionEncodingKind.Utf32: "utf-32",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -95,8 +102,7 @@ class Connection(LanguageServer):
         return await self.ask(urgency, with_view)
 
     def positions(self, program: Program) -> Positions:
-        unit = types.PositionEncodingKind(self.workspace.position_encoding).value
-        return Positions(program, self.projects.documents, unit)
+        return Positions(program, self.projects.documents, _UNITS[self.workspace.position_encoding])
 
     def post(self, work: Callable[..., object], *arguments: object) -> None:
         """Run something on the protocol's thread, which alone may write to the editor."""

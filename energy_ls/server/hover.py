@@ -1,0 +1,33 @@
+"""What the code under the pointer costs."""
+
+import re
+
+from lsprotocol import types
+
+from energy_ls.core.spans import Location
+from energy_ls.report.hover import hover_at
+from energy_ls.server.connection import Connection, FileView
+from energy_ls.server.scheduler import Urgency
+
+_STILL_INDEXING = "Still indexing: calls into other files are left out."
+_MARKUP = re.compile(r"\\(?P<escaped>.)|(?P<fence>`+) ?(?P<code>.+?) ?(?P=fence)|\*+| +$", re.MULTILINE)
+
+
+def register(server: Connection) -> None:
+    @server.feature(types.TEXT_DOCUMENT_HOVER)
+    async def hover(params: types.HoverParams) -> types.Hover | None:
+        formats = server.capability("text_document.hover.content_format") or [types.MarkupKind.Markdown]
+        kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
+        return await server.ask_about(
+            params.text_document.uri, Urgency.PROMPT, lambda view: describe(view, params.position, kind)
+        )
+
+
+def describe(view: FileView, position: types.Position, kind: types.MarkupKind) -> types.Hover | None:
+    found = hover_at(view.program, view.path, view.positions.offset(view.path, position))
+    if found is None:
+        return None
+    text = found.markdown if view.project.is_indexed else f"{found.markdown}\n\n{_STILL_INDEXING}"
+    if kind is types.MarkupKind.PlainText:
+        text = _MARKUP.sub(lambda match: match["escaped"] or match["code"] or "", text)
+    return types.Hover(types.MarkupContent(kind, text), view.positions.range(Location(view.path, *found.span)))

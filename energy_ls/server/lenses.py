@@ -1,0 +1,38 @@
+"""A line over each method with its cost."""
+
+from lsprotocol import types
+
+from energy_ls.cost.views import method_labels
+from energy_ls.server.connection import NAME, Connection, FileView
+from energy_ls.server.hover import describe
+from energy_ls.server.scheduler import Urgency
+
+EXPLAIN = f"{NAME}.explain"
+
+
+def register(server: Connection) -> None:
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
+        if not server.display.lenses:
+            return []
+        return await server.ask_about(params.text_document.uri, Urgency.DECORATE, _lenses) or []
+
+    @server.command(EXPLAIN)
+    async def explain(uri: str, line: int, character: int) -> None:
+        """What a click on a lens does. Our own plugins open the hover instead."""
+        position = types.Position(line, character)
+        hover = await server.ask_about(
+            uri, Urgency.PROMPT, lambda view: describe(view, position, types.MarkupKind.PlainText)
+        )
+        if hover and isinstance(hover.contents, types.MarkupContent):
+            server.window_show_message(types.ShowMessageParams(types.MessageType.Info, hover.contents.value))
+
+
+def _lenses(view: FileView) -> list[types.CodeLens]:
+    lenses = []
+    for label in method_labels(view.program, view.path):
+        place = view.positions.range(label.location)
+        title = label.text if view.project.is_indexed else f"{label.text} (indexing…)"
+        arguments = [view.positions.uri(view.path), place.start.line, place.start.character]
+        lenses.append(types.CodeLens(place, types.Command(title=title, command=EXPLAIN, arguments=arguments)))
+    return lenses
