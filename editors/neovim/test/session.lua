@@ -1,0 +1,134 @@
+-- Uses the plugin as a person would, in a copy of examples/. Run by tests/editors/test_neovim.py.
+local PATIENCE_MILLISECONDS = 60000
+
+local function await(what, probe)
+  local found
+  local has_come = vim.wait(PATIENCE_MILLISECONDS, function()
+    found = probe()
+    return found and true or false
+  end, 20)
+  assert(has_come, "never saw " .. what)
+  io.write("saw ", what, "\n")
+  return found
+end
+
+local function press(keys)
+  vim.api.nvim_feedkeys(vim.keycode(keys), "mx", false)
+end
+
+local function go_to(text)
+  assert(vim.fn.search("\\V" .. text, "cw") > 0, "no " .. text)
+end
+
+local function findings()
+  return vim.tbl_filter(function(diagnostic)
+    return diagnostic.code == "per-frame-resource"
+  end, vim.diagnostic.get(0))
+end
+
+--- All text that is drawn over the buffer by the namespaces whose name matches.
+local function drawn_by(name)
+  vim.cmd("redraw!")
+  local texts = {}
+  for each, namespace in pairs(vim.api.nvim_get_namespaces()) do
+    for _, mark in ipairs(each:find(name) and vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true }) or {}) do
+      for _, chunk in ipairs(mark[4].virt_text or (mark[4].virt_lines or {})[1] or {}) do
+        table.insert(texts, chunk[1])
+      end
+    end
+  end
+  return table.concat(texts, "\n")
+end
+
+local function hover_text()
+  press("K")
+  local window = await("a hover", function()
+    return vim.b.lsp_floating_preview and vim.api.nvim_win_is_valid(vim.b.lsp_floating_preview) and vim.b.lsp_floating_preview
+  end)
+  local text = table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, false), "\n")
+  vim.api.nvim_win_close(window, true)
+  return text
+end
+
+local function client()
+  return vim.lsp.get_clients({ name = "energy_ls", bufnr = 0 })[1]
+end
+
+local function java()
+  vim.cmd.edit("gems/src/main/java/gems/BoardView.java")
+  local finding = await("the squiggle", function()
+    return findings()[1]
+  end)
+  assert(vim.fn.getline(finding.lnum + 1):sub(finding.col + 1, finding.end_col) == 'new Texture("board/cave.png")')
+  assert(client().offset_encoding == "utf-16")
+
+  go_to("batch.draw(art.tile")
+  assert(hover_text():find("J"))
+  await("a lens", function()
+    return drawn_by("codelens"):find("≈")
+  end)
+  await("a hint", function()
+    return #vim.lsp.inlay_hint.get({ bufnr = 0 }) > 0
+  end)
+  vim.cmd("EnergyLs hints")
+  await("the hints go", function()
+    return #vim.lsp.inlay_hint.get({ bufnr = 0 }) == 0
+  end)
+
+  vim.cmd("EnergyLs heatmap")
+  await("the heat map", function()
+    return drawn_by("heat_map"):find("mJ")
+  end)
+  vim.cmd("EnergyLs heatmap")
+  assert(drawn_by("heat_map") == "")
+
+  vim.cmd("EnergyLs hotspots")
+  await("the hot spots", function()
+    return vim.bo.buftype == "quickfix"
+  end)
+  go_to("BoardView.drawBackdrop")
+  press("<CR>")
+  assert(vim.fn.expand("<cword>") == "drawBackdrop")
+  vim.cmd.cclose()
+
+  vim.fn.writefile({ "[java]", "fps = 24" }, "gems/energy-ls.toml")
+  await("a settings file take effect", function()
+    return findings()[1] and findings()[1].message:find("24 fps")
+  end)
+
+  local first = client()
+  assert(vim.uv.kill(vim.api.nvim_get_proc_children(vim.fn.getpid())[1], "sigkill"))
+  await("a dead server replaced", function()
+    return client() and client().id ~= first.id and findings()[1]
+  end)
+  local second = client()
+  vim.cmd("EnergyLs restart")
+  await("a restart", function()
+    return client() and client().id ~= second.id and findings()[1]
+  end)
+
+  vim.ui.select = function(choices, _, choose)
+    choose(choices[1])
+  end
+  go_to('new Texture("board/cave.png")')
+  press("gra")
+  await("the squiggle go", function()
+    return #findings() == 0
+  end)
+  assert(vim.bo.modified)
+  vim.cmd.write()
+end
+
+local function health()
+  vim.cmd("checkhealth energy_ls")
+  local report = await("the health report", function()
+    local text = table.concat(vim.api.nvim_buf_get_lines(0, 0, -1, false), "\n")
+    return text:find("A server is running") and text
+  end)
+  assert(report:find("energy%-ls %d") and not report:find("ERROR"), report)
+  vim.cmd("help :EnergyLs")
+  assert(vim.fn.expand("%:t") == "energy_ls.txt")
+end
+
+java()
+health()
