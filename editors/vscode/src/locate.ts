@@ -1,0 +1,48 @@
+// Finds the server's program. Nothing here needs VS Code, so that it can be tested without it.
+
+import { accessSync, constants, statSync } from "node:fs";
+import { homedir } from "node:os";
+import { delimiter, isAbsolute, join, resolve } from "node:path";
+
+export interface Search {
+  setting: string;
+  searchPath: string;
+  folders: string[];
+  isTrusted: boolean;
+}
+
+const PROGRAM = "energy-ls";
+const ENVIRONMENTS = [".venv", "venv", "env"];
+const IS_WINDOWS = process.platform === "win32";
+
+/** The setting, then PATH, then the project's environment. A setting that leads nowhere is not passed over. */
+export function locateServer(search: Search): string | undefined {
+  return candidates(search)
+    .flatMap((path) => (IS_WINDOWS ? [`${path}.exe`, path] : [path]))
+    .find(isExecutable);
+}
+
+function candidates({ setting, searchPath, folders, isTrusted }: Search): string[] {
+  // An untrusted workspace supplies no program, not even through a relative path in the user's own settings.
+  const projects = isTrusted ? folders : [];
+  const directories = searchPath.split(delimiter).filter(isAbsolute);
+  const named = setting.replace(/^~(?=[\\/])/, homedir).replace(/^\$\{workspaceFolder\}/, ".");
+  if (!named) {
+    const scripts = IS_WINDOWS ? "Scripts" : "bin";
+    const environments = projects.flatMap((folder) => ENVIRONMENTS.map((name) => join(folder, name, scripts)));
+    return [...directories, ...environments].map((directory) => join(directory, PROGRAM));
+  }
+  if (isAbsolute(named)) {
+    return [named];
+  }
+  return (/[\\/]/.test(named) ? projects : directories).map((directory) => resolve(directory, named));
+}
+
+function isExecutable(path: string): boolean {
+  try {
+    accessSync(path, constants.X_OK);
+    return statSync(path).isFile();
+  } catch {
+    return false;
+  }
+}

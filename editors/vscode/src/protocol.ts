@@ -1,0 +1,40 @@
+// The server's own messages, as docs/protocol.md describes them.
+
+import { type Location, NotificationType, RequestType, type TextDocumentIdentifier } from "vscode-languageclient/node";
+
+export type Language = "java" | "xc";
+
+export interface HotSpot {
+  name: string;
+  location: Location;
+  label: string;
+  nj: number;
+  perFrame: boolean;
+}
+
+export interface LineCosts {
+  version: number | null;
+  complete: boolean;
+  lines: { line: number; nj: number; share: number; heat: number; label: string }[];
+}
+
+export interface Model {
+  name: string;
+  language: Language;
+  device: string;
+  basis: string;
+}
+
+export interface ProjectSummary {
+  root: string;
+  models: Record<Language, string>;
+  fps: number;
+  fault: string | null;
+}
+
+export const hotSpots = new RequestType<{ limit?: number }, HotSpot[], void>("energy-ls/hotSpots");
+export const lineCosts = new RequestType<{ textDocument: TextDocumentIdentifier }, LineCosts | null, void>(
+  "energy-ls/lineCosts",
+);
+export const models = new RequestType<object, Model[], void>("energy-ls/models");
+export const analysed = new NotificationType<{ projects: ProjectSummary[] }>("energy-ls/analysed");

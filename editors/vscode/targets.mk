@@ -1,0 +1,26 @@
+VSCODE := editors/vscode
+VSCODE_NPM := npm --prefix $(VSCODE) --silent
+VSCODE_SOURCES := $(wildcard $(VSCODE)/src/*.ts $(VSCODE)/syntaxes/*.json $(VSCODE)/*.json) $(VSCODE)/README.md
+
+.PHONY: vsix vscode-check screenshots
+
+vsix: $(VSCODE)/energy-ls.vsix
+
+$(VSCODE)/node_modules/.package-lock.json: $(VSCODE)/package-lock.json
+	$(VSCODE_NPM) ci --no-audit --no-fund
+
+$(VSCODE)/energy-ls.vsix: $(VSCODE_SOURCES) energy-ls.schema.json $(VSCODE)/node_modules/.package-lock.json
+	$(VSCODE_NPM) run bundle
+	cp energy-ls.schema.json $(VSCODE)/dist/
+	cp LICENSE $(VSCODE)/dist/LICENSE.txt
+	cd $(VSCODE) && npm ls --omit=dev --all --parseable | tail -n +2 | while read -r package; do \
+		echo "== $${package##*/node_modules/}"; find "$$package" -maxdepth 1 -iname 'licen*' -exec cat {} +; \
+	done > dist/THIRD-PARTY.txt
+	$(VSCODE_NPM) run package
+
+vscode-check: $(VSCODE)/node_modules/.package-lock.json
+	$(VSCODE_NPM) run check
+	$(VSCODE_NPM) run bundle-tests
+
+screenshots: vsix vscode-check $(VENV)/.installed
+	PATH="$(abspath $(BIN)):$$PATH:$(CURDIR)/.tools/bin" node $(VSCODE)/dist/test/screenshots.js docs/images

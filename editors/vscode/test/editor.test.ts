@@ -1,0 +1,138 @@
+// Uses the packaged extension as a person would. The steps share one window, and each builds on the last.
+
+import assert from "node:assert/strict";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { dirname, join } from "node:path";
+import { after, before, describe, test } from "node:test";
+import { locateServer } from "../src/locate";
+import { REPOSITORY, until, Workbench } from "./workbench";
+
+const bench = new Workbench();
+const SQUIGGLE = ".editor-instance .squiggly-warning";
+const VIEW = "gems/src/main/java/gems/BoardView.java";
+
+function writeProgram(path: string, script = ""): string {
+  mkdirSync(dirname(path), { recursive: true });
+  writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
+  return path;
+}
+
+async function goToText(file: string, text: string): Promise<void> {
+  const lines = readFileSync(join(bench.home, file), "utf8").split("\n");
+  const line = lines.findIndex((each) => each.includes(text));
+  await bench.goTo(line + 1, (lines[line]?.indexOf(text) ?? 0) + 2);
+}
+
+let hasFailed = false;
+
+/** After a failure the window is in no known state, and every later step would only wait out its patience. */
+function step(name: string, body: () => Promise<void>): void {
+  test(name, async (context) => {
+    if (hasFailed) {
+      return context.skip("an earlier step failed");
+    }
+    await body().catch(async (error) => {
+      hasFailed = true;
+      await bench.page.screenshot({ path: join(REPOSITORY, "build/vscode-failure.png") });
+      throw error;
+    });
+  });
+}
+
+after(() => bench.stop());
+
+test("the server is the setting's, then PATH's, then the project's", () => {
+  const [named, installed, local] = ["named/server", "installed/energy-ls", "project/.venv/bin/energy-ls"].map((path) =>
+    writeProgram(join(bench.home, path)),
+  );
+  const folders = [join(bench.home, "project")];
+  const search = { setting: "", searchPath: join(bench.home, "installed"), folders, isTrusted: true };
+  assert.equal(locateServer({ ...search, setting: named ?? "" }), named);
+  assert.equal(locateServer(search), installed);
+  assert.equal(locateServer({ ...search, searchPath: "" }), local);
+  assert.equal(locateServer({ ...search, setting: ".venv/bin/energy-ls" }), local);
+  assert.equal(locateServer({ ...search, setting: "missing" }), undefined);
+  assert.equal(locateServer({ ...search, searchPath: "", isTrusted: false }), undefined);
+  assert.equal(locateServer({ ...search, setting: ".venv/bin/energy-ls", isTrusted: false }), undefined);
+});
+
+describe("in VS Code", () => {
+  const mark = join(bench.home, "the workspace's program ran");
+
+  before(async () => {
+    await bench.start();
+    const program = writeProgram(join(bench.home, "gems/tools/server"), `touch "${mark}"`);
+    mkdirSync(join(bench.home, "gems/.vscode"));
+    writeFileSync(join(bench.home, "gems/.vscode/settings.json"), JSON.stringify({ "energy-ls.path": program }));
+  });
+
+  step("an untrusted folder gets its squiggle, but not from the program that it names", async () => {
+    await bench.openFolder("gems");
+    await bench.answerTrust(/^No, I don't trust/);
+    await bench.openFile("BoardView.java");
+    await bench.page.locator(SQUIGGLE).first().waitFor();
+    assert.ok(!existsSync(mark));
+  });
+
+  step("lenses, hints and the hover show energy", async () => {
+    await bench.shown(".codelens-decoration", /≈.*J/).first().waitFor();
+    await bench.shown(".view-line", /column\+\+\)\s\{.*J/).waitFor();
+    await goToText(VIEW, "batch.draw(art.tile");
+    await bench.run("Show or Focus Hover");
+    await bench.shown(".monaco-hover", /\d\s[nµm]?J/).waitFor();
+    await bench.page.keyboard.press("Escape");
+  });
+
+  step("the hot spots jump to the code", async () => {
+    await bench.run("Energy: Show Hot Spots");
+    await bench.shown(".monaco-list-row", "BoardScreen.render").click();
+    await bench.shown(".tab.active", "BoardScreen.java").waitFor();
+    await bench.shown(".codelens-decoration", /frame.*battery/).waitFor();
+    await bench.openFile("BoardView.java");
+  });
+
+  step("the heat map comes and goes", async () => {
+    const tints = bench.page.locator(".editor-instance .view-overlays [class*=TextEditorDecorationType]");
+    await bench.run("Energy: Toggle Heat Map");
+    await until("tinted lines", () => tints.count());
+    await bench.run("Energy: Toggle Heat Map");
+    await until("plain lines", async () => (await tints.count()) === 0);
+  });
+
+  step("the status bar switches the model", async () => {
+    await bench.shown(".statusbar-item", "pixel-5").click();
+    const other = bench.shown(".quick-input-list .label-name").filter({ hasNotText: "pixel-5" }).first();
+    const name = await other.innerText();
+    await other.click();
+    await bench.shown(".statusbar-item", name).waitFor();
+  });
+
+  step("a server that dies is started again", async () => {
+    const [first] = bench.languageServers();
+    assert.ok(first);
+    process.kill(first, "SIGKILL");
+    await until("a new server", () => bench.languageServers().some((each) => each !== first));
+    await bench.shown(".statusbar-item", "fps").waitFor();
+    await bench.page.locator(SQUIGGLE).first().waitFor();
+  });
+
+  step("the quick fix makes the squiggle go", async () => {
+    await goToText(VIEW, 'new Texture("board/cave.png")');
+    await bench.run("Quick Fix...");
+    await bench.shown(".action-widget .monaco-list-row", "Ignore per-frame-resource here").waitFor();
+    await bench.page.keyboard.press("Enter");
+    await until("no squiggle", async () => (await bench.page.locator(SQUIGGLE).count()) === 0);
+    await bench.run("File: Save");
+    const text = await until("the saved fix", () => {
+      const saved = readFileSync(join(bench.home, VIEW), "utf8");
+      return saved.includes("Texture backdrop = new Texture") ? "" : saved;
+    });
+    assert.ok(text.indexOf("board/cave.png") < text.indexOf("void draw("));
+  });
+
+  step("a missing server is explained", async () => {
+    bench.configure({ "energy-ls.path": "/no/such/energy-ls" });
+    await bench.shown(".notification-toast", /energy-ls\.path.*pipx install/).waitFor();
+    await bench.shown(".statusbar-item", "stopped").waitFor();
+  });
+});

@@ -1,0 +1,170 @@
+// Real VS Code for the tests and the screenshots: code-server on the loopback address, shown in Chromium.
+
+import { type ChildProcess, execFileSync, spawn } from "node:child_process";
+import { once } from "node:events";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { delimiter, dirname, join, resolve } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+
+export const REPOSITORY = resolve(__dirname, "../../../..");
+const PATIENCE_MILLISECONDS = 90_000;
+
+const QUIET_SETTINGS = {
+  "workbench.startupEditor": "none",
+  "workbench.tips.enabled": false,
+  "workbench.secondarySideBar.defaultVisibility": "hidden",
+  "chat.disableAIFeatures": true,
+  "telemetry.telemetryLevel": "off",
+  "extensions.autoCheckUpdates": false,
+  "extensions.ignoreRecommendations": true,
+  "git.enabled": false,
+  "files.autoSave": "off",
+  "editor.minimap.enabled": false,
+  "editor.stickyScroll.enabled": false,
+};
+
+export interface Options {
+  settings?: object;
+  size?: { width: number; height: number; scale: number };
+}
+
+export class Workbench {
+  /** Holds a copy of `examples/`, and everything that the editor stores. */
+  readonly home = mkdtempSync(join(tmpdir(), "energy-ls-vscode-"));
+  page!: Page;
+  private address = "";
+  private server: ChildProcess | undefined;
+  private browser: Browser | undefined;
+
+  async start({ settings, size = { width: 1400, height: 1000, scale: 1 } }: Options = {}): Promise<void> {
+    cpSync(join(REPOSITORY, "examples"), this.home, { recursive: true });
+    this.configure(settings);
+    this.address = await this.startCodeServer();
+    this.browser = await chromium.launch({
+      executablePath: onPath("chromium"),
+      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+    });
+    this.page = await this.browser.newPage({ viewport: size, deviceScaleFactor: size.scale });
+    this.page.setDefaultTimeout(PATIENCE_MILLISECONDS);
+    await this.page.route(
+      (url) => url.hostname !== "127.0.0.1" && url.protocol.startsWith("http"),
+      (route) => route.abort(),
+    );
+  }
+
+  async stop(): Promise<void> {
+    await this.browser?.close();
+    if (this.server?.pid && this.server.exitCode === null) {
+      process.kill(-this.server.pid, "SIGKILL");
+      await once(this.server, "exit");
+    }
+    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+  }
+
+  configure(settings: object = {}): void {
+    mkdirSync(join(this.home, "data/User"), { recursive: true });
+    writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
+  }
+
+  async openFolder(name: string): Promise<void> {
+    await this.page.goto(`${this.address}?folder=${encodeURIComponent(join(this.home, name))}`);
+    await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  }
+
+  async answerTrust(button: RegExp): Promise<void> {
+    await this.page.locator(".monaco-dialog-box").getByRole("button", { name: button }).click();
+  }
+
+  async openFile(name: string): Promise<void> {
+    await this.pick("", name);
+    await this.page.locator(".tab.active", { hasText: name }).waitFor();
+    await this.page.locator(".editor-instance .view-line").first().waitFor();
+  }
+
+  async run(command: string): Promise<void> {
+    await this.pick(">", command);
+  }
+
+  async goTo(line: number, column: number): Promise<void> {
+    await this.type(`:${line}:${column}`);
+    await this.choice(`${line}`).waitFor();
+    await this.page.keyboard.press("Enter");
+  }
+
+  choice(text: string): Locator {
+    return this.page.locator(".quick-input-list .monaco-list-row", { hasText: text }).first();
+  }
+
+  /** The visible elements of a class that hold a text. */
+  shown(selector: string, text?: string | RegExp): Locator {
+    return this.page.locator(selector, { hasText: text }).filter({ visible: true });
+  }
+
+  /** The ids of the language servers that this editor has started. */
+  languageServers(): number[] {
+    const rows = execFileSync("ps", ["-A", "-o", "pid=,pgid=,args="], { encoding: "utf8" }).split("\n");
+    return rows
+      .map((row) => row.trim().split(/\s+/))
+      .filter((row) => Number(row[1]) === this.server?.pid && row.slice(-2).join(" ") === "server --stdio")
+      .map((row) => Number(row[0]));
+  }
+
+  private async pick(prefix: string, text: string): Promise<void> {
+    await this.type(prefix + text);
+    await this.choice(text).click();
+  }
+
+  private async type(text: string): Promise<void> {
+    await this.page.keyboard.press("F1");
+    await this.page.locator(".quick-input-box input").fill(text);
+  }
+
+  private async startCodeServer(): Promise<string> {
+    const program = onPath("code-server");
+    const env = {
+      ...process.env,
+      // Extensions start only under the Node that code-server comes with.
+      PATH: dirname(program) + delimiter + process.env.PATH,
+      HOME: this.home,
+      XDG_CONFIG_HOME: join(this.home, "config"),
+      XDG_DATA_HOME: join(this.home, "share"),
+      XDG_CACHE_HOME: join(this.home, "cache"),
+      EXTENSIONS_GALLERY: "{}",
+    };
+    const stores = ["--user-data-dir", join(this.home, "data"), "--extensions-dir", join(this.home, "extensions")];
+    const vsix = join(REPOSITORY, "editors/vscode/energy-ls.vsix");
+    execFileSync(program, [...stores, "--install-extension", vsix], { env });
+    const quiet = ["--disable-telemetry", "--disable-update-check", "--disable-proxy"];
+    const server = spawn(program, [...stores, ...quiet, "--auth", "none", "--bind-addr", "127.0.0.1:0"], {
+      env,
+      detached: true,
+      stdio: ["ignore", "pipe", "inherit"],
+    });
+    this.server = server;
+    let output = "";
+    server.stdout.on("data", (chunk) => {
+      output += chunk;
+    });
+    return until("code-server's address", () => output.match(/http:\/\/127\.0\.0\.1:\d+\//)?.[0]);
+  }
+}
+
+export async function until<Found>(what: string, probe: () => Found | Promise<Found>): Promise<NonNullable<Found>> {
+  for (const start = Date.now(); Date.now() - start < PATIENCE_MILLISECONDS; await sleep(100)) {
+    const found = await probe();
+    if (found) {
+      return found;
+    }
+  }
+  throw new Error(`never saw ${what}`);
+}
+
+export function onPath(name: string): string {
+  const found = (process.env.PATH ?? "").split(delimiter).find((directory) => existsSync(join(directory, name)));
+  if (!found) {
+    throw new Error(`${name} is not on PATH`);
+  }
+  return resolve(found, name);
+}
