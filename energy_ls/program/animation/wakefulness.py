@@ -97,7 +97,7 @@ def _is_shown(program: Program, screen: Screen) -> bool:
     if not screen.frame_methods or not is_fully_known(program.symbols, screen.type):
         return False
     if screen.kind is not ScreenKind.APPLICATION:
-        return True
+        return screen.kind is ScreenKind.LIBRARY or bool(hosts_of(program, screen))
     is_game = _GAME in ancestor_names(program.symbols, screen.type)
     return not is_game and not any(screen in hosts_of(program, each) for each in screens(program))
 

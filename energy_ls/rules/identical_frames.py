@@ -1,0 +1,127 @@
+"""The `identical-frames` rule."""
+
+from collections.abc import Iterator
+
+from energy_ls.core.edits import Fix
+from energy_ls.core.findings import Finding, Severity, Step
+from energy_ls.core.spans import Location
+from energy_ls.program.animation.wakefulness import State, Wakefulness, wakefulness_of
+from energy_ls.program.animation.wording import describe_animation, subject_of
+from energy_ls.program.program import Program
+from energy_ls.program.screens import Screen, screens
+from energy_ls.rules.catalogue import rule
+from energy_ls.rules.on_demand.edits import edits_for, slowest_frame_rate
+from energy_ls.rules.on_demand.life_cycle import life_cycle_of
+from energy_ls.rules.on_demand.plan import plan_for
+
+_NAMED = 3
+_LISTED = 8
+
+
+@rule("identical-frames", severity=Severity.INFO)
+def identical_frames(program: Program) -> Iterator[Finding]:
+    """A screen is redrawn continuously although it changes only on input or at known statements.
+
+    A screen that animates on every frame is not reported; hover over its name to see what keeps it awake. Nor is
+    one that reaches more than 1,500 methods, or a call with more than 64 overrides.
+
+    ## Why it costs energy
+
+    LibGDX draws a frame at every refresh of the display, whether or not it differs from the last. On a menu, or on
+    a board that waits for a move, nearly all of them are the same, and each keeps the CPU and the GPU from sleeping.
+
+    ## Evidence
+
+    Kim et al. dropped identical frames with a monitor that compared drawing commands at run time. On a Galaxy S5 with
+    no input it saved 11 % and 6.5 % of the energy of two board games, and added 28 % to that of a game that always
+    moves. The fix here needs no monitor, and leaves screens of the last kind alone.
+
+    ## Example
+
+    ```java
+    class Help extends ScreenAdapter {
+        SpriteBatch batch;
+        Texture page;
+        float slide;
+
+        public void render(float delta) {
+            if (slide > 0) {
+                slide -= 400 * delta;
+            }
+            batch.begin();
+            batch.draw(page, slide, 0);
+            batch.end();
+        }
+    }
+    ```
+
+    ## Use instead
+
+    ```java
+    class Help extends ScreenAdapter {
+        SpriteBatch batch;
+        Texture page;
+        float slide;
+
+        public void show() {
+            Gdx.graphics.setContinuousRendering(false);
+            Gdx.graphics.requestRendering();
+        }
+
+        public void hide() {
+            Gdx.graphics.setContinuousRendering(true);
+        }
+
+        public void render(float delta) {
+            if (slide > 0) {
+                Gdx.graphics.requestRendering();
+                slide -= 400 * Math.min(delta, 1 / 30f);
+            }
+            batch.begin();
+            batch.draw(page, slide, 0);
+            batch.end();
+        }
+    }
+    ```
+
+    Never skip the drawing inside `render` instead: the buffers are swapped all the same, and the picture flickers.
+
+    ## Fix safety
+
+    Unsafe. The fix switches continuous rendering off while the screen is shown, requests the next frame wherever an
+    animation or a change of state needs one, and caps the frame time, which after a rest is as long as the rest.
+    Below 30 frames a second, animations then run slow. A change that the analysis cannot see, such as one made by
+    reflection or by a library's own thread, shows only at the next frame.
+
+    There is no fix, and the finding names the cause, where held input, a sensor, a thread or a timer would stall.
+    """
+    for screen in screens(program):
+        wakefulness = wakefulness_of(program, screen)
+        if wakefulness.state in (State.STILL, State.SOMETIMES) and (location := _name_of(program, screen)):
+            yield _finding(program, screen, wakefulness, location)
+
+
+def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, location: Location) -> Finding:
+    name, plan, life_cycle = program.type_name(screen.type), plan_for(program, screen), life_cycle_of(program, screen)
+    count = len({(each.method, each.statement or each.node) for each in wakefulness.causes})
+    when = f"at {count} statement{'s' * (count > 1)} that not every frame runs" if count else "nothing in it animates"
+    message = f"`{name}` is redrawn continuously although {'it animates only ' * bool(count)}{when}"
+    blocking = {f"{subject_of(program, event)} {reason}": event for event, reason in reversed(plan.blockers)}
+    reasons = [*reversed(blocking), *(f"`{program.name_of(each)}` has a syntax error" for each in plan.broken)]
+    if reasons or isinstance(life_cycle, str):
+        reasons += [life_cycle] if isinstance(life_cycle, str) else []
+        more = f"; and {len(reasons) - _NAMED} more" if len(reasons) > _NAMED else ""
+        steps = (Step(program.locate(each.method, each.node), words) for words, each in reversed(blocking.items()))
+        return Finding(location, f"{message}. No fix, because {'; '.join(reasons[:_NAMED])}{more}", tuple(steps))
+    causes = wakefulness.causes[:_LISTED]
+    chain = (Step(program.locate(each.method, each.node), describe_animation(program, each)) for each in causes)
+    slow = f"animations run slow below {slowest_frame_rate(program)} fps, and " if plan.caps else ""
+    caveat = f"{slow}a change that cannot be seen in the source waits for the next frame"
+    fix = Fix(f"render `{name}` on demand", edits_for(program, screen, life_cycle, plan), safe=False, caveat=caveat)
+    return Finding(location, message, tuple(chain), fix=fix)
+
+
+def _name_of(program: Program, screen: Screen) -> Location | None:
+    declared = program.symbols.declaration(screen.type)
+    outline = program.outline(declared.path) if declared else None
+    return Location(outline.path, *outline.type_names[screen.type]) if outline else None

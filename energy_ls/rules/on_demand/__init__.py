@@ -1,0 +1,1 @@
+"""The fix for `identical-frames`: rendering a screen on demand."""

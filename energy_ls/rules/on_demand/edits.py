@@ -1,0 +1,113 @@
+"""Writes the plan into the source."""
+
+from energy_ls.core.edits import Edit
+from energy_ls.core.spans import Span
+from energy_ls.ir.declarations import Method, MethodId
+from energy_ls.ir.expressions import Variable
+from energy_ls.ir.types import TypeId, is_in_project
+from energy_ls.java.editing import JavaEditor
+from energy_ls.program.program import Program
+from energy_ls.program.screens import Screen
+from energy_ls.rules.on_demand.frame_time import Cap
+from energy_ls.rules.on_demand.life_cycle import LifeCycle
+from energy_ls.rules.on_demand.plan import Plan
+from energy_ls.symbols.hierarchy import type_named
+
+_GDX = "com.badlogic.gdx.Gdx"
+_MATH = "java.lang.Math"
+_SLOWEST_FPS = 30
+
+
+def slowest_frame_rate(program: Program) -> int:
+    """A longer frame is cut short. Half the game's rate leaves room for one that is merely late."""
+    return max(1, min(_SLOWEST_FPS, int(program.settings.java.fps) // 2))
+
+
+def edits_for(program: Program, screen: Screen, life_cycle: LifeCycle, plan: Plan) -> tuple[Edit, ...]:
+    writer = _Writer(program)
+    writer.switch(screen, life_cycle)
+    for cap in plan.caps:
+        if isinstance(cap.subject, Variable):
+            writer.cap(cap)
+    for method_id, statement in plan.requests:
+        editor, owner = writer.open(method_id)
+        request = b"%s.graphics.requestRendering();" % writer.name(owner, _GDX)
+        editor.insert_before_statement(program.locate(method_id, statement), [request])
+    for cap in plan.caps:
+        if not isinstance(cap.subject, Variable):
+            writer.cap(cap)
+    return tuple(edit for editor in writer.editors.values() for edit in editor.edits)
+
+
+class _Writer:
+    def __init__(self, program: Program) -> None:
+        self._program = program
+        self._imported: set[str] = set()
+        self.editors: dict[str, JavaEditor] = {}
+
+    def switch(self, screen: Screen, life_cycle: LifeCycle) -> None:
+        graphics = self.name(screen.type, _GDX) + b".graphics"
+        # A screen that is shown during a frame has had none of its own yet.
+        entering = [graphics + b".setContinuousRendering(false);", graphics + b".requestRendering();"]
+        bodies = {life_cycle.enter: entering}
+        if life_cycle.leave:
+            bodies[life_cycle.leave] = [graphics + b".setContinuousRendering(true);"]
+        added: list[bytes] = []
+        for hook, lines in bodies.items():
+            if hook.owner == screen.type:
+                self._prepend(hook.id, lines)
+            else:
+                added += [b"", *_override(hook, lines)]
+        path = self._path_of(screen.type)
+        if added and (outline := self._program.outline(path)):
+            self._editor(path).add_method(outline.type_names[screen.type], added[1:])
+
+    def cap(self, cap: Cap) -> None:
+        editor, owner = self.open(cap.method)
+        opening, closing = self.name(owner, _MATH) + b".min(", b", 1 / %df)" % slowest_frame_rate(self._program)
+        if isinstance(cap.subject, Variable):
+            name = self._source_of(cap)
+            self._prepend(cap.method, [b"%s = %s%s%s;" % (name, opening, name, closing)])
+        else:
+            editor.replace(self._program.locate(cap.method, cap.subject), opening + self._source_of(cap) + closing)
+
+    def open(self, method_id: MethodId) -> tuple[JavaEditor, TypeId]:
+        home = self._program.index.homes[method_id]
+        if home is None:
+            raise LookupError(f"{method_id} is not in the project")
+        return self._editor(home.path), home.owner
+
+    def name(self, scope: TypeId, qualified: str) -> bytes:
+        """How code in a class can name a type, which is imported if need be."""
+        simple = qualified.rpartition(".")[2]
+        found = type_named(self._program.symbols, scope, simple)
+        if found is not None and found.name != qualified:
+            return qualified.encode()
+        if found is None and (path := self._path_of(scope)) not in self._imported:
+            self._imported.add(path)
+            self._editor(path).add_import(qualified)
+        return simple.encode()
+
+    def _source_of(self, cap: Cap) -> bytes:
+        path, start, end = self._program.locate(cap.method, cap.subject)
+        return self._program.lines(path).source[start:end]
+
+    def _prepend(self, method_id: MethodId, lines: list[bytes]) -> None:
+        outline, place = self._program.place_of(method_id)
+        self._editor(outline.path).prepend_to_method(Span(place.start, place.end), lines)
+
+    def _path_of(self, type_id: TypeId) -> str:
+        declared = self._program.symbols.declaration(type_id)
+        return declared.path if declared else ""
+
+    def _editor(self, path: str) -> JavaEditor:
+        if path not in self.editors:
+            self.editors[path] = JavaEditor(path, self._program.lines(path).source)
+        return self.editors[path]
+
+
+def _override(hook: Method, lines: list[bytes]) -> list[bytes]:
+    """The library's adapters do nothing in these methods, so only the project's own are called."""
+    name = hook.name.encode()
+    inherited = [b"super.%s();" % name] if is_in_project(hook.owner) and not hook.is_abstract else []
+    return [b"@Override", b"public void %s() {" % name, *(b"\t" + each for each in (*lines, *inherited)), b"}"]

@@ -1,0 +1,89 @@
+"""The methods in which a screen can switch continuous rendering off, and on again."""
+
+from typing import NamedTuple
+
+from energy_ls.ir.declarations import CONSTRUCTOR, Method, MethodId
+from energy_ls.ir.types import VOID, is_in_project
+from energy_ls.program.animation.library import Role, role_of
+from energy_ls.program.call_graph import callers, calls_named
+from energy_ls.program.program import Program
+from energy_ls.program.screens import Screen, ScreenKind, screen_kind
+from energy_ls.symbols.hierarchy import direct_subtypes, is_subtype, own_type
+from energy_ls.symbols.knowledge import library_facts
+from energy_ls.symbols.members import find_methods
+
+
+class LifeCycle(NamedTuple):
+    """Either method may be inherited. An application is never left."""
+
+    enter: Method
+    leave: Method | None
+
+
+def life_cycle_of(program: Program, screen: Screen) -> LifeCycle | str:
+    """The methods, or why there are none to rely on."""
+    if subtypes := direct_subtypes(program.symbols, screen.type):
+        return f"`{program.type_name(subtypes[0])}` extends it, and would be switched too"
+    if screen.kind is ScreenKind.APPLICATION:
+        create = _hook(program, screen, "create")
+        return LifeCycle(create, None) if create else "it has no `create` to override"
+    is_managed = screen.kind is ScreenKind.LIBRARY and _library_sets_screens(program)
+    for names in library_facts("animation")["life-cycles"]:
+        enter, leave = (_hook(program, screen, name) for name in names)
+        if enter and leave and ((is_managed and enter.name == "show") or _are_paired(program, screen, enter, leave)):
+            return LifeCycle(enter, leave)
+    return "no pair of methods such as `show` and `hide` is sure to be called when it is entered and left"
+
+
+def _hook(program: Program, screen: Screen, name: str) -> Method | None:
+    methods = find_methods(program.symbols, own_type(program.symbols, screen.type), name)
+    usable = (each for each in methods if each.is_overridable or each.owner == screen.type)
+    return next((each for each in usable if not each.parameters and each.returns == VOID and not each.is_static), None)
+
+
+def _library_sets_screens(program: Program) -> bool:
+    """`Game.setScreen` calls `hide` and `show`. Where nothing in sight shows screens, it is assumed to."""
+    calls = [call for _, call in calls_named(program, "setScreen") if call.target]
+    by_library = (
+        call.target is not None
+        and not is_in_project(call.target.owner)
+        and role_of(program, call.owner.name, call.name) is Role.LEAVE
+        for call in calls
+    )
+    return any(by_library) or not (calls or _drives_screens(program))
+
+
+def _drives_screens(program: Program) -> bool:
+    return any(
+        screen_kind(program, call.owner.name) is ScreenKind.LIBRARY
+        and (method := program.method(caller)) is not None
+        and screen_kind(program, method.owner) is not ScreenKind.LIBRARY
+        for caller, call in calls_named(program, "render")
+    )
+
+
+def _are_paired(program: Program, screen: Screen, enter: Method, leave: Method) -> bool:
+    """Whether whatever makes any screen current also tells the one before it."""
+    entering, leaving = _managers_calling(program, screen, enter), _managers_calling(program, screen, leave)
+    first = {each for each in entering - leaving if _is_start_or_resumption(program, each)}
+    return bool(entering - first) and entering - first <= leaving
+
+
+def _managers_calling(program: Program, screen: Screen, hook: Method) -> set[MethodId]:
+    if is_in_project(hook.owner) and not hook.is_abstract:
+        sites = list(callers(program, hook.id))
+    else:
+        named = calls_named(program, hook.name)
+        sites = [each for each in named if is_subtype(program.symbols, screen.type, each.call.owner.name)]
+    return {
+        caller
+        for caller, _ in sites
+        if (method := program.method(caller)) and screen_kind(program, method.owner) is not screen.kind
+    }
+
+
+def _is_start_or_resumption(program: Program, method_id: MethodId) -> bool:
+    method = program.method(method_id)
+    if method is None or method.name == CONSTRUCTOR:
+        return True
+    return method.name in ("create", "resume") and screen_kind(program, method.owner) is ScreenKind.APPLICATION
