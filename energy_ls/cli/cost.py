@@ -3,6 +3,7 @@
 import argparse
 import json
 import math
+import sys
 
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
@@ -13,7 +14,7 @@ from energy_ls.report.cost_text import cost_text
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_project_arguments(parser)
-    parser.add_argument("--format", choices=("text", "json"), default="text")
+    parser.add_argument("--format", choices=("text", "json", "html"), default="text")
     parser.add_argument("--function", metavar="NAME", help="only this function, in detail")
     parser.add_argument("--at", type=_input, action="append", default=[], metavar="n=100", help="fix an input")
 
@@ -33,6 +34,10 @@ def run(arguments: argparse.Namespace) -> int:
     reports = costliest_first(reports)
     if arguments.format == "json":
         print(json.dumps(cost_json(reports), indent=2))
+    elif arguments.format == "html":
+        from energy_ls.report.cost_html import cost_html  # Jinja is slow to import.
+
+        sys.stdout.buffer.write(cost_html(reports).encode())
     else:
         print(cost_text(reports, in_detail=bool(arguments.function)))
     return 2 if any(each.internal for each in problems) else 0

@@ -89,11 +89,12 @@ def _covered(program: Program, outline: FileOutline, lines: LineIndex, comment: 
     """The line that the comment shares with code, or else the next line of code, and whatever starts on it."""
     source, line = outline.source, lines.line_of(comment.start)
     first = last = line
-    if not source[lines.line_start(line) : comment.start].strip():
+    follows_code = bool(source[lines.line_start(line) : comment.start].strip())
+    if not follows_code:
         code = _end_of(_NOT_CODE, source, comment.end)
         first, last = lines.line_of(code), lines.line_of(_end_of(_JAVA_ANNOTATIONS, source, code))
     target = Span(lines.line_start(first), lines.line_start(last + 1))
-    spans = [target, *_declarations_on(outline, target), *_statements_on(program, outline, target)]
+    spans = [target, *_declarations_on(outline, target), *_statements_on(program, outline, target, follows_code)]
     return Span(min(each.start for each in spans), max(each.end for each in spans))
 
 
@@ -111,14 +112,14 @@ def _enclosing(outline: FileOutline, type_id: TypeId | None) -> Iterator[TypeId]
         type_id = outline.types[type_id].outer
 
 
-def _statements_on(program: Program, outline: FileOutline, target: Span) -> Iterator[Span]:
-    """Those that start on the line, and one without statements inside it that a formatter wrapped over the line."""
+def _statements_on(program: Program, outline: FileOutline, target: Span, follows_code: bool) -> Iterator[Span]:
+    """Those that start on the line and, for a comment after code, a wrapped simple statement that ends there."""
     for method_id, place in outline.places.items():
         body = program.body(method_id) if place.start < target.end and target.start < place.end else None
         for statement in find_all(body.root, Statement, into_lambdas=True) if body else ():
             _, start, end = program.locate(method_id, statement)
             starts_here = target.start <= start < target.end and not isinstance(statement, Block)
-            if starts_here or (start < target.start < end <= target.end and _is_simple(statement)):
+            if starts_here or (follows_code and start < target.start < end <= target.end and _is_simple(statement)):
                 yield Span(start, end)
 
 

@@ -1,0 +1,142 @@
+"""`energy-ls cost` as one HTML page."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from posixpath import basename
+
+from energy_ls.core.energy import format_energy
+from energy_ls.cost.bounds import TYPICAL_SIZE, Bound, Inputs
+from energy_ls.cost.caveats import GapKind, listed
+from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.prices import prices
+from energy_ls.cost.steps import steps_of
+from energy_ls.report.check_report import relative
+from energy_ls.report.cost_report import FunctionReport
+from energy_ls.report.html.listing import Heat, SourceLine, listing
+from energy_ls.report.html.page import Function, Group, Page, Remark, render_page
+from energy_ls.report.html.plot import Curve, Plot
+from energy_ls.report.terminal import counted
+
+MOST_FUNCTIONS = 250
+"""In each group. A page with all of a large project would be too heavy to open."""
+
+_MOST_REASONS = 4
+_PLOT_POINTS = 40
+_LARGEST_PLOTTED = 1e30
+_FOOTNOTES = (
+    "Each figure is for one call on the costliest path, with the functions that it calls. A line is shaded by its share "
+    "of that call; lines on different branches can add up to more than all of it.",
+    f"In rankings, breakdowns and shading, an input counts as {TYPICAL_SIZE} unless --at fixes it.",
+    "A ? marks a function with a part whose cost is unknown. Its figures leave that part out.",
+)
+
+
+def cost_html(reports: Sequence[FunctionReport]) -> str:
+    """`reports` come costliest first."""
+    grouped: dict[str, list[FunctionReport]] = {"On every frame": [], "Per call": []}
+    for report in reports:
+        grouped["On every frame" if is_frame_code(report.program, report.method) else "Per call"].append(report)
+    groups = [
+        Group(_title(name, len(all_)), list(map(_function, all_[:MOST_FUNCTIONS]))) for name, all_ in grouped.items()
+    ]
+    projects = sorted({basename(each.program.root) for each in reports})
+    models = {each.estimate.model.name: each.estimate.model for each in reports}
+    basis = [
+        f"Estimated from source with the model {each.name}: {each.device}, {each.basis}." for each in models.values()
+    ]
+    title = f"Energy of {listed(projects, 3)}" if projects else "Energy"
+    return render_page(Page(title, basis, groups, _FOOTNOTES))
+
+
+def _title(name: str, count: int) -> str:
+    part = f"the costliest {MOST_FUNCTIONS} of " if count > MOST_FUNCTIONS else ""
+    return f"{name}: {part}{counted(count, 'function')}"
+
+
+def _function(report: FunctionReport) -> Function:
+    return Function(
+        name=report.name,
+        signature=report.signature,
+        place=f"{relative(report.path)}:{report.line}",
+        nj=report.nj,
+        label=report.estimate.label,
+        source=_source(report),
+        operations=_operations(report),
+        facts=list(_facts(report)),
+        remarks=list(_remarks(report)),
+        plot=_plot(report),
+    )
+
+
+def _source(report: FunctionReport) -> list[SourceLine]:
+    spent: dict[int, float] = {}
+    for step in steps_of(report.program, report.method) if report.nj else ():
+        line = report.line_of(step.node.start)
+        spent[line] = spent.get(line, 0) + Bound(step.in_all, is_upper=True).typical(report.inputs).nj
+    heat = {line: Heat(nj, min(nj / report.nj, 1)) for line, nj in spent.items() if nj}
+    notes = {each.line: "+ unknown" for each in report.unknown} | {each.line: each.cost.label for each in report.loops}
+    return listing(report.program.lines(report.path), report.line, report.end_line, heat, notes)
+
+
+def _operations(report: FunctionReport) -> dict[str, float]:
+    price_of = prices(report.program, report.estimate.model.language)
+    counts = report.estimate.upper.typical_parts(report.inputs)
+    return {str(name): price.nj * count for name, count in counts.items() if (price := price_of[str(name)])}
+
+
+def _facts(report: FunctionReport) -> Iterator[tuple[str, str]]:
+    upper, lower = report.estimate.upper, report.estimate.lower
+    energy = upper.typical(report.inputs)
+    if not energy.nj:
+        return
+    if upper.symbols:
+        yield f"At {_values(upper.symbols, report.inputs)}", format_energy(energy.nj)
+    if energy.low_nj != energy.high_nj:
+        yield "Model's range", f"{format_energy(energy.low_nj)} to {format_energy(energy.high_nj)}"
+    if lower.pretty != upper.pretty:
+        yield "Cheapest path", lower.pretty
+    if upper.at(report.inputs) and is_frame_code(report.program, report.method):
+        yield "Once a frame", power_words(report.program, report.estimate.model, energy.nj)
+
+
+def _remarks(report: FunctionReport) -> Iterator[Remark]:
+    estimate = report.estimate
+    unbounded = (f"line {report.line_of(gap.start)}: {gap.reason}" for gap in estimate.gaps if gap.is_unbounded)
+    reasons = list(dict.fromkeys(unbounded))
+    yield from (Remark("unknown", each) for each in reasons[:_MOST_REASONS])
+    if len(reasons) > _MOST_REASONS:
+        yield Remark("unknown", f"and {len(reasons) - _MOST_REASONS} more without a bound")
+    if unpriced := estimate.caveats.names(GapKind.UNPRICED):
+        yield Remark("unknown", f"not modelled: {listed(unpriced, 5)}")
+    elif report.unknown and not reasons:
+        yield Remark("unknown", f"line {report.unknown[0].line}: {report.unknown[0].reason}")
+    if estimate.status == "bounded" and estimate.assumes:
+        yield Remark("assumes", listed(estimate.assumes, 5))
+
+
+def _plot(report: FunctionReport) -> Plot | None:
+    """Against the input that the cost grows most with. The others keep their values."""
+    upper, lower = report.estimate.upper, report.estimate.lower
+    if report.estimate.status != "bounded" or not upper.symbols:
+        return None
+    fixed = {name: report.inputs.get(name, TYPICAL_SIZE) for name in (*upper.symbols, *lower.symbols)}
+    symbol = max(upper.symbols, key=lambda name: upper.typical({**fixed, name: 2 * TYPICAL_SIZE}).nj)
+    usual_end = 2 * TYPICAL_SIZE if upper.degree is None else 10 * TYPICAL_SIZE
+    end = max(math.ceil(report.inputs.get(symbol, usual_end)), TYPICAL_SIZE)
+    inputs = sorted({round(end * step / _PLOT_POINTS) for step in range(_PLOT_POINTS + 1)})
+
+    def curve(kind: str, name: str, energy: Callable[[Inputs], float | None]) -> Curve:
+        points = ((x, energy({**fixed, symbol: x})) for x in inputs)
+        return Curve(kind, name, [(x, nj) for x, nj in points if nj is not None and nj < _LARGEST_PLOTTED])
+
+    curves = [curve("upper", "costliest path", lambda at: upper.typical(at).nj)]
+    if lower.pretty != upper.pretty:
+        curves.append(curve("lower", "cheapest path", lambda at: lower.typical(at).nj))
+    if len(curves[0].points) < 2:
+        return None
+    others = [name for name in upper.symbols if name != symbol]
+    return Plot(symbol, curves, f"at {_values(others, report.inputs)}" if others else "")
+
+
+def _values(symbols: Sequence[str], inputs: Inputs) -> str:
+    return listed([f"{name} = {inputs.get(name, TYPICAL_SIZE):g}" for name in symbols], 3)

@@ -1,0 +1,1 @@
+"""A self-contained page of functions with their source as a heat map, for estimates and measurements alike."""

@@ -1,0 +1,92 @@
+"""What the page shows, as plain data, and its rendering. Every string is escaped by the template."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from jinja2 import Environment, PackageLoader, StrictUndefined
+
+from energy_ls.core.energy import format_energy
+from energy_ls.report.html.listing import SourceLine
+from energy_ls.report.html.plot import Plot, draw
+
+_MOST_OPERATIONS = 7
+
+
+class Remark(NamedTuple):
+    """`kind` is "unknown", "assumes", "holds", "broken" or "undecided"."""
+
+    kind: str
+    text: str
+
+
+class Share(NamedTuple):
+    name: str
+    nj: float
+    fraction: float
+
+
+@dataclass(frozen=True, slots=True)
+class Function:
+    """`nj` ranks it and sizes its bar; `label` is its cost in words; `operations` maps an operation to its energy."""
+
+    name: str
+    signature: str
+    place: str
+    nj: float
+    label: str
+    source: Sequence[SourceLine]
+    operations: Mapping[str, float]
+    facts: Sequence[tuple[str, str]] = ()
+    remarks: Sequence[Remark] = ()
+    plot: Plot | None = None
+
+    @property
+    def breakdown(self) -> list[Share]:
+        """The costliest operations, and the rest as one."""
+        ranked = sorted(((nj, name) for name, nj in self.operations.items() if nj > 0), key=lambda each: -each[0])
+        total = sum(nj for nj, _ in ranked)
+        if len(rest := ranked[_MOST_OPERATIONS - 1 :]) > 1:
+            ranked[_MOST_OPERATIONS - 1 :] = [(sum(nj for nj, _ in rest), f"{len(rest)} others")]
+        return [Share(name, nj, nj / total) for nj, name in ranked]
+
+    @property
+    def flag(self) -> str:
+        """The gravest kind of remark, which the list of hot spots shows."""
+        kinds = {each.kind for each in self.remarks}
+        return next((each for each in ("broken", "undecided", "unknown") if each in kinds), "")
+
+
+class Group(NamedTuple):
+    """Functions whose figures can be compared, costliest first."""
+
+    title: str
+    functions: Sequence[Function]
+
+
+class Page(NamedTuple):
+    """`basis` says where the figures come from, a sentence each; `footnotes` how to read them."""
+
+    title: str
+    basis: Sequence[str]
+    groups: Sequence[Group]
+    footnotes: Sequence[str] = ()
+
+
+def render_page(page: Page) -> str:
+    environment = Environment(
+        loader=PackageLoader("energy_ls.report.html"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    environment.filters |= {"energy": format_energy, "percent": _percent, "drawing": draw}
+    shown = page._replace(groups=[each for each in page.groups if each.functions])
+    # A file name that is not UTF-8 holds surrogates, which could not be written out.
+    return environment.get_template("page.html").render(page=shown).encode(errors="replace").decode()
+
+
+def _percent(fraction: float) -> str:
+    return "<1 %" if 0 < fraction < 0.005 else f"{fraction * 100:.0f} %"
