@@ -38,6 +38,15 @@ class Validation:
 
 
 @dataclass(frozen=True, slots=True)
+class HeldOut:
+    """The error on whole programs that played no part in the fit."""
+
+    programs: int
+    nmae: float
+    r: float
+
+
+@dataclass(frozen=True, slots=True)
 class TextureUpload:
     """Loading and disposing a texture, as a line on the size of its file, measured up to `largest_bytes`."""
 
@@ -67,6 +76,7 @@ class Model:
     battery_mwh: float | None = None
     texture_upload: TextureUpload | None = None
     parameters: Mapping[str, float] = field(default_factory=dict)
+    held_out: HeldOut | None = None
 
     def price(self, operation: str) -> Price | None:
         """The price of an operation or, failing that, of the one that it refines."""

@@ -1,6 +1,7 @@
-"""Finds and reads model files."""
+"""Finds, reads and writes model files."""
 
 import json
+from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
 
@@ -32,3 +33,11 @@ def load_model(name_or_path: str) -> Model:
         return cattrs.structure(content, Model)
     except cattrs.BaseValidationError as error:
         raise EnergyLsError(f"{name_or_path}: {cattrs.transform_error(error)[0]}") from error
+
+
+def model_text(model: Model) -> str:
+    """A model's file, with one operation to a line so that two calibrations can be compared."""
+    content = {key: value for key, value in asdict(model).items() if value is not None}
+    prices = (f"    {json.dumps(name)}: {json.dumps(price)}" for name, price in content.pop("operations").items())
+    head = json.dumps(content, indent=2).removesuffix("\n}")
+    return head + ',\n  "operations": {\n' + ",\n".join(prices) + "\n  }\n}\n"

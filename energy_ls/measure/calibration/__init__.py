@@ -1,0 +1,1 @@
+"""Makes Java models: writes execution cases, counts and times them, and fits prices to the result."""

@@ -1,0 +1,12 @@
+/** What the counting copy of the cases writes to. The copy that is timed never uses it. */
+final class Counters {
+    static long[] hits = new long[0];
+
+    private Counters() {}
+
+    /** Counts a condition: at `counter` when it holds, and at the next one when it does not. */
+    static boolean test(int counter, boolean holds) {
+        hits[holds ? counter : counter + 1]++;
+        return holds;
+    }
+}
