@@ -1,21 +1,24 @@
 """The `identical-frames` rule."""
 
 from collections.abc import Iterator
+from posixpath import basename
 
 from energy_ls.core.edits import Fix
-from energy_ls.core.findings import Finding, Severity, Step
+from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
+from energy_ls.program.animation.events import Event
+from energy_ls.program.animation.first_proof import surely_animates
 from energy_ls.program.animation.wakefulness import State, Wakefulness, wakefulness_of
 from energy_ls.program.animation.wording import describe_animation, subject_of
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, screens
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.on_demand.edits import edits_for, slowest_frame_rate
-from energy_ls.rules.on_demand.life_cycle import life_cycle_of
+from energy_ls.rules.on_demand.life_cycle import FrameByFrame, life_cycle_of
 from energy_ls.rules.on_demand.plan import plan_for
 
 _NAMED = 3
-_LISTED = 8
+_LISTED = 6
 
 
 @rule("identical-frames", severity=Severity.INFO)
@@ -90,35 +93,47 @@ def identical_frames(program: Program) -> Iterator[Finding]:
 
     Unsafe. The fix switches continuous rendering off while the screen is shown, requests the next frame wherever an
     animation or a change of state needs one, and caps the frame time, which after a rest is as long as the rest.
-    Below 30 frames a second, animations then run slow. A change that the analysis cannot see, such as one made by
-    reflection or by a library's own thread, shows only at the next frame.
+    A screen that an input handler switches to gets that long frame, so its time is capped too. Below 30 frames a
+    second, animations then run slow. A change that the analysis cannot see, such as one made by reflection or by a
+    library's own thread, shows only at the next frame.
 
     There is no fix, and the finding names the cause, where held input, a sensor, a thread or a timer would stall.
     """
     for screen in screens(program):
+        if surely_animates(program, screen):
+            continue
         wakefulness = wakefulness_of(program, screen)
         if wakefulness.state in (State.STILL, State.SOMETIMES) and (location := _name_of(program, screen)):
             yield _finding(program, screen, wakefulness, location)
 
 
 def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, location: Location) -> Finding:
-    name, plan, life_cycle = program.type_name(screen.type), plan_for(program, screen), life_cycle_of(program, screen)
-    count = len({(each.method, each.statement or each.node) for each in wakefulness.causes})
-    when = f"at {count} statement{'s' * (count > 1)} that not every frame runs" if count else "nothing in it animates"
-    message = f"`{name}` is redrawn continuously although {'it animates only ' * bool(count)}{when}"
-    blocking = {f"{subject_of(program, event)} {reason}": event for event, reason in reversed(plan.blockers)}
-    reasons = [*reversed(blocking), *(f"`{program.name_of(each)}` has a syntax error" for each in plan.broken)]
+    name, life_cycle = program.type_name(screen.type), life_cycle_of(program, screen)
+    plan = plan_for(program, screen, not isinstance(life_cycle, FrameByFrame))
+    causes = list({(each.method, each.statement or each.node): each for each in wakefulness.causes}.values())
+    when = "it animates only under conditions" if causes else "nothing in it animates"
+    message = f"`{name}` is redrawn continuously although {when}"
+    blocking = [(event, f"{subject_of(program, event)} {reason}") for event, reason in plan.blockers]
+    reasons = [*dict.fromkeys(words for _, words in blocking)]
+    reasons += [f"`{program.name_of(each)}` has a syntax error" for each in plan.broken]
     if reasons or isinstance(life_cycle, str):
         reasons += [life_cycle] if isinstance(life_cycle, str) else []
         more = f"; and {len(reasons) - _NAMED} more" if len(reasons) > _NAMED else ""
-        steps = (Step(program.locate(each.method, each.node), words) for words, each in reversed(blocking.items()))
-        return Finding(location, f"{message}. No fix, because {'; '.join(reasons[:_NAMED])}{more}", tuple(steps))
-    causes = wakefulness.causes[:_LISTED]
-    chain = (Step(program.locate(each.method, each.node), describe_animation(program, each)) for each in causes)
+        message += f". There is no fix, because {'; '.join(reasons[:_NAMED])}{more}"
+        return Finding(location, message, notes=_notes(program, blocking))
     slow = f"animations run slow below {slowest_frame_rate(program)} fps, and " if plan.caps else ""
     caveat = f"{slow}a change that cannot be seen in the source waits for the next frame"
     fix = Fix(f"render `{name}` on demand", edits_for(program, screen, life_cycle, plan), safe=False, caveat=caveat)
-    return Finding(location, message, tuple(chain), fix=fix)
+    notes = _notes(program, [(each, describe_animation(program, each)) for each in causes])
+    return Finding(location, message, fix=fix, notes=notes)
+
+
+def _notes(program: Program, described: list[tuple[Event, str]]) -> tuple[str, ...]:
+    located = ((program.locate(event.method, event.node), words) for event, words in described[:_LISTED])
+    notes = (
+        f"{basename(path)}:{program.lines(path).line_of(start) + 1}: {words}" for (path, start, _), words in located
+    )
+    return (*notes, *[f"and {len(described) - _LISTED} more"] * (len(described) > _LISTED))
 
 
 def _name_of(program: Program, screen: Screen) -> Location | None:

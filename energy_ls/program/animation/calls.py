@@ -93,7 +93,7 @@ def _own_call(
     if any(each.kind is Kind.SPELLING for each in given):
         for target in accessors:
             _note_setter(recorder, call, target, arguments)
-    recorder.record(Role.CALL, call, given).targets = called
+    recorder.record(Role.CALL, call, given | receiver.sources).targets = called
     if isinstance(call, New) or call.type == VOID:
         return Value()
     read = [seen_from(call.receiver, each) for target in accessors for each in returned_by(recorder.program, target)]

@@ -11,6 +11,7 @@ from energy_ls.ir.types import OBJECT, TypeId, is_in_project
 from energy_ls.program.animation.events import Event
 from energy_ls.program.animation.library import Role
 from energy_ls.program.animation.reading import effects_of
+from energy_ls.program.call_graph import calls_by_name, targets
 from energy_ls.program.callbacks import is_frame_callback, is_input_callback
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind, screen_kind, screens
@@ -52,9 +53,23 @@ class _TooLarge(Exception):
 def region_of(program: Program, screen: Screen) -> Region | None:
     """None past the limits."""
     try:
-        return _Search(program, screen).region()
+        return None if starts_too_wide(program, screen) else _Search(program, screen).region()
     except _TooLarge:
         return None
+
+
+@query
+def starts_too_wide(program: Program, screen: Screen) -> bool:
+    """A home-made scene graph shows at once: its `update` hands the call on to the `update` of any member."""
+    pending = [method for each in screen.frame_methods if (method := program.method(each))]
+    for method in pending:
+        for call in calls_by_name(program, method.id).get(method.name, ()):
+            called = targets(program, call)
+            if len(called) > MAX_TARGETS:
+                return True
+            if isinstance(call.receiver, This) and call.target and called and call.target not in pending:
+                pending.append(call.target)
+    return False
 
 
 @query
@@ -65,6 +80,26 @@ def hosts_of(program: Program, screen: Screen) -> tuple[Screen, ...]:
     applications = (each for each in screens(program) if each.kind is ScreenKind.APPLICATION)
     nearness = {each: len(_folders_of(screen.type) & _folders_of(each.type)) for each in applications}
     return tuple(each for each, shared in nearness.items() if shared == max(nearness.values()))
+
+
+def calls_of_screen(program: Program, screen: Screen) -> list[Event]:
+    """The application's own calls of a screen's frame methods, in the order in which they run."""
+    found: list[Event] = []
+    seen: set[MethodId] = set()
+
+    def visit(method_id: MethodId) -> None:
+        seen.add(method_id)
+        for event in effects_of(program, method_id).events:
+            if not set(event.targets).isdisjoint(screen.frame_methods):
+                found.append(event)
+            for target in followed(program, screen.type, method_id, link_of(event)) if event.targets else ():
+                if target not in seen:
+                    visit(target)
+
+    for host in hosts_of(program, screen):
+        for method_id in host.frame_methods:
+            visit(method_id)
+    return found
 
 
 def _folders_of(type_id: TypeId) -> set[PurePosixPath]:

@@ -9,19 +9,22 @@ from energy_ls.ir.types import NULL
 from energy_ls.program.animation.conditions import Conditions, fields_among, is_null_test
 from energy_ls.program.animation.events import Event, Kind, Path, Place, Shape
 from energy_ls.program.animation.library import Role
+from energy_ls.program.animation.regions import calls_of_screen
 from energy_ls.program.animation.statements import animations_of, events_in, is_in_constructor
 from energy_ls.program.animation.wakefulness import keeps_time, moves_picture
 
 _WRITES = (Role.ASSIGN, Role.SET, Role.RESET, Role.GROW, Role.SHRINK)
 
 
-def requests_for(conditions: Conditions) -> list[Event]:
+def requests_for(conditions: Conditions, *, on_leaving: bool) -> list[Event]:
     """The events after which another frame is due, less those that an earlier request always precedes.
 
-    One with no `statement` stands where no request can be put.
+    One with no `statement` stands where no request can be put. With `on_leaving`, making another screen current
+    counts too: nothing else would bring that screen's first frame.
     """
     program, events = conditions.program, conditions.events
-    changes = _Changes(conditions)
+    calls = calls_of_screen(program, conditions.screen) if on_leaving else []
+    changes = _Changes(conditions, fields_among(conditions.values.origins(p for each in calls for p in each.sources)))
     due = [
         each
         for each in events.frame
@@ -42,8 +45,9 @@ def requests_for(conditions: Conditions) -> list[Event]:
 class _Changes:
     """Plain writes that only the following frame acts upon."""
 
-    def __init__(self, conditions: Conditions) -> None:
+    def __init__(self, conditions: Conditions, current_screen: set[Place]) -> None:
         self._conditions = conditions
+        self._current_screen = current_screen
         self._values = conditions.values
         self._without_input = set(conditions.without_input)
         self._written: dict[MethodId, set[Place]] = {}
@@ -55,6 +59,8 @@ class _Changes:
         written = self._fields_written(event)
         if not written:
             return False
+        if not written.isdisjoint(self._current_screen):
+            return True
         if event not in self._without_input:
             return not written.isdisjoint(self._read_without_input)
         if event.role in (Role.SET, Role.RESET) and event.spellings:

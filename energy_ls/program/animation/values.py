@@ -72,8 +72,12 @@ class ValueGraph:
 @query
 def values_of(program: Program, screen: Screen) -> ValueGraph:
     region = region_of(program, screen)
+    return graph_of(program, region.methods if region else ())
+
+
+def graph_of(program: Program, methods: Iterable[MethodId]) -> ValueGraph:
     sources: dict[Place, set[Place]] = {}
-    for method_id in region.methods if region else ():
+    for method_id in methods:
         for destination, places in _flows(program, method_id).items():
             sources[destination] = sources[destination] | places if destination in sources else places
     return ValueGraph(sources)

@@ -4,21 +4,20 @@ from enum import Enum
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.ir.expressions import Call
-from energy_ls.ir.types import VOID, TypeId
+from energy_ls.ir.expressions import Call, This
 from energy_ls.program.animation.calls import DRAWING
 from energy_ls.program.animation.conditions import Conditions
-from energy_ls.program.animation.events import Event, Kind
+from energy_ls.program.animation.events import Event, Kind, Place
 from energy_ls.program.animation.library import Role
 from energy_ls.program.animation.regions import hosts_of, region_of
+from energy_ls.program.animation.rendering_mode import is_on_demand, screen_at
 from energy_ls.program.animation.statements import animations_of, is_drawn_at_once, is_in_constructor
-from energy_ls.program.call_graph import calls_named
-from energy_ls.program.constants import constant_value
+from energy_ls.program.call_graph import callers
+from energy_ls.program.fields import uses_of, writes_of
 from energy_ls.program.program import Program
-from energy_ls.program.screens import Screen, ScreenKind, screen_kind, screens
-from energy_ls.symbols.hierarchy import ancestor_names, enclosing_types, is_fully_known, is_subtype
+from energy_ls.program.screens import Screen, ScreenKind, screens
+from energy_ls.symbols.hierarchy import is_fully_known
 
-_GAME = "com.badlogic.gdx.Game"
 _STEPPING = ("update", "step", "tick", "act", "process", "render")
 
 
@@ -52,10 +51,12 @@ def wakefulness_of(program: Program, screen: Screen) -> Wakefulness:
         always += [each for each in events.set_up if each.role is Role.ENDLESS_ACTION]
     if always:
         return Wakefulness(State.ALWAYS, tuple(always))
-    if _is_on_demand(program, screen):
+    if _is_overlay(program, screen):
+        return Wakefulness(State.UNKNOWN)
+    if is_on_demand(program, screen):
         return Wakefulness(State.ON_DEMAND)
     animations = (each for each in animations_of(program, screen) if each.role is not Role.ACT and not each.is_scratch)
-    causes = tuple(dict.fromkeys((*moving, *animations)))
+    causes = tuple(dict.fromkeys((*animations, *(each for each in moving if each.role is not Role.GROW))))
     return Wakefulness(State.SOMETIMES if causes else State.STILL, causes, timers)
 
 
@@ -82,10 +83,21 @@ def keeps_time(conditions: Conditions, event: Event) -> bool:
     """Whether the game would go on differently if frames with this event were left out."""
     values = conditions.values
     if event.role is Role.ACCUMULATE:
-        return _carries_over(conditions, event) and any(map(values.is_used, values.fields_behind(event.written)))
+        return _carries_over(conditions, event) and any(
+            _is_read(conditions, each) for each in values.fields_behind(event.written)
+        )
     if event.role in (Role.CLOCK, Role.CHANCE) and not is_in_constructor(conditions.program, event):
         return any(each.kind is Kind.CONDITION for each in values.after(event.written))
     return False
+
+
+def _is_read(conditions: Conditions, field: Place) -> bool:
+    """Another screen may be the one to show the time played."""
+    program = conditions.program
+    if conditions.values.is_used(field):
+        return True
+    key = field.owner, str(field.name)
+    return len(uses_of(program, key)) > len(writes_of(program, key))
 
 
 def _carries_over(conditions: Conditions, event: Event) -> bool:
@@ -98,8 +110,17 @@ def _is_shown(program: Program, screen: Screen) -> bool:
         return False
     if screen.kind is not ScreenKind.APPLICATION:
         return screen.kind is ScreenKind.LIBRARY or bool(hosts_of(program, screen))
-    is_game = _GAME in ancestor_names(program.symbols, screen.type)
-    return not is_game and not any(screen in hosts_of(program, each) for each in screens(program))
+    return not any(screen in hosts_of(program, each) for each in screens(program))
+
+
+def _is_overlay(program: Program, screen: Screen) -> bool:
+    """Another screen holds it by its own class and draws it, so the frames are that screen's."""
+    others = {each.type for each in screens(program) if each.kind is screen.kind} - {screen.type}
+    return any(
+        call.owner.name == screen.type and not isinstance(call.receiver, This) and screen_at(program, caller) in others
+        for method_id in screen.frame_methods
+        for caller, call in callers(program, method_id)
+    )
 
 
 def _draws(conditions: Conditions) -> bool:
@@ -116,36 +137,3 @@ def _draws(conditions: Conditions) -> bool:
             pending += [each for each in conditions.callees(event) if each not in own]
             own.update(pending)
     return False
-
-
-def _is_on_demand(program: Program, screen: Screen) -> bool:
-    """The switch is global, so it counts for one screen alone only if that screen also switches it back."""
-    off, on = _switchers(program)
-    return any(
-        each is None or each not in on or is_subtype(program.symbols, screen.type, each)
-        for each in off
-        if each is None or _share_application(program, each, screen)
-    )
-
-
-def _share_application(program: Program, type_id: TypeId, screen: Screen) -> bool:
-    kind = screen_kind(program, type_id)
-    if kind is ScreenKind.APPLICATION:
-        applications = hosts_of(program, screen) or (screen,)
-        return any(is_subtype(program.symbols, each.type, type_id) for each in applications)
-    return kind is not None and hosts_of(program, Screen(type_id, kind, ())) == hosts_of(program, screen)
-
-
-@query
-def _switchers(program: Program) -> tuple[frozenset[TypeId | None], frozenset[TypeId | None]]:
-    """The screens that may switch continuous rendering off, and those that switch it on. None is any other class."""
-    off: set[TypeId | None] = set()
-    on: set[TypeId | None] = set()
-    for caller, call in calls_named(program, "setContinuousRendering"):
-        method = program.method(caller)
-        around = enclosing_types(program.symbols, method.owner if method else None)
-        owner = next((each.id for each in around if screen_kind(program, each.id)), None)
-        if len(call.arguments) == 1 and call.type == VOID:
-            (on if constant_value(program, caller, call.arguments[0]) is True else off).add(owner)
-    applications = {each for each in on if each and screen_kind(program, each) is ScreenKind.APPLICATION}
-    return frozenset(off), frozenset(on - applications)

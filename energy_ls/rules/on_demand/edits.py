@@ -6,10 +6,11 @@ from energy_ls.ir.declarations import Method, MethodId
 from energy_ls.ir.expressions import Variable
 from energy_ls.ir.types import TypeId, is_in_project
 from energy_ls.java.editing import JavaEditor
+from energy_ls.program.animation.rendering_mode import is_reset_on_every_frame
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen
 from energy_ls.rules.on_demand.frame_time import Cap
-from energy_ls.rules.on_demand.life_cycle import LifeCycle
+from energy_ls.rules.on_demand.life_cycle import FrameByFrame, LifeCycle
 from energy_ls.rules.on_demand.plan import Plan
 from energy_ls.symbols.hierarchy import type_named
 
@@ -23,9 +24,14 @@ def slowest_frame_rate(program: Program) -> int:
     return max(1, min(_SLOWEST_FPS, int(program.settings.java.fps) // 2))
 
 
-def edits_for(program: Program, screen: Screen, life_cycle: LifeCycle, plan: Plan) -> tuple[Edit, ...]:
+def edits_for(program: Program, screen: Screen, life_cycle: LifeCycle | FrameByFrame, plan: Plan) -> tuple[Edit, ...]:
     writer = _Writer(program)
-    writer.switch(screen, life_cycle)
+    if isinstance(life_cycle, LifeCycle):
+        writer.switch(screen, life_cycle)
+    else:
+        writer.set_mode(life_cycle.first, b"false")
+        if not is_reset_on_every_frame(program, screen):
+            writer.set_mode(life_cycle.reset, b"true")
     for cap in plan.caps:
         if isinstance(cap.subject, Variable):
             writer.cap(cap)
@@ -61,6 +67,10 @@ class _Writer:
         path = self._path_of(screen.type)
         if added and (outline := self._program.outline(path)):
             self._editor(path).add_method(outline.type_names[screen.type], added[1:])
+
+    def set_mode(self, method_id: MethodId, is_continuous: bytes) -> None:
+        gdx = self.name(self.open(method_id)[1], _GDX)
+        self._prepend(method_id, [b"%s.graphics.setContinuousRendering(%s);" % (gdx, is_continuous)])
 
     def cap(self, cap: Cap) -> None:
         editor, owner = self.open(cap.method)

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from energy_ls.ir.declarations import CONSTRUCTOR, Method, MethodId
 from energy_ls.ir.types import VOID, is_in_project
 from energy_ls.program.animation.library import Role, role_of
+from energy_ls.program.animation.regions import calls_of_screen, hosts_of
 from energy_ls.program.call_graph import callers, calls_named
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind, screen_kind
@@ -20,7 +21,14 @@ class LifeCycle(NamedTuple):
     leave: Method | None
 
 
-def life_cycle_of(program: Program, screen: Screen) -> LifeCycle | str:
+class FrameByFrame(NamedTuple):
+    """For a state that is told neither: the application switches on in `reset`, and the state off in `first`."""
+
+    reset: MethodId
+    first: MethodId
+
+
+def life_cycle_of(program: Program, screen: Screen) -> LifeCycle | FrameByFrame | str:
     """The methods, or why there are none to rely on."""
     if subtypes := direct_subtypes(program.symbols, screen.type):
         return f"`{program.type_name(subtypes[0])}` extends it, and would be switched too"
@@ -32,7 +40,19 @@ def life_cycle_of(program: Program, screen: Screen) -> LifeCycle | str:
         enter, leave = (_hook(program, screen, name) for name in names)
         if enter and leave and ((is_managed and enter.name == "show") or _are_paired(program, screen, enter, leave)):
             return LifeCycle(enter, leave)
+    if by_frame := _frame_by_frame(program, screen):
+        return by_frame
     return "no pair of methods such as `show` and `hide` is sure to be called when it is entered and left"
+
+
+def _frame_by_frame(program: Program, screen: Screen) -> FrameByFrame | None:
+    """It has to be the first call of the frame, or a state that took over after it would rest before it had run."""
+    resets = [method for host in hosts_of(program, screen) for method in host.frame_methods]
+    calls = calls_of_screen(program, screen)
+    if len(resets) != 1 or not calls:
+        return None
+    first = next(program.method(each) for each in screen.frame_methods if each in calls[0].targets)
+    return FrameByFrame(resets[0], first.id) if first and first.owner == screen.type else None
 
 
 def _hook(program: Program, screen: Screen, name: str) -> Method | None:

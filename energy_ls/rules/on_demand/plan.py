@@ -10,10 +10,9 @@ from energy_ls.ir.statements import Labelled, Loop, Try
 from energy_ls.program.animation.blockers import Blocker, blockers_of
 from energy_ls.program.animation.conditions import Conditions
 from energy_ls.program.animation.events import Event
-from energy_ls.program.animation.library import Role
 from energy_ls.program.animation.regions import MAX_METHODS, hosts_of, methods_of
 from energy_ls.program.animation.requests import requests_for
-from energy_ls.program.animation.wakefulness import State, conditions_of, wakefulness_of
+from energy_ls.program.animation.wakefulness import conditions_of, wakefulness_of
 from energy_ls.program.call_graph import callees
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind
@@ -30,19 +29,15 @@ class Plan(NamedTuple):
 
 
 @query
-def plan_for(program: Program, screen: Screen) -> Plan:
+def plan_for(program: Program, screen: Screen, is_told_on_leaving: bool) -> Plan:
     conditions, wakefulness = conditions_of(program, screen), wakefulness_of(program, screen)
     if conditions is None:
         raise LookupError(f"{screen.type} is past the limits of the analysis")
-    due = requests_for(conditions)
+    due = requests_for(conditions, on_leaving=not is_told_on_leaving)
     blockers = blockers_of(conditions, wakefulness.timers) or list(_misplaced(conditions, due))
     requests = ((each.method, _insertion_point(program, each, each.statement)) for each in due if each.statement)
-    is_timed = wakefulness.state is State.SOMETIMES or any(
-        each.role is Role.ACT or (each.role is Role.ACCUMULATE and conditions.values.is_timed(each.sources))
-        for each in conditions.events.frame
-    )
     broken = (each for each in conditions.region.methods if (body := program.body(each)) and body.broken)
-    caps = caps_for(conditions) if is_timed else ()
+    caps = () if blockers else caps_for(conditions)
     return Plan(tuple(dict.fromkeys(requests)), tuple(caps), tuple(blockers), tuple(broken))
 
 
