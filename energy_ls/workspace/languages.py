@@ -6,7 +6,7 @@ from energy_ls.core.files import Files
 from energy_ls.core.settings import Settings
 from energy_ls.symbols.front_end import FrontEnd
 
-LANGUAGE_OF_SUFFIX = {".java": "java"}
+LANGUAGE_OF_SUFFIX = {".java": "java", ".xc": "xc", ".c": "xc", ".h": "xc"}
 
 
 def language_of(path: str) -> str | None:
@@ -23,6 +23,10 @@ def without_native_code(sources: list[str]) -> list[str]:
 
 def create_front_end(language: str, root: str, files: Files, settings: Settings) -> FrontEnd:
     """A front end is imported only when a project has a file in its language."""
+    if language == "xc":
+        from energy_ls.xc.front_end import XcFrontEnd
+
+        return XcFrontEnd(root, files, settings.xc)
     from energy_ls.java.front_end import JavaFrontEnd
 
     return JavaFrontEnd()

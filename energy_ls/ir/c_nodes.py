@@ -1,0 +1,43 @@
+"""Expressions that only C and XC have."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from energy_ls.ir.expressions import Element, Expression, Intrinsic, Node, Unary
+from energy_ls.ir.types import Type
+
+RECORD_PREFIXES = ("struct ", "union ")
+UNDEFINED_OWNER = "<undefined>"
+"""Owns the constants that an absent header would define, so that they can stand as symbols in a bound."""
+
+
+@dataclass(slots=True, eq=False)
+class Comma(Expression):
+    """Evaluates its parts in order, and yields the last."""
+
+    parts: Sequence[Expression]
+
+    def children(self) -> Sequence[Node]:
+        return self.parts
+
+
+@dataclass(slots=True, eq=False)
+class CheckedElement(Element):
+    """An XC array access whose index is checked at run time."""
+
+
+@dataclass(slots=True, eq=False)
+class StackSlot(Unary):
+    """A local whose address is taken. It is written as `*address`, so that no analysis takes it for private."""
+
+
+@dataclass(slots=True, eq=False)
+class Repeated(Intrinsic):
+    """An operation done several times over, as for each word of a message."""
+
+    times: int
+
+
+def is_aggregate(value: Type) -> bool:
+    """An array or a struct, which an expression names by its address."""
+    return bool(value.dimensions) or value.name.startswith(RECORD_PREFIXES)

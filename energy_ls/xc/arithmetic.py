@@ -1,0 +1,78 @@
+"""C's literals and operators on constants, for `#if` and for folding."""
+
+import operator
+import re
+from collections.abc import Callable
+from typing import Any, NamedTuple
+
+Number = int | float
+
+COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
+    "<": operator.lt,
+    "<=": operator.le,
+    ">": operator.gt,
+    ">=": operator.ge,
+    "==": operator.eq,
+    "!=": operator.ne,
+}
+_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
+    **COMPARISONS,
+    "+": operator.add,
+    "-": operator.sub,
+    "*": operator.mul,
+    "&": operator.and_,
+    "|": operator.or_,
+    "^": operator.xor,
+    "&&": lambda left, right: bool(left and right),
+    "||": lambda left, right: bool(left or right),
+    "<<": lambda value, by: value << min(by, 64),
+    ">>": lambda value, by: value >> min(by, 64),
+    "/": lambda left, right: left / right if isinstance(left, float) else _quotient(left, right),
+    "%": lambda left, right: left - right * _quotient(left, right),
+}
+_INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9][0-9]{0,30})([ul]*)")
+_ESCAPES = {"a": 7, "b": 8, "t": 9, "n": 10, "v": 11, "f": 12, "r": 13, "e": 27}
+
+
+class IntegerLiteral(NamedTuple):
+    value: int
+    is_decimal: bool
+    suffix: str
+
+
+def integer_literal(text: str) -> IntegerLiteral | None:
+    found = _INTEGER.fullmatch(text.lower())
+    if found is None:
+        return None
+    digits = found[1]
+    return IntegerLiteral(int(digits, 8 if digits.isdigit() and digits[0] == "0" else 0), digits[0] != "0", found[2])
+
+
+def character_code(literal: str) -> int | None:
+    inside = literal.partition("'")[2][:-1]
+    if len(inside) == 1:
+        return ord(inside)
+    if found := re.fullmatch(r"\\(?:x([0-9a-fA-F]+)|([0-7]+)|(.))", inside):
+        return (
+            int(found[1], 16) if found[1] else int(found[2], 8) if found[2] else _ESCAPES.get(found[3], ord(found[3]))
+        )
+    return None
+
+
+def apply_binary(sign: str, left: Number, right: Number) -> Number | None:
+    """None where C leaves the result undefined."""
+    try:
+        result: Number = _OPERATORS[sign](left, right)
+    except (KeyError, TypeError, ValueError, ArithmeticError):
+        return None
+    return int(result) if isinstance(result, bool) else result
+
+
+def apply_unary(sign: str, value: Number) -> Number | None:
+    if sign == "~":
+        return ~value if isinstance(value, int) else None
+    return {"!": int(not value), "-": -value, "+": value}.get(sign)
+
+
+def _quotient(left: int, right: int) -> int:
+    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)

@@ -1,0 +1,57 @@
+"""Finds the file that an `#include` names."""
+
+from collections import deque
+from collections.abc import Collection, Sequence
+from posixpath import basename, dirname, join, normpath, splitext
+
+from energy_ls.core.files import Files
+from energy_ls.symbols.table import nearest
+
+MAX_DIRECTORIES = 20_000
+
+_FILE_SUFFIXES = frozenset({".h", ".c", ".xc", ".java", ".png", ".py", ".rst", ".txt", ".o"})
+
+
+class HeaderSearch:
+    """XMOS builds put every directory of every module on the include path, so the whole project is searched."""
+
+    def __init__(self, root: str, files: Files, include: Sequence[str]) -> None:
+        self._root = root
+        self._files = files
+        self._include = include
+        self._listings: dict[str, Sequence[str]] = {}
+        self._by_name: dict[str, list[str]] = {}
+
+    def refresh(self) -> None:
+        """Notice files that were created or deleted since the last search."""
+        entries = self._files.entries
+        if any(entries(directory) is not listed for directory, listed in self._listings.items()):
+            self._listings, self._by_name = {}, {}
+
+    def find(self, name: str, includer: str, being_read: Collection[str], *, is_quoted: bool) -> str | None:
+        for directory in (dirname(includer), *self._include) if is_quoted else self._include:
+            if self._files.read(path := normpath(join(directory, name))) is not None:
+                return path
+        if not self._listings:
+            self._list_project()
+        # Windows and macOS let an include differ from the file's name in letter case.
+        ending = "/" + normpath(name).lower()
+        candidates = tuple(
+            f"@{path}"
+            for path in self._by_name.get(basename(ending), ())
+            if path.lower().endswith(ending) and path not in being_read and self._files.read(path) is not None
+        )
+        return nearest(candidates, includer)[1:] if candidates else None
+
+    def _list_project(self) -> None:
+        pending = deque([self._root, *self._include])
+        while pending and len(self._listings) < MAX_DIRECTORIES:
+            directory = pending.popleft()
+            listed = self._listings[directory] = self._files.entries(directory)
+            for name in listed:
+                if name[0] == "." or name == "node_modules":
+                    continue
+                path = join(directory, name)
+                self._by_name.setdefault(name.lower(), []).append(path)
+                if splitext(name)[1] not in _FILE_SUFFIXES and self._files.size(path) is None:
+                    pending.append(path)

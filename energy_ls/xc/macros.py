@@ -1,0 +1,204 @@
+"""Defines and expands macros by the rules of C."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from typing import NamedTuple
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.xc.scanning import QUOTED
+
+MAX_EXPANSION_BYTES = 4 * 1024 * 1024
+MAX_MACRO_NESTING = 256
+
+_NUMBER = r"\.?\d(?:[eEpP][+-]|[\w.])*"
+_NAME = r"[A-Za-z_$][\w$]*"
+_OPERATOR = r"\#\#|\.\.\.|<<=|>>=|[-+*/%&|^<>=!]=|->|=>|<:|:>|\+\+|--|<<|>>|&&|\|\||\[\[|\]\]"
+_TOKEN = re.compile(rf"(\s*+)([LuU]?(?:{QUOTED})|{_NAME}|{_NUMBER}|{_OPERATOR}|\S)", re.ASCII)
+_NAME_OR_SKIPPED = re.compile(rf"({_NAME})|{QUOTED}|{_NUMBER}", re.ASCII)
+_NAMES = re.compile(_NAME, re.ASCII)
+_DEFINITION = re.compile(rf"({_NAME})(?:\(([^)]*)\))?(.*)", re.ASCII | re.DOTALL)
+
+
+class Token(NamedTuple):
+    """`hidden` are the macros whose expansion made this token, and which it therefore cannot call."""
+
+    text: str
+    is_spaced: bool = True
+    hidden: frozenset[str] = frozenset()
+
+
+class Macro(NamedTuple):
+    name: str
+    parameters: tuple[str, ...] | None
+    is_variadic: bool
+    body: str
+
+
+class Expansion(NamedTuple):
+    """The range of an invocation, and the text that takes its place."""
+
+    start: int
+    end: int
+    text: str
+
+
+@lru_cache(maxsize=16384)
+def parse_definition(text: str) -> Macro | None:
+    """The macro that `#define` with this text makes."""
+    found = _DEFINITION.match(text)
+    if found is None:
+        return None
+    name, listed, body = found.groups()
+    if listed is None:
+        return Macro(name, None, False, body)
+    parameters = [each.strip() for each in listed.split(",")] if listed.strip() else []
+    is_variadic = listed.rstrip().endswith("...")
+    if is_variadic:
+        parameters[-1] = parameters[-1].removesuffix("...").strip() or "__VA_ARGS__"
+    return Macro(name, tuple(parameters), is_variadic, body)
+
+
+@lru_cache(maxsize=16384)
+def tokens_of(text: str) -> tuple[Token, ...]:
+    return tuple(Token(token, bool(space)) for space, token in _TOKEN.findall(text.rstrip()))
+
+
+class _Stream:
+    """Tokens to scan again, and behind them the rest of the text, from which arguments may still come."""
+
+    def __init__(self, tokens: list[Token], text: str = "", position: int = 0) -> None:
+        self.stack = tokens[::-1]
+        self.text = text
+        self.position = position
+
+    def arguments(self, macro: Macro) -> list[list[Token]] | None:
+        """Takes nothing unless a whole argument list follows."""
+        taken: list[Token] = []
+        position, from_stack = self.position, len(self.stack)
+        arguments: list[list[Token]] = [[]]
+        depth, most = 0, len(macro.parameters or ()) if macro.is_variadic else -1
+        while token := self._next():
+            taken.append(token)
+            depth += (token.text == "(") - (token.text == ")")
+            if len(taken) == 1:
+                if depth != 1:
+                    break
+            elif depth == 0:
+                return arguments
+            elif depth == 1 and token.text == "," and len(arguments) != most:
+                arguments.append([])
+            else:
+                arguments[-1].append(token)
+        self.stack += reversed(taken[:from_stack])
+        self.position = position
+        if token is None and taken:
+            # The list never closes. Looking no further keeps many such calls from each reading to the end.
+            self.text = self.text[:position]
+        return None
+
+    def _next(self) -> Token | None:
+        if self.stack:
+            return self.stack.pop()
+        found = _TOKEN.match(self.text, self.position)
+        if found is None:
+            return None
+        self.position = found.end()
+        return Token(found[2], bool(found[1]))
+
+
+class Macros:
+    """The macros in force while one file and its headers are read."""
+
+    def __init__(self, defined: dict[str, Macro]) -> None:
+        self.defined = defined
+        self._bytes_left = MAX_EXPANSION_BYTES
+        self._nesting = 0
+
+    def define(self, text: str) -> None:
+        if macro := parse_definition(text):
+            self.defined[macro.name] = macro
+
+    def expansions(self, text: str) -> Iterator[Expansion]:
+        if self.defined.keys().isdisjoint(_names_in(text)):
+            return
+        stream = _Stream([], text)
+        for found in _NAME_OR_SKIPPED.finditer(text):
+            if found[1] in self.defined and found.start() >= stream.position:
+                stream.stack, stream.position = [Token(found[1])], found.end()
+                tokens = self._expand(stream)
+                yield Expansion(found.start(), stream.position, f" {' '.join(each.text for each in tokens)} ")
+
+    def expand(self, tokens: list[Token]) -> list[Token]:
+        if self._nesting >= MAX_MACRO_NESTING:
+            raise EnergyLsError(f"macro calls are nested more than {MAX_MACRO_NESTING} deep")
+        self._nesting += 1
+        expanded = self._expand(_Stream(tokens))
+        self._nesting -= 1
+        return expanded
+
+    def _expand(self, stream: _Stream) -> list[Token]:
+        output = []
+        while stream.stack:
+            token = stream.stack.pop()
+            macro = self.defined.get(token.text)
+            if (
+                macro is None
+                or token.text in token.hidden
+                or (arguments := [] if macro.parameters is None else stream.arguments(macro)) is None
+            ):
+                output.append(token)
+            else:
+                hidden = token.hidden | {macro.name}
+                replacement = self._substitute(macro, dict(zip(macro.parameters or (), arguments, strict=False)))
+                stream.stack += [
+                    Token(text, is_spaced, own | hidden if own else hidden)
+                    for text, is_spaced, own in reversed(replacement)
+                ]
+        return output
+
+    def _substitute(self, macro: Macro, arguments: dict[str, list[Token]]) -> list[Token]:
+        body, parameters = tokens_of(macro.body), macro.parameters or ()
+        expanded: dict[str, list[Token]] = {}
+        output: list[Token] = []
+        was_empty = False
+        for at, token in enumerate(body):
+            name = token.text
+            before, after = body[at - 1].text if at else "", body[at + 1].text if at + 1 < len(body) else ""
+            if name == "##" or (name == "#" and after in parameters):
+                continue
+            if name not in parameters:
+                part = [token]
+            elif before == "#":
+                part = [_quoted(arguments.get(name, []))]
+            elif "##" in (before, after):
+                part = arguments.get(name, [])
+            else:
+                if name not in expanded:
+                    expanded[name] = self.expand(arguments.get(name, []))
+                part = expanded[name]
+            self._charge(macro, part)
+            if before != "##" or was_empty or not output:
+                output += part
+            elif output[-1].text == "," and macro.is_variadic and name == parameters[-1]:
+                output[-1:] = [output[-1], *part] if part else []
+            elif part:
+                output[-1:] = [Token(output[-1].text + part[0].text, output[-1].is_spaced), *part[1:]]
+            was_empty = not part and (was_empty or before != "##")
+        return output
+
+    def _charge(self, macro: Macro, tokens: list[Token]) -> None:
+        # A token counts for more than its text, since it is tokens that take the time.
+        self._bytes_left -= sum(len(each.text) + 4 for each in tokens)
+        if self._bytes_left < 0:
+            raise EnergyLsError(f"macros expand past the limit of {MAX_EXPANSION_BYTES // 2**20} MiB, in {macro.name}")
+
+
+@lru_cache(maxsize=4096)
+def _names_in(text: str) -> frozenset[str]:
+    return frozenset(_NAMES.findall(text))
+
+
+def _quoted(tokens: list[Token]) -> Token:
+    text = "".join(" " * each.is_spaced + each.text for each in tokens).strip()
+    return Token('"' + text.replace("\\", "\\\\").replace('"', '\\"') + '"')

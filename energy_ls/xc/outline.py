@@ -1,0 +1,140 @@
+"""Lists the functions and globals of a preprocessed file."""
+
+import re
+from collections.abc import Iterator
+from posixpath import basename
+from typing import NamedTuple
+
+from tree_sitter import Node
+
+from energy_ls.core.spans import Span
+from energy_ls.ir.declarations import Field, Method, MethodId, TypeDeclaration, TypeKind
+from energy_ls.ir.outline import Annotation, FileOutline, Place, Unit
+from energy_ls.xc.c_types import UNKNOWN, Kind
+from energy_ls.xc.declarators import storage_of
+from energy_ls.xc.file_scope import FileScope, add_declarations, header_declarations
+from energy_ls.xc.linking import module_id
+from energy_ls.xc.lowering import LANGUAGE, Context
+from energy_ls.xc.places import global_field
+from energy_ls.xc.preprocessor import Preprocessed
+from energy_ls.xc.repair import balanced, sections
+from energy_ls.xc.scope import Global
+from energy_ls.xc.syntax import count_errors, declared_name, file_scope_items, parse, text_of
+
+_ASSERTION = re.compile(r"(?:check|trust)\s+(\w+)\s*\(")
+_OUR_PRAGMAS = ("check", "trust", "loopbound")
+_TASK_KINDS = frozenset({"combinable", "distributable", "select"})
+
+
+class Item(NamedTuple):
+    """A declaration or a definition, in a tree whose text starts at `offset` of the expanded file."""
+
+    node: Node
+    offset: int = 0
+    is_repaired: bool = False
+
+
+class Parsed(NamedTuple):
+    file: Preprocessed
+    items: list[Item]
+    errors: int
+    is_xc: bool
+
+
+def parse_file(file: Preprocessed, *, is_xc: bool) -> Parsed:
+    root = parse(file.text)
+    if not root.has_error:
+        return Parsed(file, [Item(each) for each in file_scope_items(root)], file.errors, is_xc)
+    items: list[Item] = []
+    for offset, text in sections(file.text):
+        repaired = balanced(text)
+        items += (Item(each, offset, repaired != text.rstrip()) for each in file_scope_items(parse(repaired)))
+    return Parsed(file, items, file.errors + count_errors(root), is_xc)
+
+
+def file_scope_of(parsed: Parsed) -> FileScope:
+    declarations: dict[str, bytes] = {}
+    for header in parsed.file.headers:
+        declarations.update(header_declarations(header))
+    for item in parsed.items:
+        add_declarations(declarations, item.node)
+    return FileScope(declarations, parsed.file.includes)
+
+
+def outline_of(path: str, source: bytes, parsed: Parsed, scope: FileScope) -> FileOutline:
+    file, owner = parsed.file, module_id(path)
+    annotations = sorted((*file.comments, *(each for each in file.pragmas if each.text.startswith(_OUR_PRAGMAS))))
+    methods: dict[str, tuple[Method, ...]] = {}
+    units: dict[MethodId, Unit] = {}
+    places: dict[MethodId, Place] = {}
+    previous_end = 0
+    for node, offset, is_repaired in parsed.items:
+        first, last = offset + node.start_byte, offset + node.end_byte
+        start, end = file.map.span(first, min(last, len(file.text)))
+        named = declared_name(node.child_by_field_name("declarator")) if node.type == "function_definition" else None
+        if named is not None and (name := text_of(named)):
+            earlier = methods.get(name, ())
+            method = _method(f"{name}{'#' * len(earlier)}@{path}", owner, name, scope, storage_of(node))
+            methods[name] = (*earlier, method)
+            name_span = file.map.span(offset + named.start_byte, offset + named.end_byte)
+            places[method.id] = Place(method.id, start, end, *name_span)
+            is_unchecked = any(
+                previous_end <= each.start < end and each.text.split() == ["unsafe", "arrays"] for each in file.pragmas
+            )
+            context = Context(name, file.map.part(first, last), scope, parsed.is_xc, parsed.is_xc and not is_unchecked)
+            own = tuple(_annotations_of(name, Span(previous_end, end), annotations, start))
+            is_broken = is_repaired or node.has_error
+            units[method.id] = Unit(
+                method.id,
+                owner,
+                LANGUAGE,
+                source[start:end],
+                is_broken,
+                own,
+                context=context,
+                expanded=node.text or b"",
+            )
+        previous_end = end
+    fields = {field.name: field for item in parsed.items for field in _fields(owner, item.node, scope)}
+    module = TypeDeclaration(
+        owner, basename(path), TypeKind.MODULE, frozenset(), (), (), fields, methods, {}, path=path
+    )
+    return FileOutline(
+        path,
+        LANGUAGE,
+        source,
+        {owner: module},
+        {owner: Span(0, 0)},
+        units,
+        places,
+        tuple(annotations),
+        parsed.errors,
+        file.includes,
+    )
+
+
+def _method(method_id: MethodId, owner: str, name: str, scope: FileScope, storage: frozenset[str]) -> Method:
+    declared = scope.lookup(name)
+    signature = declared.type if isinstance(declared, Global) else UNKNOWN
+    modifiers = storage & _TASK_KINDS | ({"static", "private"} if "static" in storage else {"static"})
+    return Method(
+        method_id, owner, name, tuple(each.ir for each in signature.parameters), signature.inner.ir, modifiers
+    )
+
+
+def _fields(owner: str, item: Node, scope: FileScope) -> Iterator[Field]:
+    if item.type != "declaration" or "extern" in storage_of(item):
+        return
+    for declarator in item.children_by_field_name("declarator"):
+        name = text_of(declared_name(declarator))
+        declared = scope.lookup(name)
+        if isinstance(declared, Global) and declared.type.kind is not Kind.FUNCTION:
+            yield global_field(owner, name, declared.type, declared.modifiers)
+
+
+def _annotations_of(name: str, around: Span, annotations: list[Annotation], origin: int) -> Iterator[Annotation]:
+    """An assertion that names a function belongs to it, wherever it stands."""
+    for start, end, text in annotations:
+        subject = _ASSERTION.match(text)
+        if subject[1] == name if subject else around.start <= start < around.end:
+            yield Annotation(start - origin, end - origin, text)
