@@ -94,5 +94,7 @@ def _finding(reported: ReportedFinding) -> Finding:
 
 def _function_cost(report: FunctionReport) -> FunctionCost:
     status, upper = report.estimate.status, report.estimate.upper
-    figures = (upper.expression, upper.at(report.inputs)) if status == "bounded" else (None, None)
-    return FunctionCost(report.name, report.signature, report.path, report.line, status, *figures, report.unknown)
+    expression, energy = (upper.expression, upper.at(report.inputs)) if status == "bounded" else (None, None)
+    return FunctionCost(
+        report.name, report.signature, report.path, report.line, status, expression, energy, report.unknown
+    )

@@ -24,10 +24,10 @@ _MOST_REASONS = 4
 _PLOT_POINTS = 40
 _LARGEST_PLOTTED = 1e30
 _FOOTNOTES = (
-    "Each figure is for one call on the costliest path, with the functions that it calls. A line is shaded by its share "
-    "of that call; lines on different branches can add up to more than all of it.",
+    "Each figure is for one call on the costliest path, with the functions that it calls. A line is shaded by its "
+    "share of that call; lines on different branches can add up to more than all of it.",
     f"In rankings, breakdowns and shading, an input counts as {TYPICAL_SIZE} unless --at fixes it.",
-    "A ? marks a function with a part whose cost is unknown. Its figures leave that part out.",
+    "A ? marks a function or a line with a part whose cost is unknown. Its figures leave that part out.",
 )
 
 
@@ -74,8 +74,8 @@ def _source(report: FunctionReport) -> list[SourceLine]:
         line = report.line_of(step.node.start)
         spent[line] = spent.get(line, 0) + Bound(step.in_all, is_upper=True).typical(report.inputs).nj
     heat = {line: Heat(nj, min(nj / report.nj, 1)) for line, nj in spent.items() if nj}
-    notes = {each.line: "+ unknown" for each in report.unknown} | {each.line: each.cost.label for each in report.loops}
-    return listing(report.program.lines(report.path), report.line, report.end_line, heat, notes)
+    notes = {each.line: each.cost.label for each in report.loops}
+    return listing(report.program.lines(report.path), report.line, report.end_line, heat, notes, dict(report.unknown))
 
 
 def _operations(report: FunctionReport) -> dict[str, float]:

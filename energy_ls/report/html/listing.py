@@ -30,16 +30,25 @@ class Heat(NamedTuple):
 
 
 class SourceLine(NamedTuple):
-    """`pieces` pair a text with its kind: "comment", "literal", "keyword" or none. `note` follows the line."""
+    """`pieces` pair a text with its kind: "comment", "literal", "keyword" or none. `note` follows the line.
+
+    `doubt` says what its energy leaves out.
+    """
 
     number: int
     pieces: list[tuple[str, str]]
     heat: Heat | None
     note: str
+    doubt: str
 
 
 def listing(
-    lines: LineIndex, first: int, last: int, heat: Mapping[int, Heat], notes: Mapping[int, str]
+    lines: LineIndex,
+    first: int,
+    last: int,
+    heat: Mapping[int, Heat],
+    notes: Mapping[int, str],
+    doubts: Mapping[int, str],
 ) -> list[SourceLine]:
     """Lines count from 1, and `last` is shown too."""
     texts = (lines.line_bytes(number - 1).decode(errors="replace").expandtabs(4) for number in range(first, last + 1))
@@ -51,7 +60,7 @@ def listing(
             if part:
                 rows[-1].append((part, kind))
     return [
-        SourceLine(number, _shortened(pieces), heat.get(number), notes.get(number, ""))
+        SourceLine(number, _shortened(pieces), heat.get(number), notes.get(number, ""), doubts.get(number, ""))
         for number, pieces in enumerate(rows, first)
     ]
 

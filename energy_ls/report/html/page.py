@@ -11,6 +11,7 @@ from energy_ls.report.html.listing import SourceLine
 from energy_ls.report.html.plot import Plot, draw
 
 _MOST_OPERATIONS = 7
+_LEAST_SHARE = 0.005
 
 
 class Remark(NamedTuple):
@@ -46,9 +47,14 @@ class Function:
         """The costliest operations, and the rest as one."""
         ranked = sorted(((nj, name) for name, nj in self.operations.items() if nj > 0), key=lambda each: -each[0])
         total = sum(nj for nj, _ in ranked)
-        if len(rest := ranked[_MOST_OPERATIONS - 1 :]) > 1:
-            ranked[_MOST_OPERATIONS - 1 :] = [(sum(nj for nj, _ in rest), f"{len(rest)} others")]
+        shown = min(sum(nj >= total * _LEAST_SHARE for nj, _ in ranked), _MOST_OPERATIONS - 1)
+        if len(rest := ranked[shown:]) > 1:
+            ranked[shown:] = [(sum(nj for nj, _ in rest), f"{len(rest)} others")]
         return [Share(name, nj, nj / total) for nj, name in ranked]
+
+    @property
+    def remarks_by_kind(self) -> dict[str, list[str]]:
+        return {each.kind: [text for kind, text in self.remarks if kind == each.kind] for each in self.remarks}
 
     @property
     def flag(self) -> str:
@@ -89,4 +95,4 @@ def render_page(page: Page) -> str:
 
 
 def _percent(fraction: float) -> str:
-    return "<1 %" if 0 < fraction < 0.005 else f"{fraction * 100:.0f} %"
+    return "<1 %" if 0 < fraction < _LEAST_SHARE else f"{fraction * 100:.0f} %"
