@@ -1,15 +1,9 @@
 """See what Java and XC code costs in energy."""
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from energy_ls.api import Finding, FunctionCost, check_path, cost_path
-    from energy_ls.core.energy import Energy
-    from energy_ls.core.errors import EnergyLsError
-    from energy_ls.models.model import Model
-    from energy_ls.models.store import load_model
-
+# `__init__.pyi` gives type checkers these names.
 __all__ = ["Energy", "EnergyLsError", "Finding", "FunctionCost", "Model", "check_path", "cost_path", "load_model"]
 
 _HOMES = {

@@ -10,6 +10,7 @@ from energy_ls.cost.caveats import GapKind, listed
 from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.cost.prices import prices
 from energy_ls.cost.steps import steps_of
+from energy_ls.models.model import Model
 from energy_ls.report.check_report import relative
 from energy_ls.report.cost_report import FunctionReport
 from energy_ls.report.html.listing import Heat, SourceLine, listing
@@ -41,11 +42,15 @@ def cost_html(reports: Sequence[FunctionReport]) -> str:
     ]
     projects = sorted({basename(each.program.root) for each in reports})
     models = {each.estimate.model.name: each.estimate.model for each in reports}
-    basis = [
-        f"Estimated from source with the model {each.name}: {each.device}, {each.basis}." for each in models.values()
-    ]
+    basis = list(map(_basis, models.values()))
     title = f"Energy of {listed(projects, 3)}" if projects else "Energy"
     return render_page(Page(title, basis, groups, _FOOTNOTES))
+
+
+def _basis(model: Model) -> str:
+    upload = model.texture_upload
+    textures = f" Texture loads were measured on a {upload.device}." if upload else ""
+    return f"Estimated from source with the model {model.name}: {model.device}, {model.basis}.{textures}"
 
 
 def _title(name: str, count: int) -> str:

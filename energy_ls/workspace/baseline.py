@@ -73,7 +73,7 @@ def read_baseline(file: str) -> list[Identity]:
         raise EnergyLsError(f'{file}: not a baseline: it has no "accepted" list')
     if content.get("format") != BASELINE_FORMAT:
         raise EnergyLsError(
-            f"{file}: this version reads baseline format {BASELINE_FORMAT}, not {content.get('format')}"
+            f"{file}: this version reads baseline format {BASELINE_FORMAT}, not {content.get('format')!r}"
         )
     return [_entry(file, number, each) for number, each in enumerate(content["accepted"], 1)]
 
