@@ -8,10 +8,11 @@ from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
 from energy_ls.program.animation.events import Event
 from energy_ls.program.animation.first_proof import surely_animates
+from energy_ls.program.animation.regions import judged_screens
 from energy_ls.program.animation.wakefulness import State, Wakefulness, wakefulness_of
 from energy_ls.program.animation.wording import describe_animation, subject_of
 from energy_ls.program.program import Program
-from energy_ls.program.screens import Screen, screens
+from energy_ls.program.screens import Screen
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.on_demand.edits import edits_for, slowest_frame_rate
 from energy_ls.rules.on_demand.life_cycle import FrameByFrame, life_cycle_of
@@ -99,7 +100,7 @@ def identical_frames(program: Program) -> Iterator[Finding]:
 
     There is no fix, and the finding names the cause, where held input, a sensor, a thread or a timer would stall.
     """
-    for screen in screens(program):
+    for screen in judged_screens(program):
         if surely_animates(program, screen):
             continue
         wakefulness = wakefulness_of(program, screen)

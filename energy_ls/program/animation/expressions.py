@@ -152,8 +152,14 @@ class ExpressionReader(ABC):
         declared = self.recorder.program.symbols.declaration(node.type.name)
         is_plain = declared is None or declared.kind is TypeKind.ENUM or declared.id.startswith("java.lang.")
         if is_plain and not node.type.dimensions and not node.type.is_variable:
-            return reads_own(spellings, value.sources)
+            return reads_own(spellings, value.sources) and not self._is_restored(node, spellings[0])
         return _is_step_from(unconverted(node.value), spellings[0])
+
+    def _is_restored(self, node: Assign, spelling: str) -> bool:
+        """As in `int saved = lives; …; lives = saved;`."""
+        value = unconverted(node.value)
+        saved = self.recorder.program.flow(self.recorder.method).value_of(value) if isinstance(value, Local) else None
+        return saved is not None and spelling_of(saved) == spelling
 
     def _add_to_local(self, variable: Variable, value: Value) -> None:
         before = self._locals.get(variable, _NOTHING)

@@ -13,11 +13,13 @@ from energy_ls.ir.types import INT
 from energy_ls.program.animation.events import FRAME_TIME, HELD_INPUT, INPUT_EVENT, Event
 from energy_ls.program.animation.library import Role
 from energy_ls.program.animation.reading import effects_of
-from energy_ls.program.animation.regions import link_of, region_of
+from energy_ls.program.animation.regions import judged_screens, link_of, region_of
+from energy_ls.program.animation.rendering_mode import screen_at
 from energy_ls.program.animation.values import values_of
 from energy_ls.program.callbacks import frame_callbacks
 from energy_ls.program.program import Program
-from energy_ls.program.screens import Screen, ScreenKind, screen_kind, screens
+from energy_ls.program.screens import Screen, ScreenKind, screen_kind
+from energy_ls.symbols.hierarchy import is_subtype
 
 
 class Events(NamedTuple):
@@ -31,7 +33,7 @@ class Events(NamedTuple):
 @query
 def animation_statements(program: Program) -> tuple[Event, ...]:
     """Those of every screen, and of the frame callbacks, such as an Android view's, that belong to none."""
-    found = [event for screen in screens(program) for event in animations_of(program, screen)]
+    found = [event for screen in judged_screens(program) for event in animations_of(program, screen)]
     for owner in _callback_owners(program):
         found += animations_of(program, owner)
     return tuple(dict.fromkeys(found))
@@ -52,9 +54,11 @@ def animations_of(program: Program, screen: Screen) -> tuple[Event, ...]:
         if not _is_cursor(program, each)
     ]
     found += [each for each in events.frame if each.role is Role.ADVANCE]
-    found += [each for each in events.frame if each.role is Role.CLOCK and is_drawn_at_once(program, screen, each)]
-    if actions := [each for each in (*events.set_up, *in_play) if each.role is Role.ACTION]:
-        found += [*actions, *(each for each in events.frame if each.role is Role.ACT and not link_of(each).is_on_this)]
+    found += [each for each in events.frame if _is_drawn_clock(program, screen, each)]
+    actions = [each for each in (*events.set_up, *in_play) if each.role is Role.ACTION]
+    found += actions
+    if any(_is_own(program, screen, each) for each in actions):
+        found += [each for each in events.frame if _runs_own_stage(program, screen, each)]
     return tuple(dict.fromkeys(found))
 
 
@@ -64,10 +68,22 @@ def is_in_constructor(program: Program, event: Event) -> bool:
     return method is not None and method.name in (CONSTRUCTOR, INITIALISER) and not event.is_deferred
 
 
-def is_drawn_at_once(program: Program, screen: Screen, answer: Event) -> bool:
-    """Whether what a clock or a random number generator says is drawn, and not just noted under some condition."""
+def _is_drawn_clock(program: Program, screen: Screen, event: Event) -> bool:
+    """A time that is only noted, as a start or a deadline is, does not move the picture itself."""
     values = values_of(program, screen)
-    return values.is_drawn(answer.written) and (not answer.path or answer.written <= values.drawn_directly)
+    is_read_on_every_frame = not event.path and event.method in screen.frame_methods
+    drawn = values.drawn if is_read_on_every_frame else values.drawn_directly
+    return event.role is Role.CLOCK and event.written <= drawn
+
+
+def _runs_own_stage(program: Program, screen: Screen, event: Event) -> bool:
+    """A screen that draws another runs that one's stage too, which its own actions are not on."""
+    return event.role is Role.ACT and not link_of(event).is_on_this and _is_own(program, screen, event)
+
+
+def _is_own(program: Program, screen: Screen, event: Event) -> bool:
+    owner = screen_at(program, event.method)
+    return owner is None or is_subtype(program.symbols, screen.type, owner)
 
 
 @query
@@ -106,7 +122,7 @@ def _is_cursor(program: Program, update: Event) -> bool:
 
 
 def _callback_owners(program: Program) -> Iterator[Screen]:
-    regions = [region_of(program, each) for each in screens(program)]
+    regions = [region_of(program, each) for each in judged_screens(program)]
     if None in regions:
         return
     covered = {method for region in regions if region for method in region.frame}

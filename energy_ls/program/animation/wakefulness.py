@@ -9,9 +9,9 @@ from energy_ls.program.animation.calls import DRAWING
 from energy_ls.program.animation.conditions import Conditions
 from energy_ls.program.animation.events import Event, Kind, Place
 from energy_ls.program.animation.library import Role
-from energy_ls.program.animation.regions import hosts_of, region_of
+from energy_ls.program.animation.regions import hosts_of, judged_screens, region_of
 from energy_ls.program.animation.rendering_mode import is_on_demand, screen_at
-from energy_ls.program.animation.statements import animations_of, is_drawn_at_once, is_in_constructor
+from energy_ls.program.animation.statements import animations_of, is_in_constructor
 from energy_ls.program.call_graph import callers
 from energy_ls.program.fields import uses_of, writes_of
 from energy_ls.program.program import Program
@@ -71,7 +71,7 @@ def moves_picture(conditions: Conditions, event: Event) -> bool:
         case Role.ACCUMULATE | Role.GROW:
             return _carries_over(conditions, event) and conditions.values.is_drawn(event.written)
         case Role.CLOCK | Role.CHANCE | Role.POLL:
-            return is_drawn_at_once(conditions.program, conditions.screen, event)
+            return not is_in_constructor(conditions.program, event) and conditions.values.is_drawn(event.written)
         case Role.UNKNOWN if isinstance(event.node, Call):
             call = event.node
             is_foreign = not is_fully_known(conditions.program.symbols, call.owner.name)
@@ -105,12 +105,12 @@ def _carries_over(conditions: Conditions, event: Event) -> bool:
 
 
 def _is_shown(program: Program, screen: Screen) -> bool:
-    """An application that has screens is judged as part of each."""
+    """A base class from a library that is not known may do anything on a frame."""
     if not screen.frame_methods or not is_fully_known(program.symbols, screen.type):
         return False
-    if screen.kind is not ScreenKind.APPLICATION:
-        return screen.kind is ScreenKind.LIBRARY or bool(hosts_of(program, screen))
-    return not any(screen in hosts_of(program, each) for each in screens(program))
+    if screen.kind is ScreenKind.HOME_MADE:
+        return bool(hosts_of(program, screen))
+    return screen in judged_screens(program)
 
 
 def _is_overlay(program: Program, screen: Screen) -> bool:

@@ -1,6 +1,6 @@
 """Events in words."""
 
-from energy_ls.core.spans import Spanned
+from energy_ls.core.spans import Span, Spanned
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call
 from energy_ls.program.animation.events import Event
@@ -32,8 +32,8 @@ def subject_of(program: Program, event: Event) -> str:
     if isinstance(node, Assign):
         return quoted(program, event.method, node.target)
     if isinstance(node, Call) and node.arguments:
-        before = program.text_of(event.method, node.receiver) if node.receiver else ""
-        return _shortened(f"{before}.{node.name}(…)" if before else f"{node.name}(…)")
+        callee = program.text_of(event.method, Span(node.start, node.arguments[0].start)).rstrip("( ")
+        return _shortened(f"{callee}(…)")
     return quoted(program, event.method, node)
 
 

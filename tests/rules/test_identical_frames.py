@@ -1,0 +1,265 @@
+"""Verdicts, blockers and requests. The text of whole fixes is checked in tests/fixtures/identical-frames."""
+
+
+import pytest
+
+from energy_ls.program.animation.first_proof import surely_animates
+from energy_ls.program.animation.hover import what_keeps_awake
+from energy_ls.program.animation.regions import MAX_TARGETS
+from energy_ls.program.animation.wakefulness import State, wakefulness_of
+from energy_ls.program.screens import screens
+from energy_ls.workspace.fixing import apply_fixes
+from tests.support import load_snapshot
+
+SCREEN = """\
+import com.badlogic.gdx.*;
+import com.badlogic.gdx.graphics.*;
+import com.badlogic.gdx.graphics.g2d.*;
+import com.badlogic.gdx.math.*;
+import com.badlogic.gdx.scenes.scene2d.*;
+import com.badlogic.gdx.scenes.scene2d.actions.*;
+import com.badlogic.gdx.utils.*;
+
+class Menu extends ScreenAdapter {
+    Game game;
+    SpriteBatch batch;
+    Texture image;
+    Stage stage = new Stage();
+    Array<Vector2> dots = new Array<>();
+    float x, y, timer;
+    boolean on, other;
+
+    public void show() {
+        SHOW
+    }
+
+    public void render(float delta) {
+        RENDER
+        batch.draw(image, x, y);
+        for (Vector2 dot : dots) batch.draw(image, dot.x, dot.y);
+    }
+
+    MEMBERS
+}
+"""
+REQUEST = "Gdx.graphics.requestRendering();"
+ON_TAP = "stage.addListener(new InputListener() { public boolean keyDown(InputEvent e, int k) { %s return true; } });"
+
+
+def source(render="", show="", members=""):
+    return SCREEN.replace("RENDER", render).replace("SHOW", show).replace("MEMBERS", members)
+
+
+def load(tmp_path, *parts, others=""):
+    return load_snapshot(tmp_path, {"Menu.java": (source(*parts) + others).encode()}, select=["identical-frames"])
+
+
+def only_finding(snapshot):
+    (finding,), problems = snapshot.check()
+    assert problems == []
+    return finding
+
+
+def menu_of(program):
+    return next(each for each in screens(program) if program.type_name(each.type) == "Menu")
+
+
+@pytest.mark.parametrize(
+    "parts",
+    [
+        ["x += delta;"],
+        ["move();", "", "void move() { y--; }"],
+        ["if (on) x++; else y++;"],
+        ["if (on) { x++; return; } y++;"],
+        ["switch (mode) { case A: x++; break; case B: y++; }", "", "enum Mode { A, B } Mode mode;"],
+        ["if (Gdx.input.justTouched()) return; x++;"],
+        ["if (on) { game.setScreen(null); return; } x++;"],
+        ["if (image != null) x++;"],
+        ["if (SPIN) x++;", "", "boolean SPIN = true;"],
+        ["for (Vector2 dot : dots) dot.add(1, 0);"],
+        ["dots.forEach(dot -> dot.x++);"],
+        ["dots.add(new Vector2());"],
+        ["x = MathUtils.random(3);"],
+        ["x = TimeUtils.millis() % 100;"],
+        ["engine.update(delta);", "", "com.example.Engine engine;"],
+        ["stage.act(); stage.draw();", "stage.addAction(Actions.forever(Actions.rotateBy(1, 1)));"],
+        ["stage.act(); stage.draw();", "stage.addActor(new Actor() { public void act(float d) { moveBy(d, 0); } });"],
+        [
+            "timer += delta; if (timer > 1) { timer = 0; dots.add(new Vector2()); }"
+            "for (Vector2 dot : dots) dot.y--; if (dots.size > 9) dots.pop();"
+        ],
+    ],
+    ids=lambda parts: " ".join(parts)[:50],
+)
+def test_a_screen_that_always_animates_is_not_reported(tmp_path, parts):
+    snapshot = load(tmp_path, *parts)
+    assert wakefulness_of(snapshot.program, menu_of(snapshot.program)).state is State.ALWAYS
+    assert snapshot.check() == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("parts", "state", "requests"),
+    [
+        ([""], State.STILL, 0),
+        (["timer += delta;"], State.STILL, 0),
+        (["x = 10; x += 5;"], State.STILL, 0),
+        (["x = Gdx.input.getX();"], State.STILL, 0),
+        (["if (Gdx.input.isTouched()) game.setScreen(null);"], State.STILL, 0),
+        (["if (on) x = 1; else x = 2;"], State.STILL, 0),
+        (['if (image == null) image = new Texture("a.png");'], State.STILL, 0),
+        (["stage.act(delta); stage.draw();"], State.STILL, 0),
+        (["", "new Thread(() -> Gdx.app.postRunnable(() -> x = 1)).start();"], State.STILL, 0),
+        (["", "Timer.schedule(new Timer.Task() { public void run() { x = 1; } }, 1);"], State.STILL, 0),
+        (["if (Gdx.input.justTouched()) x = 5;"], State.STILL, 1),
+        (["if (other) x = 5; if (on) { on = false; other = true; }"], State.STILL, 1),
+        (["if (on) stop();", "", "void stop() { on = false; }"], State.STILL, 1),
+        (["if (timer > 0) timer -= delta; else x = 1;"], State.STILL, 1),
+        (["stage.act(); stage.draw();", ON_TAP % "stage.addAction(Actions.fadeOut(1));"], State.SOMETIMES, 0),
+        (["", ON_TAP % "x += 10;"], State.SOMETIMES, 1),
+        (["if (on) { x++; y++; }"], State.SOMETIMES, 1),
+        (["if (on) { x++; if (other) y++; }"], State.SOMETIMES, 1),
+        (["if (on) { if (other) y++; x++; }"], State.SOMETIMES, 2),
+        (["if (on) x++; if (other) y++;"], State.SOMETIMES, 2),
+        (["if (on) { x++; fall(); }", "", "void fall() { y--; }"], State.SOMETIMES, 1),
+        (["if (on) { fall(); x++; }", "", "void fall() { y--; }"], State.SOMETIMES, 1),
+        (["if (on) { x++; fall(); } if (other) fall();", "", "void fall() { y--; }"], State.SOMETIMES, 2),
+        (["if (on) { Gdx.graphics.requestRendering(); x++; }"], State.SOMETIMES, 1),
+        (["fall();", "", "void fall() { if (!on) return; y--; }"], State.SOMETIMES, 1),
+        (["if (on) x = MathUtils.random(3);"], State.SOMETIMES, 1),
+        (["if (on) smoke.draw(batch, delta);", "", "ParticleEffect smoke;"], State.SOMETIMES, 1),
+        (
+            [
+                "for (int i = 0; i < dots.size; i++) { dots.get(i).y--; if (on) dots.removeIndex(i); }",
+                ON_TAP % "dots.add(new Vector2());",
+            ],
+            State.SOMETIMES,
+            1,
+        ),
+    ],
+    ids=lambda each: " ".join(each)[:50] if isinstance(each, list) else None,
+)
+def test_requests_stand_where_a_frame_is_due_and_none_dominates(tmp_path, parts, state, requests):
+    snapshot = load(tmp_path, *parts)
+    assert wakefulness_of(snapshot.program, menu_of(snapshot.program)).state is state
+    assert not surely_animates(snapshot.program, menu_of(snapshot.program))
+    assert not only_finding(snapshot).fix.safe
+    ((_, fixed),) = apply_fixes(snapshot, lambda findings: findings, unsafe=True).changes.values()
+    for_first_frame = 1
+    assert fixed.decode().count(REQUEST) == for_first_frame + requests
+    assert snapshot.check() == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("parts", "named"),
+    [
+        (["if (Gdx.input.isKeyPressed(1)) x++;"], "`Gdx.input.isKeyPressed(…)` is polled input"),
+        (["if (Gdx.input.getAccelerometerX() > 3) on = true;"], "`Gdx.input.getAccelerometerX()` is polled"),
+        (["timer += delta; if (timer > 3) game.setScreen(null);"], "`timer` is a timer"),
+        (["timer += delta;", "", "float played() { return timer; }"], "`timer` is a timer"),
+        (["if (TimeUtils.millis() > 9) x = 1;"], "`TimeUtils.millis()` is a clock"),
+        (["if (MathUtils.randomBoolean(0.01f)) x = 1;"], "`MathUtils.randomBoolean(…)` is a chance"),
+        (["", "new Thread(() -> x = 1).start();"], "another thread"),
+        (["", "new Thread() { public void run() { on = true; } }.start();"], "another thread"),
+        (["", "pool.submit(this::load);", "java.util.concurrent.ExecutorService pool; void load() {}"], "`pool.sub"),
+        (["", "new java.util.Timer().schedule(new java.util.TimerTask() { public void run() {} }, 9);"], "thread"),
+        (["", "socket.on(message -> x = 1);", "com.example.Socket socket;"], "`x` is changed by a listener"),
+        (["if (on && x++ > 9) on = false;"], "`x` needs a frame after it, but is inside an expression"),
+        (["", "", "void broken() { int = ; } public void pause() { broken(); }"], "`Menu.broken` has a syntax error"),
+    ],
+    ids=lambda each: each if isinstance(each, str) else "",
+)
+def test_the_fix_is_withheld_with_the_blocker_named(tmp_path, parts, named):
+    finding = only_finding(load(tmp_path, *parts))
+    assert finding.fix is None
+    assert named in finding.message
+
+
+def test_a_thread_from_elsewhere_blocks_only_if_it_writes_what_the_screen_reads(tmp_path):
+    network = "class Network { static int peers, bytes; void open() { new Thread(() -> %s++).start(); } }"
+    assert only_finding(load(tmp_path, "x = Network.peers;", others=network % "peers")).fix is None
+    assert only_finding(load(tmp_path, "x = Network.peers;", others=network % "bytes")).fix
+
+
+def test_no_request_goes_into_code_that_runs_before_the_back_end_exists(tmp_path):
+    others = """
+    class Deck { static int top; static void cut() { top++; } }
+    class Cards extends Game { Cards() { Deck.cut(); } public void create() { setScreen(new Menu()); } }
+    """
+    finding = only_finding(load(tmp_path, "if (on) Deck.cut(); x = Deck.top;", others=others))
+    assert "before `Gdx.graphics` exists" in finding.message
+
+
+def test_a_subclass_would_inherit_the_switch_so_its_base_gets_no_fix(tmp_path):
+    busy = "class Busy extends Menu { public void render(float delta) { x++; super.render(delta); } }"
+    assert "`Busy` extends it" in only_finding(load(tmp_path, "", others=busy)).message
+
+
+@pytest.mark.parametrize(
+    "application",
+    [
+        "public void create() { Gdx.graphics.setContinuousRendering(false); setScreen(new Menu()); }",
+        "float t; Batch b; public void create() {} public void render() { super.render(); b.draw(null, t++, 0f); }",
+    ],
+    ids=["on demand already", "animates over every screen"],
+)
+def test_the_application_counts_for_its_screens(tmp_path, application):
+    assert load(tmp_path, "", others=f"class Cards extends Game {{ {application} }}").check() == ([], [])
+
+
+def test_a_screen_that_another_draws_is_not_reported(tmp_path):
+    play = "class Play extends ScreenAdapter { Menu menu; public void render(float d) { menu.x++; menu.render(d); } }"
+    assert load(tmp_path, "", others=play).check() == ([], [])
+
+
+def test_a_state_is_switched_in_the_methods_that_its_manager_calls_in_pairs(tmp_path):
+    text = """
+    import com.badlogic.gdx.*;
+    class State { void enter() {} void exit() {} void draw() {} }
+    class Help extends State { void draw() { Gdx.gl.glClear(0); } }
+    class Cards extends ApplicationAdapter {
+        State current;
+        void change(State next) { current.exit(); current = next; current.enter(); }
+        public void render() { current.draw(); }
+    }
+    """
+    snapshot = load_snapshot(tmp_path, {"Cards.java": text}, select=["identical-frames"])
+    ((_, fixed),) = apply_fixes(snapshot, lambda findings: findings, unsafe=True).changes.values()
+    code = " ".join(fixed.decode().split())
+    assert f"void enter() {{ Gdx.graphics.setContinuousRendering(false); {REQUEST} super.enter(); }}" in code
+    assert "void exit() { Gdx.graphics.setContinuousRendering(true); super.exit(); }" in code
+
+
+def test_hover_names_what_keeps_a_screen_awake(tmp_path):
+    text = source("timer += delta; x += delta;")
+    program, path = load(tmp_path, "timer += delta; x += delta;").program, (tmp_path / "Menu.java").as_posix()
+    for name in ("Menu", "render"):
+        report = what_keeps_awake(program, path, text.index(name))
+        assert report.summary == "`Menu` always animates; it is kept awake by"
+        assert [text[each.location.start : each.location.end] for each in report.causes] == ["x += delta"]
+    assert what_keeps_awake(program, path, text.index("batch")) is None
+
+
+def test_past_the_limit_nothing_is_reported_and_hover_says_why(tmp_path):
+    parts = "".join(f"class Part{n} extends Part {{ void show() {{}} }}" for n in range(MAX_TARGETS + 1))
+    snapshot = load(tmp_path, "part.show();", "", "Part part;", others=f"class Part {{ void show() {{}} }} {parts}")
+    assert snapshot.check() == ([], [])
+    report = what_keeps_awake(snapshot.program, (tmp_path / "Menu.java").as_posix(), SCREEN.index("Menu"))
+    assert "was not checked" in report.summary
+
+
+def test_edits_give_what_a_fresh_analysis_gives(tmp_path):
+    snapshot = load(tmp_path, "")
+    for render in ("x++;", "if (on) x++;", "if (on) x++; timer++; if (timer > 9) y = 1;", "if (on) x +", "", "y--;"):
+        snapshot.set_buffer((tmp_path / "Menu.java").as_posix(), source(render).encode())
+        assert snapshot.check() == load(tmp_path, render).check()
+
+
+@pytest.mark.parametrize(("start", "line_end"), [("", "\r\n"), ("\ufeff", "\n"), ("// é\n", "\r")])
+def test_the_fix_is_the_same_however_the_file_is_saved(tmp_path, start, line_end):
+    def fixed(text):
+        snapshot = load_snapshot(tmp_path, {"Menu.java": text.encode()}, select=["identical-frames"])
+        ((_, after),) = apply_fixes(snapshot, lambda findings: findings, unsafe=True).changes.values()
+        return after.decode()
+
+    clean = source("if (on) x += delta;")
+    assert fixed((start + clean).replace("\n", line_end)) == (start + fixed(clean)).replace("\n", line_end)
