@@ -1,0 +1,65 @@
+"""Reads LibGDX's atlas files: the old format with `xy` and `size`, and the one since 1.9.13 with `bounds`."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from energy_ls.assets.pages import Size
+from energy_ls.core.errors import EnergyLsError
+
+
+class Region(NamedTuple):
+    name: str
+    size: Size
+
+
+class Page(NamedTuple):
+    """The oldest files do not give a page's size."""
+
+    image: str
+    size: Size | None
+    regions: tuple[Region, ...]
+
+
+@dataclass
+class _Entry:
+    name: str
+    line: int
+    starts_page: bool
+    values: dict[str, str] = field(default_factory=dict)
+
+
+def parse_atlas(content: bytes) -> tuple[Page, ...]:
+    pages: list[tuple[_Entry, list[Region]]] = []
+    for entry in _entries(content.decode("utf-8-sig", "replace")):
+        if entry.starts_page:
+            pages.append((entry, []))
+        elif size := _size(entry, "bounds", 4) or _size(entry, "size", 2):
+            pages[-1][1].append(Region(entry.name, size))
+        else:
+            raise EnergyLsError(f"line {entry.line}: a region has no size")
+    if not any(regions for _, regions in pages):
+        raise EnergyLsError("it has no regions")
+    return tuple(Page(entry.name, _size(entry, "size", 2), tuple(regions)) for entry, regions in pages)
+
+
+def _entries(text: str) -> list[_Entry]:
+    """A line without a colon is a name: a page's if it comes first or after an empty line, else a region's."""
+    entries: list[_Entry] = []
+    is_after_gap = True
+    for number, line in enumerate(map(str.strip, text.splitlines()), 1):
+        key, colon, value = line.partition(":")
+        if line and not colon:
+            entries.append(_Entry(line, number, is_after_gap or not entries))
+        elif colon and entries:
+            entries[-1].values[key.strip()] = value
+        is_after_gap = not line
+    return entries
+
+
+def _size(entry: _Entry, key: str, count: int) -> Size | None:
+    if key not in entry.values:
+        return None
+    numbers = [each.strip() for each in entry.values[key].split(",")]
+    if len(numbers) != count or not all(each.isdecimal() and len(each) < 10 for each in numbers):
+        raise EnergyLsError(f"line {entry.line}: the entry's `{key}` is not {count} whole numbers")
+    return Size(int(numbers[-2]), int(numbers[-1]))

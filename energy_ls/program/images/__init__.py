@@ -1,0 +1,1 @@
+"""Which images each screen draws, and how they would pack."""

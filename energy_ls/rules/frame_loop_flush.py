@@ -1,0 +1,192 @@
+import re
+from collections.abc import Iterator
+from functools import cache
+
+from energy_ls.core.findings import Finding, Severity, Step
+from energy_ls.core.queries import query
+from energy_ls.core.spans import contains
+from energy_ls.flow.conditions import completes
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Binary, Call, Conditional, Element, Lambda, Local, NewArray, Node
+from energy_ls.ir.statements import Catch, ForEach, If, Loop, Switch
+from energy_ls.ir.traversal import find_all
+from energy_ls.ir.types import simple_name
+from energy_ls.program.call_graph import CallSite, callers, calls_by_name, targets
+from energy_ls.program.constants import constant_value
+from energy_ls.program.frames import repetition_of
+from energy_ls.program.program import Program
+from energy_ls.program.screens import screen_kind
+from energy_ls.rules.catalogue import rule
+from energy_ls.symbols.hierarchy import ancestor_names
+from energy_ls.symbols.knowledge import MethodSet, library_facts
+
+_MAX_CALLS_TO_LOOP = 3
+_FEW_TURNS = 4
+
+Trail = tuple[CallSite, ...]
+"""A flush, then the calls that lead to it, innermost first."""
+
+
+@rule("frame-loop-flush", severity=Severity.INFO)
+def frame_loop_flush(program: Program) -> Iterator[Finding]:
+    """A batch is flushed inside a per-frame loop.
+
+    ## Why it costs energy
+    A batch exists to send many sprites to the GPU in one draw call. Ending or flushing it for each entity uploads
+    vertices and issues a draw call for each, and `begin` sets up the shader again.
+
+    The loop may be a few calls above the flush. The rule is silent where a flush is needed or rare: beside a change
+    of frame buffer, shader, blending, viewport or scissors, behind a condition, in a loop of up to four turns, and
+    in a loop over layers, passes or screens.
+
+    ## Evidence
+    Kim, Kroening and Kwiatkowska saved up to 15.7 % of a phone's energy by packing textures, which removes the same
+    flushes. No figure for one draw call is known, so a finding gives no joules.
+
+    ## Example
+    ```java
+    class Swarm extends ScreenAdapter {
+        private final SpriteBatch batch = new SpriteBatch();
+        private final Array<Sprite> bees = new Array<>();
+
+        @Override
+        public void render(float delta) {
+            for (Sprite bee : bees) {
+                batch.begin();
+                bee.draw(batch);
+                batch.end();
+            }
+        }
+    }
+    ```
+
+    ## Use instead
+    ```java
+    class Swarm extends ScreenAdapter {
+        private final SpriteBatch batch = new SpriteBatch();
+        private final Array<Sprite> bees = new Array<>();
+
+        @Override
+        public void render(float delta) {
+            batch.begin();
+            for (Sprite bee : bees) {
+                bee.draw(batch);
+            }
+            batch.end();
+        }
+    }
+    ```
+    """
+    for method_id in _flushing_methods(program):
+        for chain, loop_method, alternates in _flushes_in_loops(program, method_id):
+            flush = chain[-1]
+            where = "a loop" if loop_method == method_id else f"a loop in {program.name_of(loop_method)}"
+            advice = "begin before the loop and end after it"
+            yield Finding(
+                program.locate(*flush),
+                f"The {flush.call.owner} is flushed on every turn of {where}, on every frame",
+                tuple(Step(program.locate(*each), program.name_of(each.caller)) for each in chain),
+                notes=("draw the sprites in one loop and the shapes in another" if alternates else advice,),
+            )
+
+
+@cache
+def _flushing() -> MethodSet:
+    return MethodSet(library_facts("batches")["flushing"])
+
+
+@query
+def _flushing_methods(program: Program) -> tuple[MethodId, ...]:
+    """`end` is a common name for a variable, so the text is searched before anything is lowered."""
+    units = {
+        unit_id
+        for name in _flushing().method_names
+        for unit_id in program.index.mentions[name]
+        if (unit := program.index.units[unit_id]) and re.search(rb"\.\s*%s\s*\(\s*\)" % name.encode(), unit.text)
+    }
+    return tuple(each for unit in sorted(units) for each in program.bodies(unit) if _flushes(program, each))
+
+
+def _flushes(program: Program, method_id: MethodId) -> list[Call]:
+    calls = calls_by_name(program, method_id)
+    named = (call for name in _flushing().method_names for call in calls.get(name, ()))
+    found = (call for call in named if _flushing().has(program.symbols, call.owner.name, call.name))
+    return sorted(found, key=lambda call: call.start)
+
+
+@query
+def _flushes_in_loops(program: Program, method_id: MethodId) -> tuple[tuple[Trail, MethodId, bool], ...]:
+    """The first flush for each loop: the chain to it, the loop's method, and whether two renderers take turns."""
+    found: dict[Node, tuple[Trail, MethodId, bool]] = {}
+    for flush in _flushes(program, method_id):
+        for trail, loop in _loops_around(program, (CallSite(method_id, flush),)):
+            repetition = repetition_of(program, trail)
+            if repetition and repetition.is_every_frame:
+                others = (each for each in _flushes(program, method_id) if trail[1:] or contains(loop, each))
+                alternates = len({each.owner for each in others}) > 1
+                found.setdefault(loop, (repetition.chain, trail[-1].caller, alternates))
+                break
+    return tuple(found.values())
+
+
+def _loops_around(program: Program, trail: Trail) -> Iterator[tuple[Trail, Node]]:
+    method_id, call = trail[-1]
+    flow = program.flow(method_id)
+    if flow.body.broken or (trail[1:] and _is_on_a_pass(program, call)):
+        return
+    for parent, child in flow.ancestors(call):
+        taker = flow.parents[parent] if isinstance(parent, Lambda) else None
+        is_each = isinstance(taker, Call) and taker.name == "forEach"
+        if is_each or (isinstance(parent, Loop | ForEach) and child is parent.body):
+            if _changes_state(program, child) or not completes(child):
+                return
+            if not _has_few_turns(program, method_id, parent):
+                yield trail, parent
+                return
+        elif isinstance(parent, If | Switch | Conditional | Catch | Lambda):
+            return
+    if len(trail) <= _MAX_CALLS_TO_LOOP and not _changes_state(program, flow.body.root):
+        for site in callers(program, method_id):
+            if site not in trail:
+                yield from _loops_around(program, (*trail, site))
+
+
+def _is_on_a_pass(program: Program, call: Call) -> bool:
+    """A call on one of several layers or screens. A renderer that is handed each entity is no such thing."""
+    is_element = isinstance(call.receiver, Local | Element | Call)
+    return is_element and (_is_pass(call.owner.name) or screen_kind(program, call.owner.name) is not None)
+
+
+def _is_pass(type_id: str) -> bool:
+    return simple_name(type_id).endswith(tuple(library_facts("batches")["passes"]))
+
+
+def _has_few_turns(program: Program, method_id: MethodId, loop: Node) -> bool:
+    match loop:
+        case ForEach(collection=NewArray(elements=[_, *rest])):
+            return len(rest) < _FEW_TURNS
+        case ForEach():
+            return _is_pass(loop.variable.type.name)
+        case Loop(condition=Binary(operator="<" | "<=", right=bound)):
+            turns = constant_value(program, method_id, bound)
+            return isinstance(turns, int) and turns <= _FEW_TURNS
+    return False
+
+
+def _changes_state(program: Program, code: Node, depth: int = 2) -> bool:
+    for call in find_all(code, Call, into_lambdas=True):
+        if called := targets(program, call):
+            bodies = (body for each in called if depth and (body := program.body(each)))
+            if any(_changes_state(program, each.root, depth - 1) for each in bodies):
+                return True
+        elif _is_state_change(program, call):
+            return True
+    return False
+
+
+def _is_state_change(program: Program, call: Call) -> bool:
+    facts = library_facts("batches")
+    if call.name == "apply":
+        return "Viewport" in str(call.owner)
+    owners = ancestor_names(program.symbols, call.owner.name)
+    return call.name in facts["state-methods"] or not owners.isdisjoint(facts["state-owners"])

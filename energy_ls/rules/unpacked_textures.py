@@ -1,0 +1,101 @@
+from collections.abc import Iterator
+from posixpath import basename
+
+from energy_ls.assets.pages import PAGE_SIDE
+from energy_ls.core.findings import Finding, Severity
+from energy_ls.program.images.groups import Group, image_groups, images_of_game, packable_sets, pages_for
+from energy_ls.program.program import Program
+from energy_ls.rules.catalogue import rule
+from energy_ls.rules.packing.wording import locate_type, some_of
+
+_SEVERAL = 3
+
+
+@rule("unpacked-textures", severity=Severity.INFO)
+def unpacked_textures(program: Program) -> Iterator[Finding]:
+    """A screen draws several separate textures that would fit one atlas.
+
+    ## Why it costs energy
+    A batch collects sprites only while they come from the same texture. At each change of texture it binds the new
+    one and issues a draw call, so a board of alternating tiles and pieces takes a call for every sprite. Regions of
+    one atlas page all go in one call.
+
+    The rule counts what a screen draws, wherever it is loaded, and speaks from three textures on. It leaves out
+    font pages, and textures that cannot share a page: those that repeat, that are bound for a mesh or a shader, or
+    that are too large. `energy-ls atlas --output DIR` writes the input for LibGDX's TexturePacker.
+
+    ## Evidence
+    On a Galaxy S5, packing saved 1.9 to 2.4 mJ of a 12 to 15 mJ frame in two games, and nothing in a third (derived
+    from Table I of Kim, Kroening and Kwiatkowska's study of graphics energy bugs, assuming 3.85 V). The saving
+    depends on how often the texture changes, and no figure for one bind is known, so a finding gives no joules.
+
+    ## Example
+    ```java
+    class Table extends ScreenAdapter {
+        private final SpriteBatch batch = new SpriteBatch();
+        private final Texture felt = new Texture("felt.png");
+        private final Texture card = new Texture("card.png");
+        private final Texture chip = new Texture("chip.png");
+
+        @Override
+        public void render(float delta) {
+            batch.begin();
+            batch.draw(felt, 0, 0);
+            batch.draw(card, 10, 10);
+            batch.draw(chip, 90, 10);
+            batch.end();
+        }
+    }
+    ```
+
+    ## Use instead
+    ```java
+    class Table extends ScreenAdapter {
+        private final SpriteBatch batch = new SpriteBatch();
+        private final TextureAtlas atlas = new TextureAtlas("table.atlas");
+        private final TextureRegion felt = atlas.findRegion("felt");
+        private final TextureRegion card = atlas.findRegion("card");
+        private final TextureRegion chip = atlas.findRegion("chip");
+
+        @Override
+        public void render(float delta) {
+            batch.begin();
+            batch.draw(felt, 0, 0);
+            batch.draw(card, 10, 10);
+            batch.draw(chip, 90, 10);
+            batch.end();
+        }
+    }
+    ```
+    """
+    for group in image_groups(program):
+        textures = _separate_textures(group)
+        if len(textures) >= _SEVERAL and not group.is_one_at_a_time:
+            pages = pages_for(program, group.images)
+            if pages < len(textures):
+                where = "one atlas page" if pages == 1 else f"{pages} atlas pages"
+                name = program.type_name(group.screen)
+                message = f"{name} draws {len(textures)} separate textures that would fit {where}"
+                yield Finding(locate_type(program, group.screen), message, notes=(*_notes(program, group, textures),))
+
+
+def _separate_textures(group: Group) -> list[str]:
+    """Of the files that match one pattern, and of the variants of one image, a single one is in use."""
+    sets = packable_sets(each for each in group.images if not each.is_font_page).values()
+    return max((sorted({each.stands_for for each in images}) for images in sets), key=len, default=[])
+
+
+def _short(path: str) -> str:
+    """A pattern such as "cells/*" needs its folder."""
+    return "/".join(path.split("/")[-2:]) if "*" in path else basename(path)
+
+
+def _notes(program: Program, group: Group, textures: list[str]) -> Iterator[str]:
+    yield f"draws {some_of([_short(each) for each in textures])}"
+    if left_out := [f"{basename(each.name)} ({each.obstacle})" for each in group.images if each.obstacle]:
+        yield f"left out: {some_of(left_out)}"
+    command = "`energy-ls atlas --output DIR` writes the input for TexturePacker"
+    if pages_for(program, images_of_game(program, group.game)) == 1:
+        yield f"all the game's images fit one {PAGE_SIDE}×{PAGE_SIDE} page, so make one atlas: {command}"
+    else:
+        yield f"make an atlas for this screen: {command}"
