@@ -1,0 +1,1 @@
+"""Turns a trace of OpenGL ES 2 into a C program."""

@@ -1,0 +1,1 @@
+"""Run-time evidence for the energy bugs that the rules find in source."""

@@ -1,0 +1,110 @@
+"""Finds the same pixels uploaded, or the same program or render target built, again and again."""
+
+from collections import OrderedDict
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+
+from energy_ls.core.energy import format_energy
+from energy_ls.core.findings import Finding, TracePoint, Waste
+from energy_ls.gl.check.findings import FRAMES_FOR_A_HABIT, byte_size, dimensions, finding
+from energy_ls.gl.check.image_files import ImageFile, ImageFiles
+from energy_ls.gl.state.events import Built
+from energy_ls.models.model import Model
+
+_TIMES_FOR_A_HABIT = 3
+# Ten seconds at 60 fps. To load a screen's images again on coming back to it later is sound practice.
+_FRAMES_REMEMBERED = 600
+_MOST_CANDIDATES = 8192
+_MOST_FINDINGS = 1024
+
+
+@dataclass(slots=True)
+class _History:
+    """A `streak` is a run of frames that each build it. `repeat` is where it was built for the second time."""
+
+    built: Built
+    last_frame: int
+    repeat: TracePoint | None = None
+    times: int = 1
+    frames: int = 1
+    streaks: int = 1
+    new_objects: int = 0
+
+    @property
+    def is_every_frame(self) -> bool:
+        return self.frames >= FRAMES_FOR_A_HABIT * self.streaks
+
+    @property
+    def is_habit(self) -> bool:
+        if self.built.kind != "texture":
+            return self.is_every_frame  # Render targets of one size and the cells of a cache recur by chance.
+        return self.times >= _TIMES_FOR_A_HABIT and self.frames > 1
+
+
+class RepeatedBuilds:
+    def __init__(self) -> None:
+        self._candidates: OrderedDict[int, _History] = OrderedDict()
+        self._habits: dict[int, _History] = {}
+
+    def built(self, built: Built, point: TracePoint) -> None:
+        self._forget_before(point.frame - _FRAMES_REMEMBERED)
+        history = self._habits.get(built.identity) or self._candidates.pop(built.identity, None)
+        if history is None:
+            history = _History(built, point.frame)
+        else:
+            history.repeat = history.repeat or point
+            history.times += 1
+            history.frames += point.frame > history.last_frame
+            history.streaks += point.frame > history.last_frame + 1
+            history.new_objects += built.new_object
+            history.last_frame = point.frame
+        if built.identity not in self._habits:
+            keep = history.is_habit and len(self._habits) < _MOST_FINDINGS
+            (self._habits if keep else self._candidates)[built.identity] = history
+
+    def findings(self, images: ImageFiles, model: Callable[[], Model]) -> Iterator[Finding]:
+        return (_finding(history, images, model) for history in self._habits.values() if history.is_habit)
+
+    def _forget_before(self, frame: int) -> None:
+        candidates = self._candidates
+        while candidates and (len(candidates) > _MOST_CANDIDATES or next(iter(candidates.values())).last_frame < frame):
+            candidates.popitem(last=False)
+
+
+def _finding(history: _History, images: ImageFiles, model: Callable[[], Model]) -> Finding:
+    assert history.repeat
+    built, every_frame = history.built, history.is_every_frame
+    file = images.source_of(built.pixels)
+    if built.kind == "program":
+        subject = "The same shader program is linked"
+    elif built.kind == "render target":
+        subject = f"A new {dimensions(built.size)} render target is built"
+    else:
+        subject = f"{file.quoted} is" if file else f"The same {dimensions(built.size)} pixels are"
+        subject += " uploaded to the GPU"
+    notes = [f"{history.times:,} times in {history.frames:,} frames, last in frame {history.last_frame}"]
+    waste = None
+    if built.pixels:
+        notes[0] += f"; {byte_size(built.bytes * (history.times - 1))} sent again"
+        cost = _cost(history, file, model)
+        waste, notes = (cost, notes) if isinstance(cost, Waste) else (None, [*notes, f"cost unknown: {cost}"])
+    rule, often = ("per-frame-resource", "on every frame") if every_frame else ("per-spawn-resource", "again and again")
+    return finding(rule, history.repeat, f"{subject} {often}", *notes, waste=waste)
+
+
+def _cost(history: _History, file: ImageFile | None, load_model: Callable[[], Model]) -> Waste | str:
+    """The cost, or why there is none. What was measured is making a texture from a file and disposing of it."""
+    if history.new_objects < history.times - 1:
+        return "the model prices loading a new texture from a file, and this one is refilled"
+    if file is None:
+        return "the model prices an image by the size of its file; --assets says where to look for it"
+    model = load_model()
+    if (upload := model.texture_upload) is None:
+        return f"the model {model.name} has no price for a texture upload"
+    energy, per = upload.energy(file.bytes), "frame" if history.is_every_frame else "spawn"
+    if history.is_every_frame:
+        energy *= history.times / history.frames
+    basis = "extrapolated from smaller files" if file.bytes > upload.largest_bytes else "from measurements"
+    words = f"≈ {format_energy(energy.nj)} {'a frame' if history.is_every_frame else 'each time'}"
+    source = f"{byte_size(file.bytes)} file, if it is read each time; {basis} on a {upload.device}"
+    return Waste(energy, per, f"{words} ({source})")

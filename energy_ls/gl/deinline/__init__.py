@@ -1,0 +1,1 @@
+"""Turns repeated runs of calls into functions."""
