@@ -24,8 +24,8 @@ def every_marked_call(program):
 MARKER = Rule(RULE, Severity.WARNING, True, every_marked_call)
 
 
-def check(directory, source):
-    program = load_snapshot(directory, {"A.java": source.encode()}).program
+def check(directory, source, name="A.java"):
+    program = load_snapshot(directory, {name: source.encode()}).program
     findings, problems = run_rules(program, [MARKER, unused_suppression])
     assert problems == []
     return program, findings
@@ -94,6 +94,14 @@ def test_fix_removes_only_what_is_unused(tmp_path, before, after, safe):
     _, (finding,) = check(tmp_path, in_method(before))
     assert apply_edits(in_method(before).encode(), finding.fix.edits).decode() == in_method(after)
     assert finding.fix.safe == safe
+
+
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+def test_comments_work_in_xc(tmp_path, line_end):
+    source = f"// é\n// {IGNORE}\n#pragma unsafe arrays\nvoid f() {{\n  hidden();\n}}\n"
+    source += f"void g() {{\n  hidden(); /* {IGNORE} */\n  shown();\n}}\n"
+    _, findings = check(tmp_path, source.replace("\n", line_end), "a.xc")
+    assert [each.message for each in findings] == ["shown"]
 
 
 def test_nothing_is_called_unused_in_half_typed_code(tmp_path):

@@ -1,0 +1,8 @@
+from tools.generate_docs import RULE_PAGES, generated_files
+
+
+def test_rule_pages_and_schema_are_up_to_date():
+    expected = generated_files()
+    stale = [path.name for path, text in expected.items() if not path.exists() or path.read_text("utf-8") != text]
+    stale += [path.name for path in RULE_PAGES.glob("*.md") if path not in expected]
+    assert stale == [], "run `python tools/generate_docs.py`"
