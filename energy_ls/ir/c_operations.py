@@ -43,42 +43,11 @@ _LARGEST_IMMEDIATE = 11
 
 def operations_of(node: Node) -> tuple[str, ...]:
     """What one execution of a node does, apart from `evaluated_children` and the body of a callee."""
-    match node:
-        case Literal():
-            return _per_word("constant", node.type)
-        case Local() | FieldAccess() | Element() | Unary(operator="*"):
-            return _access(node, "read")
-        case Binary():
-            return _binary(node.operator, node.left.type, node.right)
-        case Assign():
-            return _assignment(node)
-        case Unary():
-            return _unary(node)
-        case Convert():
-            return _conversion(node.operand.type, node.type)
-        case Call():
-            return ("call.direct", *["call.argument"] * len(node.arguments))
-        case Repeated():
-            return (node.operation,) * node.times
-        case Intrinsic():
-            return (node.operation,)
-        case Conditional():
-            return "branch", "branch.value"
-        case If():
-            return ("branch", "branch.else") if node.otherwise else ("branch",)
-        case Declare():
-            return _per_word("local.write", node.variable.type) if node.value else ()
-        case Jump():
-            return ("return",) if node.kind is JumpKind.RETURN else ("jump",)
-        case Par():
-            return ("runtime.par",)
-        case Select() | Replicated():
-            return ()
-        case Loop():
-            return ("loop.entry",)
-        case Switch():
-            return ("switch",)
-    return ()
+    operands = evaluated_children(node) if isinstance(node, Expression | Declare | Jump) else ()
+    loads = (
+        each for operand in operands if isinstance(operand, Literal) for each in _per_word("constant", operand.type)
+    )
+    return *loads, *_own_operations(node)
 
 
 def evaluated_children(node: Node) -> list[Node]:
@@ -109,6 +78,39 @@ def turn_operations(loop: Loop | ForEach) -> tuple[str, ...]:
 def entry_operations(body: Body) -> tuple[str, ...]:
     """What a function does once for each call, besides its statements."""
     return ("function.entry", *(each for variable in body.parameters for each in _per_word("parameter", variable.type)))
+
+
+def _own_operations(node: Node) -> tuple[str, ...]:
+    match node:
+        case Local() | FieldAccess() | Element() | Unary(operator="*"):
+            return _access(node, "read")
+        case Binary():
+            return _binary(node.operator, node.left.type, node.right)
+        case Assign():
+            return _assignment(node)
+        case Unary():
+            return _unary(node)
+        case Convert():
+            return _conversion(node.operand.type, node.type)
+        case Call():
+            return ("call.direct", *["call.argument"] * len(node.arguments))
+        case Repeated():
+            return (node.operation,) * node.times
+        case Intrinsic():
+            return (node.operation,)
+        case Conditional():
+            return "branch", "branch.value"
+        case If():
+            return ("branch", "branch.else") if node.otherwise else ("branch",)
+        case Declare():
+            return _per_word("local.write", node.variable.type) if node.value else ()
+        case Jump():
+            return ("return",) if node.kind is JumpKind.RETURN else ("jump",)
+        case Par():
+            return ("runtime.par",)
+        case Switch() if not isinstance(node, Select):
+            return ("switch",)
+    return ()
 
 
 def _access(place: Expression, action: str) -> tuple[str, ...]:

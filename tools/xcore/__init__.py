@@ -1,0 +1,1 @@
+"""Makes the xCORE models from the assembly that clang writes."""

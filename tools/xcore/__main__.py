@@ -1,0 +1,117 @@
+"""Writes models/xs1-o0.json and models/xs1-o2.json. Run `make xc-models`."""
+
+import argparse
+import json
+import subprocess
+import tempfile
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+from scipy.optimize import nnls
+
+from energy_ls.ir.c_operations import UNPRICED
+from energy_ls.models.model import MODEL_FORMAT, Model, Price, Validation
+from energy_ls.models.store import model_text
+from energy_ls.models.xcore import Tile
+from tools.xcore.assembly import CLANG
+from tools.xcore.cases import cases
+from tools.xcore.counting import LEVELS, Measurement, measure
+from tools.xcore.fitting import fit_instructions
+
+_EQUATION = {
+    "base_power_mw": 193,
+    "reference_mhz": 500,
+    "pipeline_depth": 4,
+    "threads": 8,
+    "power_mw": 0,
+    "overhead": 1,
+    **{f"thread_scale.{threads}": 1 for threads in range(1, 9)},
+}
+_DIVISION_CYCLES = 32
+
+# Clang compiles no XC, so these count the instructions that do each job, as named beside it.
+_ASSUMED = {
+    "instruction": 1,
+    "array.check": 2,  # lsu, ecallf
+    "channel.word": 1,  # in or out
+    "channel.handshake": 4,  # outct and chkct, before and after
+    "port.transfer": 1,  # in or out
+    "timer.read": 1,  # in
+    "resource.condition": 2,  # setd, setc
+    "select": 2,  # clre, waiteu
+    "select.enable": 3,  # ldap, setv, eeu
+    "call.interface": 1,  # at least one out or in; the rest is runtime.interface
+}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--output", type=Path, default=Path(__file__).parents[2] / "models")
+    parser.add_argument("--parameters", type=Path, help="JSON with parameters of the equation, from your own board")
+    arguments = parser.parse_args()
+    own = json.loads(arguments.parameters.read_bytes()) if arguments.parameters else {}
+    source, entries = cases()
+    with tempfile.TemporaryDirectory() as directory:
+        Path(directory, "cases.c").write_text(source)
+        measurements = measure([Path(directory, "cases.c")], entries)[1:]
+    arguments.output.mkdir(parents=True, exist_ok=True)
+    for level in LEVELS:
+        model = fitted_model(measurements, level, own)
+        (arguments.output / f"{model.name}.json").write_text(model_text(model))
+        print(f"{model.name}: cross-validated error {model.validation.nmae:.1%} on {len(measurements)} cases")
+
+
+def fitted_model(measurements: list[Measurement], level: int, own_parameters: dict[str, float]) -> Model:
+    names = sorted({name for each in measurements for name in each.operations} - UNPRICED.keys())
+    counts = np.array([[each.operations.get(name, 0) for name in names] for each in measurements], float)
+    fit = fit_instructions(
+        names, counts, np.array([each.runs[level].instructions for each in measurements], float), level
+    )
+    dividing = [at for at, name in enumerate(names) if name.startswith("divide.int")]
+    divisions, _ = nnls(counts[:, dividing], np.array([each.runs[level].divisions for each in measurements], float))
+    stall = _DIVISION_CYCLES / _EQUATION["pipeline_depth"] - 1
+    fitted = {name: round(float(cost), 3) for name, cost in zip(names, fit.costs, strict=True)}
+    stalls = {names[at]: round(float(share) * stall, 1) for at, share in zip(dividing, divisions, strict=True)}
+    tile = Tile(
+        _EQUATION
+        | own_parameters
+        | {f"instructions.{name}": count for name, count in (fitted | _ASSUMED).items()}
+        | {f"stalls.{name}": turns for name, turns in stalls.items() if turns}
+    )
+    margins = {
+        name: (low - cost, high - cost)
+        for name, cost, low, high in zip(names, fit.costs, fit.low, fit.high, strict=True)
+    }
+    compiler = subprocess.run([CLANG, "-dumpversion"], capture_output=True, text=True, check=True).stdout.strip()
+    return Model(
+        format=MODEL_FORMAT,
+        name=f"xs1-o{level}",
+        language="xc",
+        device="XMOS XS1-L tile",
+        runtime=f"clang {compiler} --target=xcore -O{level}; not checked against a board or the vendor's compiler",
+        method="ENTRA's equation with one flat power, for a thread alone on its tile. Instructions for each source "
+        "operation are fitted by bounded least squares to simulated runs of generated C; the validation is of "
+        "those counts, not of joules",
+        basis="published",
+        sources={
+            "fitted": "Instructions fitted to clang's output, at the 193 mW that an XS1-L core draws at most at 500 MHz "
+            "(Hollis and Kerrison, Swallow, arXiv 1504.06357)",
+            "assumed": "Instructions assumed from the instruction set, since clang compiles no XC, at the same power",
+        },
+        operations={name: _price(tile, name, margins.get(name)) for name in sorted(fitted | _ASSUMED)},
+        validation=Validation(**{name: round(value, 4) for name, value in asdict(fit.validation).items()}),
+        parameters=tile.parameters,
+    )
+
+
+def _price(tile: Tile, operation: str, margins: tuple[float, float] | None) -> Price:
+    """From a full pipeline at the low end of the fit, to a lone thread at its high end."""
+    turns, (below, above) = tile.turns(operation), margins or (0, 0)
+    alone, shared = (tile.nj_per_turn(threads, operation) for threads in (1, _EQUATION["pipeline_depth"]))
+    figures = turns * alone, max(turns + below, 0) * min(alone, shared), (turns + above) * alone
+    return Price(*(round(float(each), 4) for each in figures), "published", "fitted" if margins else "assumed")
+
+
+if __name__ == "__main__":
+    main()
