@@ -1,6 +1,6 @@
 """For each trace, with and without deinlining: size, time to generate and compile, and pixels against eglretrace.
 
-    xvfb-run -a python -m benchmarks.traces.to_c TRACE...
+xvfb-run -a python -m benchmarks.traces.to_c TRACE...
 """
 
 import argparse

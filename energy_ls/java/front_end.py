@@ -22,7 +22,7 @@ class JavaFrontEnd:
         repaired, tree = Repair(text, text, ()), parse(text, earlier)
         if tree.root_node.has_error:
             repaired = repair(text)
-            tree = parse(repaired.parsable, earlier) if repaired.damaged else tree
+            tree = parse(repaired.parsable, earlier) if repaired.parsable != text else tree
         if tree.root_node.has_error and earlier:
             # Recovery from an error may depend on the earlier tree; a result must depend on the text alone.
             tree = parse(repaired.parsable)

@@ -24,6 +24,8 @@ _METHOD_HEADER = re.compile(
     rb"[\w$<>\[\]?,.& \t\x80-\xff]++\([^(){};]*+\)\s*+(?:throws[\w\s,.]++)?\{",
     re.MULTILINE,
 )
+# `055f` is legal Java that the grammar lacks.
+_LEADING_ZEROS = re.compile(rb"(?<![\w.\"])0+(?=[0-9]+[fFdD]\b)")
 _BRACE = re.compile(rb"[{}]")
 _BLANK = bytes(byte if byte in b"\r\n" else 0x20 for byte in range(256))
 _MEMBER_START = rb"(?:public|private|protected|static|abstract|void|class|enum|interface)\b|@"
@@ -47,7 +49,7 @@ class _Extent(NamedTuple):
 
 def repair(source: bytes) -> Repair:
     markers = [Span(*match.span()) for match in _MERGE_MARKER.finditer(source)]
-    readable = _MERGE_MARKER.sub(_blanked, source) if markers else source
+    readable = _LEADING_ZEROS.sub(_blanked, _MERGE_MARKER.sub(_blanked, source))
     parsable = bytearray(readable)
     broken = _broken_methods(readable)
     for _, opening, closing in broken:

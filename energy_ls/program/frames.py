@@ -1,208 +1,78 @@
-"""What runs on every frame, and what runs again and again in play.
-
-The search goes backward, from a call to the callbacks that reach it, so that it reads only the code on the way.
-"""
+"""Which methods can run on every frame."""
 
 from collections import deque
-from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from itertools import pairwise
 
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import New
-from energy_ls.program.call_graph import CallSite, callers, search_size
-from energy_ls.program.callbacks import is_frame_callback, is_input_callback
-from energy_ls.program.guards.effects import Write
-from energy_ls.program.guards.formulas import AllOf, Formula, Gate
-from energy_ls.program.guards.questions import with_arguments
+from energy_ls.program.call_graph import CallSite, search_size
+from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.program.guards.state import Mark
 from energy_ls.program.guards.verdicts import verdict
 from energy_ls.program.program import Program
-from energy_ls.program.screens import ScreenKind, role_method_names, screen_kind
-from energy_ls.program.surroundings import Surroundings, surroundings_of
-from energy_ls.symbols.hierarchy import is_subtype
-from energy_ls.symbols.members import overridden_by
+from energy_ls.program.surroundings import surroundings_of
+from energy_ls.program.ways_in import ways_in
 
-__all__ = ["Repetition", "frame_chain", "is_frame_callback", "repetition_of"]
+__all__ = ["frame_chain", "is_frame_callback"]
 
-MAX_UNITS = 3000
-"""How many members one search may read while it follows what could run on every frame."""
-MAX_UNITS_IN_PLAY = 300
-"""The same behind a constructor or a gate, where the ways to a call fan out through a game's whole interface."""
+MAX_UNITS = 600
+MAX_CHAINS_TRIED = 12
 
-_UNITS_PER_CALL = 5
-"""Judging the guards of one call reads about this many members."""
-
-_AFTER_EVERYTHING = 1 << 60
-
-
-class Repetition(NamedTuple):
-    """`chain` runs from the callback down to the call itself. `spawn` is the entity's creation, if there is one."""
-
-    chain: tuple[CallSite, ...]
-    is_every_frame: bool
-    spawn: CallSite | None
-    is_collected: bool
-    is_in_loop: bool
+_Edge = tuple[MethodId, MethodId]
 
 
 @query
-def frame_chain(program: Program, method_id: MethodId) -> tuple[CallSite, ...] | None:
-    """The shortest way from a frame callback to a method that can run on every frame; empty for a callback."""
+def frame_chain(program: Program, method_id: MethodId) -> tuple[MethodId, ...] | None:
+    """The methods from a frame callback down to this one; None if no such way is found within the limits.
+
+    Judging guards costs far more than finding callers, so only the calls of a finished chain are judged.
+    """
+    shut: set[_Edge] = set()
+    for _ in range(MAX_CHAINS_TRIED):
+        chain = _shortest_chain(program, method_id, shut)
+        if chain is None:
+            return None
+        gated = next((edge for edge in reversed(list(pairwise(chain))) if not _is_open(program, *edge)), None)
+        if gated is None:
+            return chain
+        shut.add(gated)
+    return None
+
+
+def _shortest_chain(program: Program, method_id: MethodId, shut: set[_Edge]) -> tuple[MethodId, ...] | None:
     if is_frame_callback(program, method_id):
-        return ()
-    found = _search(program, list(_upward(program, _Trail(), method_id)), only_every_frame=True)
-    return found.chain if found else None
-
-
-def repetition_of(program: Program, sites: Sequence[CallSite]) -> Repetition | None:
-    """How a call repeats, if it does. Further `sites` fix the callers that it is reached through, innermost first."""
-    trail: _Trail | None = _Trail()
-    for site in sites:
-        trail = _extended(program, trail, site) if trail else None
-    return _search(program, [trail], only_every_frame=False) if trail else None
-
-
-@dataclass(frozen=True, slots=True)
-class _Trail:
-    """The calls from the one in question up to some caller, and what stands in their way."""
-
-    sites: tuple[CallSite, ...] = ()
-    gate: Gate = Gate.OPEN
-    writes: tuple[Write, ...] = ()
-    unanswered: tuple[Formula, ...] = ()
-    """The conditions of each method so far, which a write further up may yet make false."""
-    asks_caller: Formula = Gate.OPEN
-    spawn: CallSite | None = None
-    is_spawn_conditional: bool = False
-    is_collected: bool = False
-    is_in_loop: bool = False
-
-    @property
-    def is_every_frame(self) -> bool:
-        return not self.gate and not self.is_spawn_conditional
-
-    @property
-    def repeats_in_play(self) -> bool:
-        if Gate.SETTLED in self.gate and self.spawn:
-            return self.is_collected and (self.is_in_loop or Gate.OCCASIONAL in self.gate)
-        return not self.gate or Gate.OCCASIONAL in self.gate or (Gate.REARMED in self.gate and self.is_collected)
-
-
-def _search(program: Program, starts: list[_Trail], *, only_every_frame: bool) -> Repetition | None:
-    pending, seen = deque(starts), set[tuple[object, ...]]()
-    in_play: _Trail | None = None
-    budgets = {True: MAX_UNITS, False: MAX_UNITS_IN_PLAY}
+        return (method_id,)
+    pending = deque[tuple[MethodId, ...]]([(method_id,)])
+    seen, budget = {method_id}, MAX_UNITS
     while pending:
-        trail = pending.popleft()
-        method_id = trail.sites[-1].caller
-        kind = (method_id, trail.gate, trail.spawn is None, trail.is_spawn_conditional, trail.is_collected)
-        if kind in seen or (not trail.is_every_frame and (only_every_frame or in_play)):
+        chain = pending.popleft()
+        if (size := search_size(program, chain[0])) > budget:
             continue
-        seen.add(kind)
-        if is_frame_callback(program, method_id):
-            if trail.is_every_frame:
-                return _repetition(trail)
-        elif is_input_callback(program, method_id):
-            trail = replace(trail, gate=trail.gate | Gate.OCCASIONAL)
-        else:
-            is_direct = trail.is_every_frame and trail.spawn is None
-            if (size := _expansion_size(program, method_id, budgets[is_direct])) <= budgets[is_direct]:
-                budgets[is_direct] -= size
-                pending += _upward(program, trail, method_id)
-            continue
-        if trail.repeats_in_play and not only_every_frame:
-            in_play = in_play or trail
-    return _repetition(in_play) if in_play else None
-
-
-def _expansion_size(program: Program, method_id: MethodId, budget: int) -> int:
-    size = search_size(program, method_id)
-    return size + _UNITS_PER_CALL * len(_ways_in(program, method_id)) if size <= budget else size
-
-
-def _repetition(trail: _Trail) -> Repetition:
-    return Repetition(trail.sites[::-1], trail.is_every_frame, trail.spawn, trail.is_collected, trail.is_in_loop)
-
-
-def _upward(program: Program, trail: _Trail, method_id: MethodId) -> Iterator[_Trail]:
-    for site in _ways_in(program, method_id):
-        if (
-            site not in trail.sites
-            and not _is_dead_end(program, site.caller)
-            and (longer := _extended(program, trail, site))
-        ):
-            yield longer
+        budget -= size
+        for caller in _calling_methods(program, chain[0]):
+            if caller not in seen and (caller, chain[0]) not in shut:
+                if is_frame_callback(program, caller):
+                    return caller, *chain
+                seen.add(caller)
+                pending.append((caller, *chain))
+    return None
 
 
 @query
-def _ways_in(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
-    method = program.method(method_id)
-    if method is None or (method.name in (CONSTRUCTOR, INITIALISER) and screen_kind(program, method.owner)):
-        return ()
-    return tuple(site for site in callers(program, method_id) if not _is_screen_change(program, site, method_id))
+def _calling_methods(program: Program, method_id: MethodId) -> tuple[MethodId, ...]:
+    """Ids and not call sites, so that most edits of a caller change nothing here."""
+    return tuple(dict.fromkeys(site.caller for site in ways_in(program, method_id)))
 
 
-def _is_dead_end(program: Program, method_id: MethodId) -> bool:
-    """A screen's set-up is long and leads nowhere, so its guards are not worth judging."""
-    method = program.method(method_id)
-    if method is None or is_frame_callback(program, method_id) or is_input_callback(program, method_id):
-        return False
-    return screen_kind(program, method.owner) is not None and not _ways_in(program, method_id)
+@query
+def _is_open(program: Program, caller: MethodId, callee: MethodId) -> bool:
+    return any(_is_ungated(program, site) for site in ways_in(program, callee) if site.caller == caller)
 
 
-def _extended(program: Program, trail: _Trail, site: CallSite) -> _Trail | None:
-    """None if the call runs at most once."""
+def _is_ungated(program: Program, site: CallSite) -> bool:
     around = surroundings_of(program, site)
-    if around is None:
-        return None
-    own = AllOf((around.formula, with_arguments(program, trail.asks_caller, *site)))
-    writes = (*around.writes, *trail.writes)
-    gate = trail.gate | _gate(program, trail, site, around, own)
-    if Gate.ONCE in gate or any(each.slot is Mark.SCREEN for each in around.writes):
-        return None
-    is_creation = isinstance(site.call, New) and bool(trail.sites)
-    spawn = site if is_creation and not trail.is_collected else trail.spawn
-    return _Trail(
-        (*trail.sites, site),
-        gate,
-        tuple(dict.fromkeys(each._replace(at=_AFTER_EVERYTHING) for each in writes)),
-        (*trail.unanswered, own),
-        own,
-        spawn,
-        trail.is_spawn_conditional or (spawn is not None and around.is_conditional),
-        trail.is_collected or (spawn is not None and around.is_collected and _hands_on(program, trail, site)),
-        trail.is_in_loop or around.is_in_loop,
-    )
-
-
-def _gate(program: Program, trail: _Trail, site: CallSite, around: Surroundings, own: Formula) -> Gate:
-    method = program.method(site.caller)
-    in_constructor = method is not None and method.name in (CONSTRUCTOR, INITIALISER)
-    gate = verdict(program, own, (*around.writes, *trail.writes), in_constructor=in_constructor)
-    afterwards = [
-        each._replace(at=_AFTER_EVERYTHING)
-        for each in around.writes
-        if each.at > site.call.end and each.slot is not Mark.MEMBERSHIP
-    ]
-    return gate | verdict(program, AllOf(trail.unanswered), afterwards, in_constructor=True) if afterwards else gate
-
-
-def _hands_on(program: Program, trail: _Trail, site: CallSite) -> bool:
-    """Whether the call's value is the new entity: its creation, or a factory that returns it."""
-    return isinstance(site.call, New) or (
-        trail.spawn is not None and is_subtype(program.symbols, trail.spawn.call.type.name, site.call.type.name)
-    )
-
-
-def _is_screen_change(program: Program, site: CallSite, callee: MethodId) -> bool:
-    """Building a screen, or a manager's call of a screen's `show`, `load` or the like."""
-    method, caller = program.method(callee), program.method(site.caller)
-    if method is None or caller is None or (kind := screen_kind(program, method.owner)) is None:
-        return isinstance(site.call, New) and screen_kind(program, site.call.type.name) is not None
-    is_own_call = is_subtype(program.symbols, caller.owner, site.call.owner.name) and caller.name != method.name
-    if is_own_call or kind is ScreenKind.APPLICATION:
+    if around is None or (isinstance(site.call, New) and around.is_conditional):
         return False
-    is_lifecycle = bool(overridden_by(program.symbols, method))
-    return is_lifecycle and method.name not in role_method_names(program, method.owner)
+    changes_screen = any(each.slot is Mark.SCREEN for each in around.writes)
+    return not changes_screen and not verdict(program, around.formula, around.writes)

@@ -12,8 +12,8 @@ from energy_ls.ir.statements import Declare, Jump, JumpKind
 from energy_ls.ir.types import is_in_project
 from energy_ls.program.call_graph import CallSite, callers
 from energy_ls.program.constants import Value, constant_value
-from energy_ls.program.frames import Repetition, repetition_of
 from energy_ls.program.program import Program
+from energy_ls.program.repetition import Repetition, repetition_of
 from energy_ls.program.resources import (
     Construction,
     constructions_in,

@@ -1,6 +1,5 @@
 """Verdicts, blockers and requests. The text of whole fixes is checked in tests/fixtures/identical-frames."""
 
-
 import pytest
 
 from energy_ls.program.animation.first_proof import surely_animates

@@ -10,8 +10,8 @@ from energy_ls.ir.statements import Body
 from energy_ls.ir.types import TypeId
 from energy_ls.program.call_graph import CallSite, callers, calls_by_name, calls_named
 from energy_ls.program.callbacks import is_frame_callback, is_input_callback, is_set_up
-from energy_ls.program.frames import repetition_of
 from energy_ls.program.program import Program
+from energy_ls.program.repetition import repetition_of
 from energy_ls.program.resources import constructions_in
 from energy_ls.program.screens import ScreenKind, screen_kind
 from energy_ls.program.surroundings import surroundings_of
