@@ -18,8 +18,8 @@ from energy_ls.report.html.page import Function, Group, Page, Remark, render_pag
 from energy_ls.report.html.plot import Curve, Plot
 from energy_ls.report.terminal import counted
 
-MOST_FUNCTIONS = 250
-"""In each group. A page with all of a large project would be too heavy to open."""
+MOST_FUNCTIONS = 500
+"""A page with all of a large project would be slow to make and too heavy to open."""
 
 _MOST_REASONS = 4
 _PLOT_POINTS = 40
@@ -35,14 +35,14 @@ _FOOTNOTES = (
 def cost_html(reports: Sequence[FunctionReport]) -> str:
     """`reports` come costliest first."""
     grouped: dict[str, list[FunctionReport]] = {"On every frame": [], "Per call": []}
-    for report in reports:
+    for report in reports[:MOST_FUNCTIONS]:
         grouped["On every frame" if is_frame_code(report.program, report.method) else "Per call"].append(report)
-    groups = [
-        Group(_title(name, len(all_)), list(map(_function, all_[:MOST_FUNCTIONS]))) for name, all_ in grouped.items()
-    ]
+    groups = [Group(name, list(map(_function, members))) for name, members in grouped.items()]
     projects = sorted({basename(each.program.root) for each in reports})
     models = {each.estimate.model.name: each.estimate.model for each in reports}
     basis = list(map(_basis, models.values()))
+    if len(reports) > MOST_FUNCTIONS:
+        basis.append(f"These are the costliest {MOST_FUNCTIONS} of {counted(len(reports), 'function')}.")
     title = f"Energy of {listed(projects, 3)}" if projects else "Energy"
     return render_page(Page(title, basis, groups, _FOOTNOTES))
 
@@ -51,11 +51,6 @@ def _basis(model: Model) -> str:
     upload = model.texture_upload
     textures = f" Texture loads were measured on a {upload.device}." if upload else ""
     return f"Estimated from source with the model {model.name}: {model.device}, {model.basis}.{textures}"
-
-
-def _title(name: str, count: int) -> str:
-    part = f"the costliest {MOST_FUNCTIONS} of " if count > MOST_FUNCTIONS else ""
-    return f"{name}: {part}{counted(count, 'function')}"
 
 
 def _function(report: FunctionReport) -> Function:

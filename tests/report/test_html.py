@@ -78,6 +78,13 @@ def test_unknown_cost_is_not_shown_as_zero(tmp_path):
     assert re.search(r"Left out\s+not modelled: .*work", text)
 
 
+def test_large_project_shows_its_costliest_functions_and_says_so(tmp_path, monkeypatch):
+    monkeypatch.setattr("energy_ls.report.cost_html.MOST_FUNCTIONS", 1)
+    text = Document(page_of(tmp_path, {"A.java": SOURCE})).text
+    assert "the costliest 1 of 2 functions" in text
+    assert ("A.costly" in text, "A.cheap" in text) == (True, False)
+
+
 def test_plot_has_round_ticks_and_fills_its_frame():
     drawing = draw(Plot("n", [Curve("upper", "most", [(0, 0), (100, 3700)]), Curve("budget", "budget", [])]))
     assert [label for _, label in drawing.x_ticks] == ["0", "20", "40", "60", "80", "100"]
