@@ -6,7 +6,7 @@ from typing import NamedTuple
 from energy_ls.core.energy import Energy
 from energy_ls.core.queries import query
 from energy_ls.cost.amounts import Tally
-from energy_ls.ir import operations
+from energy_ls.ir import c_operations, operations
 from energy_ls.ir.expressions import Node
 from energy_ls.ir.statements import Body, ForEach, Loop
 from energy_ls.models.model import Model
@@ -53,4 +53,7 @@ def prices(program: Program, language: str) -> Prices:
 
 
 def vocabulary(language: str) -> Vocabulary:
+    if language == "xc":
+        c = c_operations
+        return Vocabulary(c.operations_of, c.evaluated_children, c.turn_operations, c.entry_operations)
     return Vocabulary(operations.operations_of, operations.evaluated_children, operations.turn_operations, lambda _: ())

@@ -9,6 +9,7 @@ from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.report.check_report import relative
 from energy_ls.report.cost_report import FunctionReport
 from energy_ls.report.terminal import counted, printable
+from energy_ls.report.xc_notes import notes
 
 _SHOWN_REASONS = 3
 
@@ -38,6 +39,8 @@ def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
         yield f"  line {line}: {reason}"
     if unpriced := estimate.caveats.names(GapKind.UNPRICED):
         yield f"  not modelled: {listed(unpriced, 5 if in_detail else 3)}"
+    for note in notes(report.program, report.method, None, estimate):
+        yield f"  {note[0].lower()}{note[1:]}"
     if in_detail:
         yield from _details(report)
 

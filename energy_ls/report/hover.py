@@ -18,6 +18,7 @@ from energy_ls.ir.expressions import Assign, Convert, Expression, Lambda, Node
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement
 from energy_ls.ir.traversal import nodes_at
 from energy_ls.program.program import Program
+from energy_ls.report.xc_notes import notes
 
 _SHOWN = 3
 
@@ -72,6 +73,7 @@ def _method_text(program: Program, body: Body, estimate: Estimate) -> str:
     method_id = body.method.id
     lines = [f"**{escaped(estimate.label)}** of {code(program.name_of(method_id))}", *_range(estimate)]
     lines += _frame_lines(program, method_id, estimate, estimate.upper)
+    lines += map(escaped, notes(program, method_id, None, estimate))
     return _finished(program, body, estimate, lines)
 
 
@@ -92,6 +94,7 @@ def _node_text(program: Program, body: Body, node: Node, whole: Estimate | None)
         in_all = _over_one_call(program, method_id, node, estimate)
         lines += _share(program, method_id, in_all, whole)
         lines += _frame_lines(program, method_id, estimate, in_all[0] if in_all[1] == 1 else None)
+    lines += map(escaped, notes(program, method_id, node, estimate))
     return _finished(program, body, estimate, lines)
 
 

@@ -95,8 +95,8 @@ def fitted_model(measurements: list[Measurement], level: int, own_parameters: di
         "those counts, not of joules",
         basis="published",
         sources={
-            "fitted": "Instructions fitted to clang's output, at the 193 mW that an XS1-L core draws at most at 500 MHz "
-            "(Hollis and Kerrison, Swallow, arXiv 1504.06357)",
+            "fitted": "Instructions fitted to clang's output, at the 193 mW that an XS1-L core draws at most at "
+            "500 MHz (Hollis and Kerrison, Swallow, arXiv 1504.06357)",
             "assumed": "Instructions assumed from the instruction set, since clang compiles no XC, at the same power",
         },
         operations={name: _price(tile, name, margins.get(name)) for name in sorted(fitted | _ASSUMED)},

@@ -1,0 +1,85 @@
+"""The cost of each case of a `select` and of each task of a `par`."""
+
+from collections import Counter
+from typing import NamedTuple
+
+from energy_ls.core.spans import Spanned
+from energy_ls.cost.bounds import Bound
+from energy_ls.cost.cycles import cycles, energy_among, stage_cost
+from energy_ls.cost.estimates import Estimate, node_cost
+from energy_ls.cost.threads import started_by, threads_by_tile
+from energy_ls.ir.concurrency import Par, Select, SelectCase, Task
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Call, Node
+from energy_ls.ir.traversal import find_all
+from energy_ls.models.xcore import Tile
+from energy_ls.program.program import Program
+
+
+class CaseCost(NamedTuple):
+    """Handling one event, after the select has enabled its cases and waited."""
+
+    place: Spanned
+    event: str
+    estimate: Estimate
+
+
+class TaskCost(NamedTuple):
+    """One of the `copies` on a tile, at that tile's number of threads. `farm` counts the copies on all tiles."""
+
+    place: Spanned
+    name: str
+    tile: str
+    copies: int | None
+    farm: int
+    is_distributed: bool
+    is_per_turn: bool
+    estimate: Estimate
+    energy: Bound
+    cycles: Bound
+
+
+class ParCost(NamedTuple):
+    threads: dict[str, int]
+    tasks: list[TaskCost]
+
+    @property
+    def slowest(self) -> TaskCost | None:
+        """Stages that loop set the pace, and copies of one share its work. Otherwise all wait for the longest task."""
+        if stages := [task for task in self.tasks if task.is_per_turn]:
+            return max(stages, key=lambda task: task.cycles.typical_nj / task.farm)
+        return max(self.tasks, key=lambda task: task.cycles.typical_nj, default=None)
+
+
+def case_costs(program: Program, method_id: MethodId, code: Node) -> list[CaseCost]:
+    cases = (case for select in find_all(code, Select) for case in select.cases if isinstance(case, SelectCase))
+    return [
+        CaseCost(case, program.text_of(method_id, case.event), node_cost(program, method_id, case.body))
+        for case in sorted(cases, key=lambda case: case.start)
+    ]
+
+
+def par_cost(program: Program, method_id: MethodId, par: Par, tile: Tile) -> ParCost:
+    started = started_by(program, par)
+    threads, farms = threads_by_tile(started), Counter(each.task for each in started)
+    tasks = []
+    for each, copies in Counter(each._replace(shared=None) for each in started).items():
+        estimate, is_per_turn = stage_cost(program, method_id, each.task)
+        figures = (priced(estimate.upper, tile, threads[each.tile]) for priced in (energy_among, cycles))
+        name, counted = _name_of(program, method_id, each.task), copies if each.is_counted else None
+        tasks.append(
+            TaskCost(
+                each.task, name, each.tile, counted, farms[each.task], not each.threads, is_per_turn, estimate, *figures
+            )
+        )
+    return ParCost(threads, tasks)
+
+
+def _name_of(program: Program, method_id: MethodId, task: Task) -> str:
+    """A task in braces usually sets things up and then calls what it is about."""
+    calls = find_all(task, Call)
+    outermost = [call for call in calls if not any(other.start < call.start < other.end for other in calls)]
+    if outermost:
+        return outermost[-1].name
+    text = program.text_of(method_id, task)
+    return text if len(text) <= 24 else text[:23] + "…"

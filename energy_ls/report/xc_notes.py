@@ -1,0 +1,147 @@
+"""What hovers and reports add for XC: cycles, waiting, the cases of a `select` and the tasks of a `par`."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from energy_ls.core.energy import two_digits
+from energy_ls.cost.bounds import Bound, Inputs
+from energy_ls.cost.concurrent_work import ParCost, TaskCost, case_costs, par_cost
+from energy_ls.cost.cycles import cycles, energy_among, main_turn, written_cycles
+from energy_ls.cost.estimates import Estimate
+from energy_ls.cost.threads import outermost_pars, placement_of
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Node
+from energy_ls.models.xcore import Tile, tile_of
+from energy_ls.program.program import Program
+from energy_ls.report.cost_report import FunctionReport
+from energy_ls.report.terminal import counted
+
+_MAX_LISTED = 12
+_TERMS = {
+    "wait.channel": ("wait", " on a channel"),
+    "wait.port": ("wait", " on a port"),
+    "wait.timer": ("wait", " on a timer"),
+    "wait.select": ("wait", " in select"),
+    "traffic.channel": ("word", " of channel traffic"),
+}
+
+
+def notes(program: Program, method_id: MethodId, node: Node | None, estimate: Estimate) -> list[str]:
+    """Lines of plain text about a node or, for None, the whole function. `estimate` is the figure they go with."""
+    body, tile = program.body(method_id), tile_of(estimate.model)
+    if body is None or tile is None:
+        return []
+    code, mhz = node or body.root, program.settings.xc.clock_mhz
+    if pars := outermost_pars(code):
+        return [line for par in pars for line in _par_lines(par_cost(program, method_id, par, tile), tile, mhz)]
+    turn = main_turn(program, method_id, code) if estimate.status == "endless" else None
+    work, lead = (turn.upper, f"A turn of its main loop ≈ {turn.upper.pretty}: ") if turn else (estimate.upper, "")
+    lines = [f"{lead}{_timing(cycles(work, tile), mhz)} at {mhz:g} MHz"] if work.typical_nj else []
+    if lines and (placed := placement_of(program, method_id)) and placed.threads > 1:
+        timing = _timing(cycles(work, tile, placed.threads), mhz)
+        lines.append(
+            f"With the {placed.threads} threads that {program.name_of(placed.starter)} puts on {placed.tile}: "
+            f"≈ {energy_among(work, tile, placed.threads).pretty}, {timing}"
+        )
+    cases = [
+        f"Case {case.event}: {case.estimate.figure}, {_timing(cycles(case.estimate.upper, tile), mhz)}"
+        for case in case_costs(program, method_id, code)
+    ]
+    return [*lines, *_uncosted(work), *_shortened(cases)]
+
+
+def xcore_json(report: FunctionReport) -> dict[str, Any] | None:
+    """Cycles and nanojoules are those of the known part, and null unless the inputs fix every symbol."""
+    program, inputs = report.program, report.inputs
+    body, tile = program.body(report.method), tile_of(report.estimate.model)
+    if body is None or tile is None:
+        return None
+    pars = [(each, par_cost(program, report.method, each, tile)) for each in outermost_pars(body.root)]
+    is_timed = report.estimate.status == "bounded" and not pars
+    return {
+        "clock_mhz": program.settings.xc.clock_mhz,
+        "cycles": _number(cycles(report.estimate.upper, tile), inputs) if is_timed else None,
+        "cases": [
+            {
+                "line": report.line_of(case.place.start),
+                "event": case.event,
+                "status": case.estimate.status,
+                "nj": _number(case.estimate.upper, inputs),
+                "cycles": _number(cycles(case.estimate.upper, tile), inputs),
+            }
+            for case in case_costs(program, report.method, body.root)
+        ],
+        "pars": [
+            {
+                "line": report.line_of(node.start),
+                "threads": cost.threads,
+                "slowest": cost.slowest.name if cost.slowest else None,
+                "tasks": [_task_json(report, task) for task in cost.tasks],
+            }
+            for node, cost in pars
+        ],
+    }
+
+
+def _par_lines(cost: ParCost, tile: Tile, mhz: float) -> Iterator[str]:
+    most = tile.parameters.get("threads")
+    for name, threads in cost.threads.items():
+        is_open = any(task.copies is None and task.tile == name for task in cost.tasks)
+        excess = f", more than the {most:g} that it has" if most and threads > most else ""
+        pace = f"each issues every {tile.cycles_per_turn(threads):g} cycles"
+        yield f"{'At least ' * is_open}{counted(threads, 'thread')} on {name}{excess}: {pace}"
+    yield from _shortened([_task_line(task, mhz, is_placed=len(cost.threads) > 1) for task in cost.tasks])
+    if len(cost.tasks) > 1 and (slowest := cost.slowest) and slowest.cycles.typical_nj:
+        farm = f", shared by a farm of {slowest.farm}" if slowest.is_per_turn and slowest.farm > 1 else ""
+        known = " of those known" if any(not _is_known(task) for task in cost.tasks) else ""
+        kind = "stage" if slowest.is_per_turn else "task"
+        yield f"Slowest {kind}{known}: {slowest.name}, {_timing(slowest.cycles, mhz)}{farm}, before waiting"
+
+
+def _task_line(task: TaskCost, mhz: float, *, is_placed: bool) -> str:
+    copies = " × ?" if task.copies is None else f" × {task.copies}" if task.copies > 1 else ""
+    where = (f" on {task.tile}" if is_placed else "") + ", distributed" * task.is_distributed
+    if not task.energy.typical_nj and task.estimate.gaps:
+        return f"Task {task.name}{copies}{where}: unknown"
+    figure = f"≈ {task.energy.pretty}{' + unknown' * bool(task.estimate.gaps)}{' a turn' * task.is_per_turn}"
+    return f"Task {task.name}{copies}{where}: {figure}, {_timing(task.cycles, mhz)}"
+
+
+def _is_known(task: TaskCost) -> bool:
+    """Whether nothing but waiting and traffic is left out of its figure."""
+    return all(not gap.is_unbounded and _TERMS.keys() >= set(gap.names) for gap in task.estimate.gaps)
+
+
+def _task_json(report: FunctionReport, task: TaskCost) -> dict[str, Any]:
+    return {
+        "line": report.line_of(task.place.start),
+        "name": task.name,
+        "tile": task.tile,
+        "copies": task.copies,
+        "per": "turn" if task.is_per_turn else "run",
+        "nj": _number(task.energy, report.inputs),
+        "cycles": _number(task.cycles, report.inputs),
+    }
+
+
+def _timing(taken: Bound, mhz: float) -> str:
+    if taken.symbols:
+        return f"{written_cycles(taken)} cycles"
+    nanoseconds = taken.typical_nj * 1000 / mhz
+    unit, scale = next((each for each in (("s", 1e9), ("ms", 1e6), ("µs", 1e3)) if nanoseconds >= each[1]), ("ns", 1))
+    return f"{two_digits(taken.typical_nj)} cycles ({two_digits(nanoseconds / scale)} {unit})"
+
+
+def _uncosted(work: Bound) -> list[str]:
+    times = work.operations({}) or {}
+    terms = [counted(round(times[term]), noun) + rest for term, (noun, rest) in _TERMS.items() if times.get(term)]
+    return [f"Counted, at an unknown cost: {', '.join(terms)}"] if terms else []
+
+
+def _shortened(lines: list[str]) -> list[str]:
+    return lines if len(lines) <= _MAX_LISTED + 1 else [*lines[:_MAX_LISTED], f"and {len(lines) - _MAX_LISTED} more"]
+
+
+def _number(bound: Bound, inputs: Inputs) -> float | None:
+    figure = bound.at(inputs)
+    return float(f"{figure.nj:.12g}") if figure else None
