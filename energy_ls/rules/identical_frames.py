@@ -8,7 +8,7 @@ from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
 from energy_ls.program.animation.events import Event
 from energy_ls.program.animation.first_proof import surely_animates
-from energy_ls.program.animation.regions import judged_screens
+from energy_ls.program.animation.hosts import judged_screens
 from energy_ls.program.animation.wakefulness import State, Wakefulness, wakefulness_of
 from energy_ls.program.animation.wording import describe_animation, subject_of
 from energy_ls.program.program import Program

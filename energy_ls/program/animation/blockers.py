@@ -136,22 +136,25 @@ def _frameless_callbacks(conditions: Conditions, read: set[Place]) -> Iterator[B
     """Listeners of libraries that are not known, such as a socket's, may be called at any time on any thread."""
     program = conditions.program
     for method_id in conditions.region.methods:
-        effects = effects_of(program, method_id)
-        listeners = [each for each in effects.created if is_in_project(each) and _is_frameless(program, each)]
-        handed = [
-            argument
-            for each in effects.events
-            if each.role is Role.UNKNOWN and isinstance(each.node, Call)
-            for argument in each.node.arguments
-            if isinstance(argument, Lambda) and not is_fully_known(program.symbols, each.node.owner.name)
-        ]
-        if not listeners and not handed:
-            continue
-        inside = [each for each in effects.events if any(contains(one, each.node) for one in handed)]
-        events = _with_callees(program, inside, [one for each in listeners for one in callbacks_of(program, each)])
+        events = _run_by_frameless_listeners(program, method_id)
         seen = (each for each in events if any(place == DRAWN or place in read for place in _written_by([each])))
-        if not any(each.role is Role.REQUEST for each in events) and (first := next(seen, None)):
+        if events and not any(each.role is Role.REQUEST for each in events) and (first := next(seen, None)):
             yield Blocker(first, "is changed by a listener whose library may bring no frame")
+
+
+@query
+def _run_by_frameless_listeners(program: Program, method_id: MethodId) -> list[Event]:
+    effects = effects_of(program, method_id)
+    listeners = [each for each in effects.created if is_in_project(each) and _is_frameless(program, each)]
+    handed = [
+        argument
+        for each in effects.events
+        if each.role is Role.UNKNOWN and isinstance(each.node, Call)
+        for argument in each.node.arguments
+        if isinstance(argument, Lambda) and not is_fully_known(program.symbols, each.node.owner.name)
+    ]
+    inside = [each for each in effects.events if any(contains(one, each.node) for one in handed)]
+    return _with_callees(program, inside, [one for each in listeners for one in callbacks_of(program, each)])
 
 
 def _is_frameless(program: Program, type_id: str) -> bool:

@@ -1,21 +1,20 @@
 """Which events run on every frame of a screen that is left alone."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from energy_ls.core.queries import query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Binary, Call, Expression, FieldAccess, New, Unary, unconverted
-from energy_ls.ir.types import NULL
+from energy_ls.ir.types import NULL, TypeId
 from energy_ls.program.animation.events import HELD_INPUT, INPUT_EVENT, Arm, Branch, Event, Kind, Place, Shape
 from energy_ls.program.animation.library import Role, role_of
-from energy_ls.program.animation.regions import Region, followed, link_of
+from energy_ls.program.animation.regions import Region, callers_in, followed, link_of
 from energy_ls.program.animation.statements import events_in, events_of
 from energy_ls.program.animation.values import values_of
 from energy_ls.program.constants import constant_value
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, screen_kind
-
-Wanted = Callable[[Event], bool]
 
 
 class Conditions:
@@ -27,33 +26,43 @@ class Conditions:
         self.region = region
         self.events = events_of(program, screen)
         self.values = values_of(program, screen)
+        self.calls: dict[Event, tuple[MethodId, ...]] = {}
+        self.exits: set[Event] = set()
+        for method_id in region.frame:
+            calls, exits = _calls_and_exits(program, screen.type, method_id)
+            self.calls.update(calls)
+            self.exits.update(exits)
         self.refilled: set[Place] = set()
         """Collections that frame code is known to keep filling."""
 
-    def on_every_frame(self, wanted: Wanted) -> list[Event]:
-        """The wanted events that run on every frame, or of which one or another does."""
-        search = _Search(self, wanted)
-        found = (event for root in self.region.roots for event in search.in_method(root))
-        return [event for event in dict.fromkeys(found) if wanted(event)]
+    def on_every_frame(self, wanted: Iterable[Event]) -> list[Event]:
+        """Those of the events that run on every frame, or of which one or another does."""
+        sought = set(wanted)
+        search = _Search(self, sought)
+        found = (event for root in self.region.roots for event in search.in_method(root)) if sought else ()
+        return [event for event in dict.fromkeys(found) if event in sought]
 
     def callees(self, event: Event) -> tuple[MethodId, ...]:
-        return followed(self.program, self.screen.type, event.method, link_of(event)) if event.targets else ()
+        """Only for an event of the frame."""
+        return self.calls.get(event, ())
 
     def leaves(self, event: Event) -> bool:
-        is_new_screen = isinstance(event.node, New) and screen_kind(self.program, event.node.type.name) is not None
-        return is_new_screen or event.role is Role.LEAVE
+        return event in self.exits
 
     @cached_property
     def without_input(self) -> list[Event]:
         """The frame's events, less those that only an input event such as `justTouched()` leads to."""
         methods = list(dict.fromkeys((*self.region.roots, *self.region.passing_roots)))
         seen, found = set(methods), []
+        asking = {each.owner for each in self._on_input if each.kind is Kind.CONDITION}
         for method_id in methods:
-            for event in events_in(self.program, method_id)[0]:
-                if not any(self._needs_input_event(arm) for arm in event.path):
-                    found.append(event)
-                    methods += [each for each in self.callees(event) if each not in seen]
-                    seen.update(self.callees(event))
+            events = events_in(self.program, method_id)[0]
+            if method_id in asking:
+                events = [each for each in events if not any(map(self._needs_input_event, each.path))]
+            found += events
+            for callee in (each for event in events for each in self.calls.get(event, ()) if each not in seen):
+                seen.add(callee)
+                methods.append(callee)
         return found
 
     def is_usual(self, method_id: MethodId, arm: Arm) -> bool:
@@ -112,6 +121,20 @@ class Conditions:
         return self.values.fields_behind(place for each in events if each.role in roles for place in each.written)
 
 
+@query
+def _calls_and_exits(
+    program: Program, screen: TypeId, method_id: MethodId
+) -> tuple[dict[Event, tuple[MethodId, ...]], list[Event]]:
+    events = events_in(program, method_id)[0]
+    calls = {each: followed(program, screen, method_id, link_of(each)) for each in events if each.targets}
+    exits = [
+        each
+        for each in events
+        if each.role is Role.LEAVE or (isinstance(each.node, New) and screen_kind(program, each.node.type.name))
+    ]
+    return calls, exits
+
+
 def is_null_test(condition: Expression | None) -> bool:
     return isinstance(condition, Binary) and any(
         unconverted(each).type == NULL for each in (condition.left, condition.right)
@@ -131,15 +154,26 @@ def _unnegated(condition: Expression, holds: bool) -> tuple[Expression, bool]:
 class _Search:
     """An arm that leaves the screen counts as having what is wanted, since no further frame follows it."""
 
-    def __init__(self, conditions: Conditions, wanted: Wanted) -> None:
+    def __init__(self, conditions: Conditions, wanted: set[Event]) -> None:
         self._conditions = conditions
-        self._wanted = wanted
+        self._wanted = wanted | conditions.exits
+        callers = callers_in(conditions.program, conditions.screen)
+        pending = list({each.method for each in self._wanted})
+        self._on_the_way = set(pending)
+        for method_id in pending:
+            pending += callers.get(method_id, set()) - self._on_the_way
+            self._on_the_way.update(callers.get(method_id, ()))
         self._found: dict[MethodId, list[Event]] = {}
 
     def in_method(self, method_id: MethodId) -> list[Event]:
         if method_id not in self._found:
             self._found[method_id] = []
-            events = events_in(self._conditions.program, method_id)[0]
+            calls, on_the_way = self._conditions.calls, self._on_the_way
+            events = [
+                each
+                for each in (events_in(self._conditions.program, method_id)[0] if method_id in on_the_way else ())
+                if each in self._wanted or not on_the_way.isdisjoint(calls.get(each, ()))
+            ]
             self._found[method_id] = list(dict.fromkeys(self._among(method_id, events, 0)))
         return self._found[method_id]
 
@@ -150,7 +184,7 @@ class _Search:
             if len(event.path) > depth:
                 branch, number = event.path[depth]
                 branches.setdefault(branch, {}).setdefault(number, []).append(event)
-            elif self._wanted(event) or self._conditions.leaves(event):
+            elif event in self._wanted:
                 found.append(event)
             else:
                 found += (each for callee in self._conditions.callees(event) for each in self.in_method(callee))

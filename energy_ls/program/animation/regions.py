@@ -1,7 +1,6 @@
 """The code of one screen: what runs on its frames, what answers events, and what sets it up."""
 
 from collections.abc import Iterable, Iterator
-from pathlib import PurePosixPath
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
@@ -9,12 +8,13 @@ from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId
 from energy_ls.ir.expressions import Call, This
 from energy_ls.ir.types import OBJECT, TypeId, is_in_project
 from energy_ls.program.animation.events import Event
+from energy_ls.program.animation.hosts import hosts_of
 from energy_ls.program.animation.library import Role
 from energy_ls.program.animation.reading import effects_of
 from energy_ls.program.call_graph import calls_by_name, targets
 from energy_ls.program.callbacks import is_frame_callback, is_input_callback
 from energy_ls.program.program import Program
-from energy_ls.program.screens import Screen, ScreenKind, screen_kind, screens
+from energy_ls.program.screens import Screen, ScreenKind, screen_kind
 from energy_ls.symbols.hierarchy import ancestors, enclosing_types, is_fully_known
 from energy_ls.symbols.members import declared_methods, overridden_by
 
@@ -73,29 +73,15 @@ def starts_too_wide(program: Program, screen: Screen) -> bool:
 
 
 @query
-def judged_screens(program: Program) -> tuple[Screen, ...]:
-    """An application that has screens is judged as part of each."""
-    hosts = {host for each in screens(program) for host in hosts_of(program, each)}
-    return tuple(each for each in screens(program) if each not in hosts)
-
-
-@query
-def hosts_of(program: Program, screen: Screen) -> tuple[Screen, ...]:
-    """The application that shows a screen. Where a project has several, it is the one in the nearest folder."""
-    if screen.kind is ScreenKind.APPLICATION or screen_kind(program, screen.type) is None:
-        return ()
-    nearness = {each: len(_folders_of(screen.type) & _folders_of(each.type)) for each in _applications(program)}
-    return tuple(each for each, shared in nearness.items() if shared == max(nearness.values()))
-
-
-@query
-def _applications(program: Program) -> tuple[Screen, ...]:
-    """A `Game` that leaves `render` to the library is no screen, but has a `create`."""
-    found = {each.type: each for each in screens(program) if each.kind is ScreenKind.APPLICATION}
-    for owner in program.symbols.declaring_method("create"):
-        if screen_kind(program, owner) is ScreenKind.APPLICATION:
-            found.setdefault(owner, Screen(owner, ScreenKind.APPLICATION, ()))
-    return tuple(found[each] for each in sorted(found))
+def callers_in(program: Program, screen: Screen) -> dict[MethodId, set[MethodId]]:
+    """The callers of each method, among the screen's frame code."""
+    region = region_of(program, screen)
+    found: dict[MethodId, set[MethodId]] = {}
+    for caller in region.frame if region else ():
+        for link in _summary(program, caller).links:
+            for target in link.targets:
+                found.setdefault(target, set()).add(caller)
+    return found
 
 
 def calls_of_screen(program: Program, screen: Screen) -> list[Event]:
@@ -116,10 +102,6 @@ def calls_of_screen(program: Program, screen: Screen) -> list[Event]:
         for method_id in host.frame_methods:
             visit(method_id)
     return found
-
-
-def _folders_of(type_id: TypeId) -> set[PurePosixPath]:
-    return set(PurePosixPath(type_id.partition("@")[2]).parents)
 
 
 def link_of(event: Event) -> Link:

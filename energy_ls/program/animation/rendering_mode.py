@@ -5,7 +5,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.types import TypeId
-from energy_ls.program.animation.regions import hosts_of
+from energy_ls.program.animation.hosts import hosts_of
 from energy_ls.program.call_graph import calls_named
 from energy_ls.program.constants import constant_value
 from energy_ls.program.program import Program

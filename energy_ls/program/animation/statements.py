@@ -11,15 +11,18 @@ from energy_ls.ir.statements import Loop
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import INT
 from energy_ls.program.animation.events import FRAME_TIME, HELD_INPUT, INPUT_EVENT, Event
+from energy_ls.program.animation.hosts import judged_screens
 from energy_ls.program.animation.library import Role
 from energy_ls.program.animation.reading import effects_of
-from energy_ls.program.animation.regions import judged_screens, link_of, region_of
+from energy_ls.program.animation.regions import link_of, region_of
 from energy_ls.program.animation.rendering_mode import screen_at
 from energy_ls.program.animation.values import values_of
 from energy_ls.program.callbacks import frame_callbacks
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind, screen_kind
 from energy_ls.symbols.hierarchy import is_subtype
+
+_UNPREDICTABLE = (Role.CLOCK, Role.CHANCE)
 
 
 class Events(NamedTuple):
@@ -45,7 +48,7 @@ def animations_of(program: Program, screen: Screen) -> tuple[Event, ...]:
     in_play = list(dict.fromkeys((*events.frame, *events.handlers)))
     updates = [each for each in in_play if each.role is Role.ACCUMULATE and not is_in_constructor(program, each)]
     carried = (place for each in updates if not each.is_scratch for place in each.written)
-    answers = (place for each in in_play if each.role in (Role.CLOCK, Role.CHANCE) for place in each.written)
+    answers = (place for each in in_play if each.role in _UNPREDICTABLE for place in each.written)
     varying = values.after([FRAME_TIME, INPUT_EVENT, HELD_INPUT, *carried, *answers])
     found = [
         each
@@ -54,7 +57,7 @@ def animations_of(program: Program, screen: Screen) -> tuple[Event, ...]:
         if not _is_cursor(program, each)
     ]
     found += [each for each in events.frame if each.role is Role.ADVANCE]
-    found += [each for each in events.frame if _is_drawn_clock(program, screen, each)]
+    found += [each for each in events.frame if each.role is Role.CLOCK and _is_drawn_clock(program, screen, each)]
     actions = [each for each in (*events.set_up, *in_play) if each.role is Role.ACTION]
     found += actions
     if any(_is_own(program, screen, each) for each in actions):
@@ -73,7 +76,7 @@ def _is_drawn_clock(program: Program, screen: Screen, event: Event) -> bool:
     values = values_of(program, screen)
     is_read_on_every_frame = not event.path and event.method in screen.frame_methods
     drawn = values.drawn if is_read_on_every_frame else values.drawn_directly
-    return event.role is Role.CLOCK and event.written <= drawn
+    return event.written <= drawn
 
 
 def _runs_own_stage(program: Program, screen: Screen, event: Event) -> bool:

@@ -17,6 +17,7 @@ class ValueGraph:
 
     def __init__(self, sources: Mapping[Place, set[Place]]) -> None:
         self._sources = sources
+        self._after: dict[frozenset[Place], set[Place]] = {}
 
     @cached_property
     def drawn(self) -> set[Place]:
@@ -49,7 +50,10 @@ class ValueGraph:
 
     def after(self, places: Iterable[Place]) -> set[Place]:
         """All that the places flow into, and themselves."""
-        return _closure(places, self._uses, lambda each: each.kind is not Kind.RUNS)
+        start = frozenset(places)
+        if start not in self._after:
+            self._after[start] = _closure(start, self._uses, lambda each: each.kind is not Kind.RUNS)
+        return self._after[start]
 
     def origins(self, places: Iterable[Place]) -> set[Place]:
         """What the places are computed from, as far back as the nearest fields."""

@@ -8,16 +8,19 @@ from energy_ls.ir.expressions import Call, This
 from energy_ls.program.animation.calls import DRAWING
 from energy_ls.program.animation.conditions import Conditions
 from energy_ls.program.animation.events import Event, Kind, Place
+from energy_ls.program.animation.hosts import hosts_of, judged_screens
 from energy_ls.program.animation.library import Role
-from energy_ls.program.animation.regions import hosts_of, judged_screens, region_of
+from energy_ls.program.animation.regions import region_of
 from energy_ls.program.animation.rendering_mode import is_on_demand, screen_at
-from energy_ls.program.animation.statements import animations_of, is_in_constructor
+from energy_ls.program.animation.statements import animations_of, events_in, is_in_constructor
 from energy_ls.program.call_graph import callers
 from energy_ls.program.fields import uses_of, writes_of
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind, screens
 from energy_ls.symbols.hierarchy import is_fully_known
 
+_TIME_KEEPING = (Role.ACCUMULATE, Role.CLOCK, Role.CHANCE)
+_MAY_NEED_A_FRAME = (*_TIME_KEEPING, Role.GROW, Role.POLL, Role.UNKNOWN, Role.ADVANCE, Role.WORK)
 _STEPPING = ("update", "step", "tick", "act", "process", "render")
 
 
@@ -43,12 +46,17 @@ def wakefulness_of(program: Program, screen: Screen) -> Wakefulness:
     if conditions is None or not _draws(conditions):
         return Wakefulness(State.UNKNOWN)
     events = conditions.events
-    moving = {each: None for each in events.frame if moves_picture(conditions, each)}
-    timers = tuple(conditions.on_every_frame(lambda each: each not in moving and keeps_time(conditions, each)))
-    conditions.refilled = conditions.fields_written(conditions.without_input, Role.GROW) if timers else set()
-    always = conditions.on_every_frame(lambda each: each in moving or each.role is Role.ACTION)
+    candidates = [each for each in events.frame if each.role in _MAY_NEED_A_FRAME]
+    moving = {each: None for each in candidates if moves_picture(conditions, each)}
+    animating = [*moving, *(each for each in events.frame if each.role is Role.ACTION)]
+    always = conditions.on_every_frame(animating)
     if any(each.role is Role.ACT for each in events.frame):
         always += [each for each in events.set_up if each.role is Role.ENDLESS_ACTION]
+    hidden = () if always else (each for each in candidates if each not in moving and each.role in _TIME_KEEPING)
+    timers = tuple(each for each in conditions.on_every_frame(hidden) if keeps_time(conditions, each))
+    if timers:
+        conditions.refilled = conditions.fields_written(conditions.without_input, Role.GROW)
+        always = conditions.on_every_frame(animating)
     if always:
         return Wakefulness(State.ALWAYS, tuple(always))
     if _is_overlay(program, screen):
@@ -125,15 +133,12 @@ def _is_overlay(program: Program, screen: Screen) -> bool:
 
 def _draws(conditions: Conditions) -> bool:
     """A screen that draws nothing of its own is a stub or a base class."""
-    own = {*conditions.screen.frame_methods}
-    pending = list(own)
-    by_method: dict[str, list[Event]] = {}
-    for event in conditions.events.frame:
-        by_method.setdefault(event.method, []).append(event)
+    pending = list(conditions.screen.frame_methods)
+    seen = set(pending)
     for method_id in pending:
-        for event in by_method.get(method_id, ()):
+        for event in events_in(conditions.program, method_id)[0]:
             if event.role in DRAWING:
                 return True
-            pending += [each for each in conditions.callees(event) if each not in own]
-            own.update(pending)
+            pending += [each for each in conditions.callees(event) if each not in seen]
+            seen.update(conditions.callees(event))
     return False

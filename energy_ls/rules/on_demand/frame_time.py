@@ -10,8 +10,9 @@ from energy_ls.ir.statements import Body
 from energy_ls.ir.traversal import find_all
 from energy_ls.program.animation.conditions import Conditions
 from energy_ls.program.animation.events import Event
+from energy_ls.program.animation.hosts import hosts_of
 from energy_ls.program.animation.library import Role
-from energy_ls.program.animation.regions import hosts_of, region_of
+from energy_ls.program.animation.regions import region_of
 from energy_ls.program.animation.statements import events_of
 from energy_ls.program.animation.values import values_of
 from energy_ls.program.program import Program

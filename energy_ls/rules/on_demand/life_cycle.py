@@ -4,8 +4,9 @@ from typing import NamedTuple
 
 from energy_ls.ir.declarations import CONSTRUCTOR, Method, MethodId
 from energy_ls.ir.types import VOID, is_in_project
+from energy_ls.program.animation.hosts import hosts_of
 from energy_ls.program.animation.library import Role, role_of
-from energy_ls.program.animation.regions import calls_of_screen, hosts_of
+from energy_ls.program.animation.regions import calls_of_screen
 from energy_ls.program.call_graph import callers, calls_named
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind, screen_kind

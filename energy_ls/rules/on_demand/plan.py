@@ -10,7 +10,8 @@ from energy_ls.ir.statements import Labelled, Loop, Try
 from energy_ls.program.animation.blockers import Blocker, blockers_of
 from energy_ls.program.animation.conditions import Conditions
 from energy_ls.program.animation.events import Event
-from energy_ls.program.animation.regions import MAX_METHODS, hosts_of, methods_of
+from energy_ls.program.animation.hosts import hosts_of
+from energy_ls.program.animation.regions import MAX_METHODS, methods_of
 from energy_ls.program.animation.requests import requests_for
 from energy_ls.program.animation.wakefulness import conditions_of, wakefulness_of
 from energy_ls.program.call_graph import callees
@@ -33,8 +34,10 @@ def plan_for(program: Program, screen: Screen, is_told_on_leaving: bool) -> Plan
     conditions, wakefulness = conditions_of(program, screen), wakefulness_of(program, screen)
     if conditions is None:
         raise LookupError(f"{screen.type} is past the limits of the analysis")
+    if blockers := blockers_of(conditions, wakefulness.timers):
+        return Plan((), (), tuple(blockers), ())
     due = requests_for(conditions, on_leaving=not is_told_on_leaving)
-    blockers = blockers_of(conditions, wakefulness.timers) or list(_misplaced(conditions, due))
+    blockers = list(_misplaced(conditions, due))
     requests = ((each.method, _insertion_point(program, each, each.statement)) for each in due if each.statement)
     broken = (each for each in conditions.region.methods if (body := program.body(each)) and body.broken)
     caps = () if blockers else caps_for(conditions)
