@@ -113,6 +113,7 @@ def test_a_screen_that_always_animates_is_not_reported(tmp_path, parts):
         (["if (other) x = 5; if (on) { on = false; other = true; }"], State.STILL, 1),
         (["if (on) stop();", "", "void stop() { on = false; }"], State.STILL, 1),
         (["if (timer > 0) timer -= delta; else x = 1;"], State.STILL, 1),
+        (["if (on) { timer++; if (timer > 9) x = 1; } else idle++;", "", "int idle;"], State.STILL, 1),
         (["stage.act(); stage.draw();", ON_TAP % "stage.addAction(Actions.fadeOut(1));"], State.SOMETIMES, 0),
         (["", ON_TAP % "x += 10;"], State.SOMETIMES, 1),
         (["if (on) { x++; y++; }"], State.SOMETIMES, 1),

@@ -53,7 +53,7 @@ def wakefulness_of(program: Program, screen: Screen) -> Wakefulness:
     if any(each.role is Role.ACT for each in events.frame):
         always += [each for each in events.set_up if each.role is Role.ENDLESS_ACTION]
     hidden = () if always else (each for each in candidates if each not in moving and each.role in _TIME_KEEPING)
-    timers = tuple(each for each in conditions.on_every_frame(hidden) if keeps_time(conditions, each))
+    timers = tuple(conditions.on_every_frame(each for each in hidden if keeps_time(conditions, each)))
     if timers:
         conditions.refilled = conditions.fields_written(conditions.without_input, Role.GROW)
         always = conditions.on_every_frame(animating)
