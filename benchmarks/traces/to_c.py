@@ -1,6 +1,6 @@
 """For each trace, with and without deinlining: size, time to generate and compile, and pixels against eglretrace.
 
-xvfb-run -a python -m benchmarks.traces.to_c TRACE...
+python -m benchmarks.traces.to_c TRACE...
 """
 
 import argparse
@@ -23,10 +23,15 @@ def main() -> None:
     print("trace | form | statements | bytes of C | bytes of code | generate s | cc -O0 s | cc -O2 s | same frames")
     for path in paths:
         trace = Trace(path)
-        expected = frame_digests(["eglretrace", "-b", "-s", "-", path]) if trace.kind == "apitrace" else None
+        expected = retraced(path) if trace.kind == "apitrace" else None
         for deinlined in (False, True):
             with tempfile.TemporaryDirectory() as directory:
                 print(Path(path).name, *_measure(trace, Path(directory), deinlined, expected), sep=" | ", flush=True)
+
+
+def retraced(path: str) -> list[tuple[tuple[int, int], bytes]]:
+    """Without X11, where eglretrace draws its first frame before its window has grown, and so leaves it black."""
+    return frame_digests(["env", "WAFFLE_PLATFORM=surfaceless_egl", "eglretrace", "-b", "-s", "-", path])
 
 
 def frame_digests(command: list[str]) -> list[tuple[tuple[int, int], bytes]]:

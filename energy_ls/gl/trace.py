@@ -29,7 +29,7 @@ class Trace:
             self.kind = "apitrace"
         elif start[4:5] == b"\x08" and start[6:7] == b"\x10":  # The tags of the context and the start time.
             self.kind = "gltrace"
-        elif self._zipped and start and start[0] <= _NEWEST_APITRACE_FORMAT:
+        elif self._zipped and start and 0 < start[0] <= _NEWEST_APITRACE_FORMAT:
             self.kind = "apitrace"
         elif not start:
             raise EnergyLsError(f"{path}: the file is empty")

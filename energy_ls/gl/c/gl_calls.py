@@ -24,8 +24,7 @@ def translate_gl(into: Translation, call: Call) -> None:
     if command is None:
         raise NotReplayableError("it is not part of OpenGL ES 2.0 or of a supported extension")
     _translator(call.name)(into, command, call)
-    if not command.is_core:
-        into.extensions[command.name] = command
+    into.note_use(command)
 
 
 @cache
@@ -40,6 +39,9 @@ def _plain(into: Translation, command: Command, call: Call) -> None:
 
 def _generate(into: Translation, command: Command, call: Call) -> None:
     table = TABLES[command.parameters[1].kind]
+    if not isinstance(call.arguments[1], list):
+        into.caveat = "its names were not captured, so each object is made when it is first bound"
+        return
     for name in _names(call):
         into.emit(f"{command.name}(1, &{{}})", entry(table, into.create(table, name)))
 

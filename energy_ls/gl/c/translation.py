@@ -8,7 +8,7 @@ from energy_ls.gl import enums
 from energy_ls.gl.c.data import Data
 from energy_ls.gl.c.literals import Numbers
 from energy_ls.gl.c.names import Names
-from energy_ls.gl.c.registry import Command
+from energy_ls.gl.c.registry import Command, registry
 from energy_ls.gl.deinline.functions import Operation, Statement
 
 GENERATORS = {
@@ -16,6 +16,7 @@ GENERATORS = {
     "buffers": "glGenBuffers",
     "framebuffers": "glGenFramebuffers",
     "renderbuffers": "glGenRenderbuffers",
+    "vertex_arrays": "glGenVertexArraysOES",
 }
 
 
@@ -98,6 +99,10 @@ class Translation:
     def call(self, function: str, *arguments: Argument) -> None:
         self.emit(f"{function}({', '.join(['{}'] * len(arguments))})", *arguments)
 
+    def note_use(self, command: Command) -> None:
+        if not command.is_core:
+            self.extensions[command.name] = command
+
     def number(self, value: float, c_type: str, group: str = "") -> Argument:
         return Argument("{}", c_type, self.numbers.write(value, c_type, group))
 
@@ -113,6 +118,7 @@ class Translation:
             # OpenGL ES lets an app choose a name itself, by binding it.
             slot = self.create(table, name)
             self.emit(f"{GENERATORS[table]}(1, &{{}})", entry(table, slot))
+            self.note_use(registry().commands[GENERATORS[table]])
         if slot is None:
             raise NotReplayableError("it names an object that the trace does not create")
         return slot
