@@ -116,6 +116,7 @@ def _to_c(trace: Trace, arguments: argparse.Namespace) -> int:
 def _replay(trace: Trace, arguments: argparse.Namespace) -> int:
     from energy_ls.gl.c.project import write_project
     from energy_ls.gl.replay import build, save_frames, time_frames
+    from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
     from energy_ls.report.trace_replay import Replay, replay_json, replay_plot, replay_text, shortfall_warnings
     from energy_ls.workspace.disk import write_atomically
 
@@ -128,7 +129,8 @@ def _replay(trace: Trace, arguments: argparse.Namespace) -> int:
             raise EnergyLsError(f"{trace.path}: has no swap of buffers, so there is no frame to replay")
         size = arguments.size or (project.width, project.height)
         program, options = build(directory), ["--size", f"{size[0]}x{size[1]}", "--sync", arguments.sync]
-        timing = time_frames(program, options + ["--window"] * arguments.window, trace.warn)
+        meter = RaplRecorder() if rapl_is_readable() else None
+        timing = time_frames(program, options + ["--window"] * arguments.window, trace.warn, meter)
         if arguments.frames:
             save_frames(program, options, arguments.frames, trace.warn)
     replay = Replay(project, timing, size, arguments.window, arguments.sync)

@@ -4,14 +4,18 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+import time
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import IO
+from typing import IO, TYPE_CHECKING
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.gl.calls import Warn
+
+if TYPE_CHECKING:  # It imports numpy, which the other commands on traces do without.
+    from energy_ls.measure.meters.rapl import RaplRecorder
 
 SYNC_METHODS = ("fence", "finish", "read")
 _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|\bSWR\b|SwiftShader|lavapipe|Software|Basic Render", re.IGNORECASE)
@@ -19,11 +23,12 @@ _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|\bSWR\b|SwiftShader|lavapipe|S
 
 @dataclass(frozen=True, slots=True)
 class Timing:
-    """`metered_nj` is what the meter counted from before the first frame until the last was finished."""
+    """`metered_nj` is what `meter` counted from before the first frame until the last was finished."""
 
     renderer: str
     milliseconds: list[float]
     metered_nj: float | None = None
+    meter: str = ""
 
     @property
     def is_software(self) -> bool:
@@ -43,20 +48,25 @@ def build(project: Path) -> Path:
     return directory / "replay"
 
 
-def time_frames(program: Path, options: Sequence[str], warn: Warn, meter: Callable[[], float] | None = None) -> Timing:
-    """`meter` gives the nanojoules used so far."""
-    renderer, times, readings = "", [], []
-    with _running([program, *options, *(["--pause"] if meter else [])], warn) as (output, keyboard):
+def time_frames(program: Path, options: Sequence[str], warn: Warn, meter: "RaplRecorder | None" = None) -> Timing:
+    renderer, times, pauses = "", [], []
+    with meter or nullcontext(), _running([program, *options, "--pause"], warn) as (output, keyboard):
         for line in (each.decode(errors="replace").rstrip() for each in output):
-            if line.startswith("# pause") and meter:
-                readings.append(meter())
+            if line.startswith("# pause"):
+                pauses.append(time.time())
                 keyboard.write(b"\n")
                 keyboard.flush()
             elif line.startswith("# renderer: "):
                 renderer = line.removeprefix("# renderer: ")
             elif row := re.fullmatch(r"\d+\t([\d.]+)", line):
                 times.append(float(row[1]))
-    return Timing(renderer, times, readings[1] - readings[0] if readings else None)
+    if meter:
+        try:
+            energy = meter.trace()
+            return Timing(renderer, times, energy.nanojoules(*pauses), energy.label)
+        except EnergyLsError as error:
+            warn(str(error))
+    return Timing(renderer, times)
 
 
 def save_frames(program: Path, options: Sequence[str], directory: Path, warn: Warn) -> None:

@@ -23,7 +23,6 @@ class Replay:
     size: tuple[int, int]
     in_window: bool
     sync: str
-    meter: str | None = None
 
     @property
     def conditions(self) -> str:
@@ -64,7 +63,11 @@ def shortfall_warnings(project: Project) -> Iterator[str]:
 
 def replay_json(replay: Replay, warnings: list[str]) -> dict[str, Any]:
     timing = replay.timing
-    energy = None if timing.metered_nj is None else {"nj": timing.metered_nj, "meter": replay.meter}
+    energy = (
+        None
+        if timing.metered_nj is None
+        else {"nj": timing.metered_nj, "meter": timing.meter, "covers": _covered(timing)}
+    )
     return {
         "schema": 1,
         "frames": len(timing.milliseconds),
@@ -99,7 +102,7 @@ def replay_text(replay: Replay) -> Iterator[str]:
     yield f"\nMedian {summary['median']:.2f} ms, 95th percentile {summary['p95']:.2f} ms, total {sum(times):,.0f} ms."
     if replay.caution:
         yield replay.caution
-    yield _energy_text(replay)
+    yield _energy_text(replay.timing)
 
 
 def replay_plot(replay: Replay) -> str:
@@ -138,14 +141,18 @@ def replay_plot(replay: Replay) -> str:
     return "\n".join([*parts, "</svg>\n"])
 
 
-def _energy_text(replay: Replay) -> str:
-    energy, frames = replay.timing.metered_nj, len(replay.timing.milliseconds)
+def _energy_text(timing: Timing) -> str:
+    energy = timing.metered_nj
     if energy is None:
         return "Energy: not measured, as no meter can be read here."
-    what = (
-        "the CPU rendering in software, not GPU energy" if replay.timing.is_software else "all that this meter covers"
-    )
-    return f"Energy: {format_energy(energy)}, {format_energy(energy / frames)} a frame, by {replay.meter} ({what})."
+    each = format_energy(energy / len(timing.milliseconds))
+    return f"Energy: {format_energy(energy)}, {each} a frame. {timing.meter}: {_covered(timing)}."
+
+
+def _covered(timing: Timing) -> str:
+    if timing.is_software:
+        return "the CPU rendering in software, not GPU energy"
+    return "the processor and a GPU inside it, but no separate GPU"
 
 
 def _shortfalls_json(project: Project) -> dict[str, Any]:

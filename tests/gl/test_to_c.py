@@ -4,8 +4,12 @@ import json
 import math
 import struct
 import subprocess
+import time
+from contextlib import nullcontext
+from dataclasses import replace
 from xml.etree import ElementTree
 
+import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -18,6 +22,8 @@ from energy_ls.gl.c.project import write_project
 from energy_ls.gl.calls import Address
 from energy_ls.gl.replay import build, time_frames
 from energy_ls.gl.trace import Trace
+from energy_ls.measure.meters.trace import EnergyTrace
+from energy_ls.report.trace_replay import Replay, replay_text
 from tests.gl import traces as t
 from tests.gl.traces import call
 from tests.support import require_tool
@@ -149,6 +155,12 @@ def test_an_android_trace_is_replayed_and_what_it_lacks_is_reported(replay, tmp_
     assert [each["function"] for each in report["not_exact"]] == ["glGenVertexArraysOES", "glTexImage2D"]
 
 
+class OneWatt(nullcontext):
+    def trace(self):
+        seconds = np.array([0.0, 3600.0])
+        return EnergyTrace(time.time() - 1800 + seconds, seconds, "measured", "a steady meter")
+
+
 def test_a_window_and_a_meter(tmp_path):
     text = 'x"); exit(9); /*\\\n?' + "é\x01" * 40
     calls = [
@@ -159,13 +171,17 @@ def test_a_window_and_a_meter(tmp_path):
         call("glUniform1i", -1, -(2**31)),
         *t.frames(3, lambda n: [t.clear()]),
     ]
-    write_project(Trace(str(t.write_gltrace(tmp_path / "a.gltrace", calls))), tmp_path / "a $b c")
+    project = write_project(Trace(str(t.write_gltrace(tmp_path / "a.gltrace", calls))), tmp_path / "a $b c")
     program = build(tmp_path / "a $b c")
     assert text.encode() + b"\0" in program.read_bytes()
     shown = subprocess.run([require_tool("xvfb-run"), "-a", program, "--window"], capture_output=True, check=True)
     assert shown.stdout.splitlines()[-1].startswith(b"2\t")
-    timing = time_frames(program, [], pytest.fail, iter([5.0, 12.0]).__next__)
-    assert (len(timing.milliseconds), timing.metered_nj) == (3, 7.0)
+    timing = time_frames(program, [], pytest.fail, OneWatt())
+    assert len(timing.milliseconds) == 3
+    assert timing.metered_nj >= 0.99e6 * sum(timing.milliseconds)
+    for renderer, is_disowned in (("llvmpipe (LLVM 15)", True), ("Mali-G78", False)):
+        text = "\n".join(replay_text(Replay(project, replace(timing, renderer=renderer), (16, 16), False, "finish")))
+        assert ("not GPU energy" in text) == ("say nothing of a GPU" in text) == is_disowned
 
 
 def test_to_c_reports_its_figures_and_what_it_left_out(trace_command, tmp_path):
