@@ -45,9 +45,8 @@ def project_text(project: Project, directory: str) -> str:
     statements = counted(project.statements_before, "statement")
     if project.functions:
         ratio = project.statements_before / project.statements_after
-        statements += (
-            f" became {project.statements_after:,} ({ratio:.1f}×), with {counted(project.functions, 'function')}"
-        )
+        functions = counted(project.functions, "function")
+        statements += f" became {project.statements_after:,} ({ratio:.1f}×), with {functions}"
     return (
         f"Wrote {printable(directory)}: {counted(project.frames, 'frame')} at {project.width}×{project.height}.\n"
         f"{statements}; {project.source_bytes:,} bytes of C and {project.asset_bytes:,} of assets.\n"
