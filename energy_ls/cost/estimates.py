@@ -5,20 +5,25 @@ from functools import cached_property
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.cost.amounts import NOTHING, Amount, any_of
+from energy_ls.cost.amounts import NOTHING, Amount, any_of, recounted
 from energy_ls.cost.bounds import Bound
-from energy_ls.cost.caveats import Caveats, Gap, Status
+from energy_ls.cost.caveats import Caveats, Gap, GapKind, Status
 from energy_ls.cost.fold import Fold, View
-from energy_ls.cost.formulas import Formula
+from energy_ls.cost.formulas import ZERO, Formula
 from energy_ls.cost.loop_work import turn_work
 from energy_ls.cost.notation import Smoother, conditions, pretty
+from energy_ls.cost.prover import holds
 from energy_ls.cost.summaries import method_work, new_fold
+from energy_ls.cost.unknowns import is_input
+from energy_ls.cost.values import values_of
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
 from energy_ls.ir.statements import Body, ForEach, Loop
 from energy_ls.ir.traversal import walk
 from energy_ls.models.model import Model
 from energy_ls.program.program import Program
+
+_MAX_COMPARED = 12
 
 
 class Estimate:
@@ -39,7 +44,10 @@ class Estimate:
 
     @property
     def assumes(self) -> list[str]:
-        needs = [*self.caveats.needs, *self.upper.needs, *self.lower.needs]
+        needs = sorted({*self.caveats.needs, *self.upper.needs, *self.lower.needs}, key=repr)
+        for need in needs[::-1] if len(needs) <= _MAX_COMPARED else ():
+            if holds(need, [other for other in needs if other != need], by_type=True):
+                needs.remove(need)
         return [*conditions(needs), *sorted(self.caveats.notes)]
 
     @property
@@ -51,8 +59,11 @@ class Estimate:
 
     @property
     def label(self) -> str:
-        suffix = {"bounded": "a call", "endless": "a turn, endless", "unknown": "a call, no bound"}[self.status]
-        return f"{self.figure} {suffix}"
+        return self.label_per("call")
+
+    def label_per(self, unit: str) -> str:
+        suffix = {"bounded": f"a {unit}", "endless": "a turn, endless", "unknown": f"a {unit}, no bound"}
+        return f"{self.figure} {suffix[self.status]}"
 
 
 class LoopCost(NamedTuple):
@@ -102,9 +113,12 @@ def loop_cost(program: Program, method_id: MethodId, loop: Loop | ForEach) -> Lo
         return any_of([*([] if turn.full is None else [turn.full]), *turn.leaving.values()], upper=fold.upper)
 
     body = _body(program, method_id)
-    turns = new_fold(program, body, View()).values.turns(loop)
-    costs = _estimate(program, body, one_turn), node_cost(program, method_id, loop)
-    return LoopCost(loop, turns.most, turns.fewest, *costs, turns.reason)
+    values = values_of(program, method_id)
+    turns = values.turns(loop)
+    most = None if turns.most is None else values.over_turns(turns.most, upper=True)
+    least = values.over_turns(turns.fewest, upper=False) or ZERO
+    reason = turns.reason or ("it depends on a loop that has none" if most is None else "")
+    return LoopCost(loop, most, least, _estimate(program, body, one_turn), node_cost(program, method_id, loop), reason)
 
 
 def loop_costs(program: Program, method_id: MethodId) -> list[LoopCost]:
@@ -119,9 +133,21 @@ def loops_in(program: Program, method_id: MethodId) -> tuple[Loop | ForEach, ...
     return tuple(sorted((node for node in nodes if isinstance(node, Loop | ForEach)), key=lambda loop: loop.start))
 
 
+def over_turns(fold: Fold, count: Formula) -> Formula:
+    """A count that depends on the counter of a loop with no bound is taken on that loop's first turn."""
+    found = fold.values.over_turns(count, upper=fold.upper)
+    if found is None:
+        fold.gap(fold.body.root, GapKind.UNBOUNDED, "it depends on a loop that has no bound", "a loop")
+        return count.substitute({each: ZERO for each in count.symbols if not is_input(each)})
+    return found
+
+
 def _estimate(program: Program, body: Body, work: Callable[[Fold], Amount]) -> Estimate:
     def side(fold: Fold) -> Amount:
-        return work(fold)
+        amount = work(fold)
+        if all(is_input(each) for count in amount for each in count.symbols):
+            return amount
+        return recounted(amount, lambda count: over_turns(fold, count))
 
     upper = new_fold(program, body, View())
     model = program.model(body.language)

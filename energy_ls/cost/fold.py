@@ -7,6 +7,7 @@ from energy_ls.core.spans import Spanned
 from energy_ls.cost.amounts import NOTHING, Amount, Tally, added, any_of, either
 from energy_ls.cost.caveats import Caveats, Gap, GapKind
 from energy_ls.cost.formulas import ONE, Formula
+from energy_ls.cost.gotos import Skippable, arranged_blocks
 from energy_ls.cost.prices import prices, vocabulary
 from energy_ls.cost.reach import UNSETTLED_LEVELS
 from energy_ls.cost.values import Values, values_of
@@ -36,6 +37,7 @@ from energy_ls.ir.statements import (
     Switch,
     Try,
 )
+from energy_ls.ir.traversal import find_all
 from energy_ls.program.constants import constant_value
 from energy_ls.program.program import Program
 
@@ -51,7 +53,8 @@ _FREE = (Literal, This)
 class View(NamedTuple):
     """`levels` is how much further unsettled callees are followed.
 
-    The parts of a tally are operations, or with `by_place` the nanojoules spent in each statement of each method.
+    The parts of a tally are operations, or with `by_place` the nanojoules spent in each statement of each method
+    and the calls of each method.
     """
 
     upper: bool = True
@@ -93,6 +96,7 @@ class Fold:
         """Set it to a list to have it filled."""
         self.may_throw = False
         self._pricing = pricing
+        self._arranged = arranged_blocks(program, body.method.id)
         self._place: Node = body.root
 
     @property
@@ -101,7 +105,14 @@ class Fold:
 
     def whole(self) -> Exits:
         entry = self.priced(self.vocabulary.entry_operations(self.body), self.body.root)
-        return after(entry, self.statement(self.body.root))
+        if self.view.by_place:
+            entry = added(entry, {ONE: Tally(0, 0, 0, {self.body.method.id: 1})})
+        exits = after(entry, self.statement(self.body.root))
+        for label in sorted(str(end[1]) for end in exits if end and end[0] is JumpKind.GOTO):
+            jump = next(each for each in find_all(self.body.root, Jump) if each.label == label)
+            reason = f"`goto {label}` jumps into a loop or a branch"
+            self.gap(jump, GapKind.UNBOUNDED, reason, f"a goto in {self.program.name_of(self.body.method.id)}")
+        return exits
 
     def statement(self, node: Node, labels: tuple[str, ...] = ()) -> Exits:
         threw_before, self.may_throw = self.may_throw, False
@@ -158,7 +169,8 @@ class Fold:
     def _statement(self, node: Node, labels: tuple[str, ...]) -> Exits:
         match node:
             case Block():
-                return self._sequence(node.statements)
+                exits = self._sequence(self._arranged.get(node, node.statements))
+                return self._landed(exits, (JumpKind.GOTO, node.label)) if isinstance(node, Skippable) else exits
             case If():
                 test = self.step(node.condition, (node.condition,), self.vocabulary.operations_of(node))
                 truth = self.truth(node.condition)
@@ -243,14 +255,14 @@ class Fold:
                 pending.append(node.left)
                 continue
             elif type(node) is StatementValue:
-                amount = added(amount, self._inner_statement(node.statement))
+                amount = added(amount, self.inner_statement(node.statement))
                 continue
             elif type(node) is Opaque and node.is_syntax_error:
                 self.gap(node, GapKind.UNBOUNDED, "this code does not parse", "a syntax error")
             pending += children(node)
         return added(amount, self.priced(performed, place))
 
-    def _inner_statement(self, statement: Node) -> Amount:
+    def inner_statement(self, statement: Node) -> Amount:
         """Its work is part of the step that it stands in."""
         spent, self.spent = self.spent, None
         exits = self.statement(statement)

@@ -212,7 +212,7 @@ def product(parts: Iterable[Formula]) -> Formula:
 
 def apply(function: str, arguments: Iterable[Formula], base: Number = 0) -> Formula:
     """`floor` and `truncate` round; `digits` counts the digits in a base, none below 1; `exp` raises the base to
-    its argument, and `power` its argument to the base; `log2` is 0 below 1."""
+    its argument, and `power` its argument to the base; `log2` is 0 below 1; `group` is a pair of brackets."""
     given = tuple(arguments)
     values = [value for each in given if (value := each.value) is not None]
     if len(values) == len(given):
@@ -285,6 +285,7 @@ _NEVER_NEGATIVE = ("digits", "exp", "power", "log2")
 _FUNCTIONS: dict[str, Callable[..., Number]] = {
     "max": lambda _, first, second: max(first, second),
     "min": lambda _, first, second: min(first, second),
+    "group": lambda _, value: value,
     "floor": lambda _, value: math.floor(value),
     "truncate": lambda _, value: math.trunc(value),
     "digits": _digits,

@@ -1,12 +1,18 @@
 """The work inside a call whose source the project does not have."""
 
-from energy_ls.cost.amounts import NOTHING, Amount, added, repeated
+from fractions import Fraction
+
+from energy_ls.cost.amounts import NOTHING, Amount, Tally, added, repeated
+from energy_ls.cost.binding import bound_at
 from energy_ls.cost.caveats import GapKind
 from energy_ls.cost.fold import Fold
-from energy_ls.cost.formulas import number
+from energy_ls.cost.formulas import number, positive, total
+from energy_ls.cost.lambdas import may_run_lambda
+from energy_ls.cost.library import Behaviour, behaviour_of, size_slot
+from energy_ls.cost.outcomes import Site
 from energy_ls.cost.prices import TEXTURE, TEXTURE_BYTE
 from energy_ls.ir.declarations import CONSTRUCTOR
-from energy_ls.ir.expressions import Call
+from energy_ls.ir.expressions import Call, Lambda
 from energy_ls.ir.operations import library_operation
 from energy_ls.ir.types import OBJECT, UNKNOWN, simple_name
 from energy_ls.program.resources import Construction, file_loaded_by, find_asset, resource_built_by
@@ -18,11 +24,18 @@ def library_work(fold: Fold, call: Call) -> Amount:
     if call.name == CONSTRUCTOR and fold.prices[TEXTURE] and (size := _texture_bytes(fold, call)):
         per_byte = repeated(fold.priced((TEXTURE_BYTE,), call), number(size))
         return added(fold.priced((TEXTURE,), call), per_byte)
-    if call.target and fold.prices[operation := library_operation(call.target)]:
-        return fold.priced((operation,), call)
-    name = called_name(call)
-    fold.gap(call, GapKind.UNPRICED, f"the model has no cost for {name}", name)
-    return NOTHING
+    name, behaviour = called_name(call), behaviour_of(fold.program, call)
+    growing = _growing_work(fold, call, name, behaviour) if behaviour else None
+    operation = library_operation(call.target) if call.target else ""
+    if operation and fold.prices[operation]:
+        if not (behaviour and behaviour.runs_function) and any(isinstance(each, Lambda) for each in call.arguments):
+            fold.gap(call, GapKind.UNPRICED, f"what the lambda given to {name} does is left out", "a lambda")
+        return added(fold.priced((operation,), call), growing or NOTHING)
+    if growing is None:
+        is_lambda = call.target is not None and may_run_lambda(fold.program, call)
+        reason = f"{name} may run a lambda, which is left out" if is_lambda else f"the model has no cost for {name}"
+        fold.gap(call, GapKind.UNPRICED, reason, name)
+    return growing or NOTHING
 
 
 def called_name(call: Call) -> str:
@@ -31,6 +44,21 @@ def called_name(call: Call) -> str:
         return f"new {owner}"
     is_named = call.owner != UNKNOWN and owner.isidentifier()
     return f"{owner}.{call.name}" if is_named else call.name or "a call through a pointer"
+
+
+def _growing_work(fold: Fold, call: Call, name: str, behaviour: Behaviour) -> Amount | None:
+    if behaviour.work is None:
+        return None
+    if not fold.upper and not behaviour.is_exact:
+        return NOTHING
+    turn = fold.priced(behaviour.turn, call)
+    for function in call.arguments if behaviour.runs_function else ():
+        if isinstance(function, Lambda):
+            turn = added(turn, fold.inner_statement(function.body))
+        elif function is call.arguments[-1] and not size_slot(fold.program, function.type):
+            fold.gap(call, GapKind.UNPRICED, f"what the function given to {name} does is left out", "a lambda")
+    times = bound_at(fold, call, name, {positive(behaviour.work): Tally(1, 1, 1, {})}, Site.written_out)
+    return repeated(turn, total(count * Fraction(tally.nj).limit_denominator() for count, tally in times.items()))
 
 
 def _texture_bytes(fold: Fold, call: Call) -> int | None:

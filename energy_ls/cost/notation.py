@@ -51,28 +51,64 @@ class Smoother:
         inner = [self.smooth(each, upper=upper) for each in atom.arguments]
         first = inner[0]
         if clamped(atom) is not None:
-            return self._unclamped(first)
+            return self._unclamped(first, is_safe=is_alone and not upper)
         if atom.function in ("floor", "truncate"):
             if atom.function == "truncate":
                 self.needs[first] = None
             rounded = first if upper else first - rounding_slack(atom.arguments[0])
             return rounded if upper or is_alone or not atom.is_natural else self._unclamped(rounded)
         if atom.function == "digits":
-            return self._logarithm(first) / Fraction(math.log2(atom.base)) + int(upper)
-        return self._logarithm(first) if atom.function == "log2" else apply(atom.function, inner, atom.base)
+            return self._logarithm(first, upper) / Fraction(math.log2(atom.base)) + int(upper)
+        if atom.function == "exp" and (power := _as_power(atom.base, first)) is not None:
+            return power
+        return self._logarithm(first, upper) if atom.function == "log2" else apply(atom.function, inner, atom.base)
 
-    def _unclamped(self, formula: Formula) -> Formula:
-        rises = any(factor > 0 for term, factor in formula.terms.items() if term)
+    def _unclamped(self, formula: Formula, *, is_safe: bool = False) -> Formula:
+        """`is_safe` if the result may as well be negative."""
+        formula = _ungrouped(formula)
         varying = formula - formula.offset
+        rises = any(factor > 0 for factor in varying.terms.values())
         is_opposed = any(each - each.offset == -varying for each in self.needs)
         if not rises or is_opposed or formula.offset < -_SMALL_INPUT:
             return positive(formula)
-        self.needs[formula] = None
-        return formula
+        if not is_safe:
+            self.needs[formula] = None
+        return _grouped(varying) + formula.offset
 
-    def _logarithm(self, formula: Formula) -> Formula:
+    def _logarithm(self, formula: Formula, upper: bool) -> Formula:
+        formula = _ungrouped(formula)
+        scale = max((abs(Fraction(factor)) for term, factor in formula.terms.items() if term), default=Fraction(1))
         self.needs[formula - 1] = None
-        return apply("log2", (formula,))
+        formula /= scale
+        formula -= min(formula.offset, 0) if upper else max(formula.offset, 0) * (formula - formula.offset).is_natural
+        return apply("log2", (formula,)) + Fraction(math.log2(scale))
+
+
+def _grouped(formula: Formula) -> Formula:
+    """`hi - lo` reads best as one quantity, not multiplied out."""
+    if len(formula.terms) < 2 or all(factor > 0 for factor in formula.terms.values()):
+        return formula
+    scale = max(formula.terms.values())
+    return apply("group", (formula / scale,)) * scale
+
+
+def _ungrouped(formula: Formula) -> Formula:
+    return formula.replace_atoms(
+        lambda atom: atom.arguments[0] if isinstance(atom, Applied) and atom.function == "group" else of(atom)
+    )
+
+
+def _as_power(base: Number, exponent: Formula) -> Formula | None:
+    """`2 ^ (log2(n) + 1)` is `2 * n`."""
+    varying = exponent - exponent.offset
+    logarithm = next(iter(varying.atoms)) if len(varying.terms) == 1 else None
+    slope = varying.slope(logarithm) if logarithm else None
+    if not slope or not isinstance(logarithm, Applied) or logarithm.function != "log2":
+        return None
+    degree, inner = Fraction(round(float(slope) * math.log2(base), 6)), logarithm.arguments[0]
+    inner = _grouped(inner - inner.offset) + inner.offset
+    raised = inner ** int(degree) if degree.denominator == 1 else apply("power", (inner,), degree)
+    return raised * apply("exp", (number(exponent.offset),), base)
 
 
 def rounding_slack(formula: Formula) -> Number:
@@ -105,10 +141,15 @@ def conditions(needs: Iterable[Formula]) -> list[str]:
     tightest: dict[Formula, Number] = {}
     for need in needs:
         if need.value is None and not need.is_natural:
+            need = _ungrouped(Smoother().smooth(need, upper=False)) if _is_rounded(need) else _ungrouped(need)
             need /= min(abs(Fraction(factor)) for term, factor in need.terms.items() if term)
             varying = need - need.offset
             tightest[varying] = min(need.offset, tightest.get(varying, need.offset))
     return sorted(_condition(varying, offset) for varying, offset in tightest.items())
+
+
+def _is_rounded(formula: Formula) -> bool:
+    return any(isinstance(atom, Applied) and atom.function in ("floor", "truncate") for atom in formula.atoms)
 
 
 def _condition(varying: Formula, offset: Number) -> str:
@@ -127,7 +168,7 @@ def _atom_growth(atom: Atom) -> Growth:
     if atom.function in ("digits", "log2"):
         return (1, 0) if math.isinf(degree) else (0, int(bool(degree or logs)))
     if atom.function == "exp":
-        return (math.inf, 0) if degree or logs else (0, 0)
+        return (math.inf, 0) if degree else (math.log2(atom.base) * logs, 0)
     return (degree * float(atom.base), logs) if atom.function == "power" else (degree, logs)
 
 
@@ -142,6 +183,8 @@ class _Writer:
         self._is_pretty = times != "*"
 
     def write(self, formula: Formula) -> str:
+        if len(formula.terms) - bool(formula.offset) == 1 and (formula - formula.offset).atom:
+            formula = _ungrouped(formula)
         ordered = sorted(formula.terms.items(), key=lambda item: (item[1] < 0, item[0]))
         ordered.sort(key=lambda item: (term_growth(item[0]), bool(item[0])), reverse=True)
         if len(ordered) == 2 and ordered[0][1] < 0 < ordered[1][1]:
@@ -172,6 +215,6 @@ class _Writer:
             return f"{inner(number(atom.base))}^{grouped}"
         if atom.function == "power":
             return f"{grouped}^{inner(number(atom.base))}"
-        if atom.function in ("floor", "truncate"):
+        if atom.function in ("floor", "truncate", "group"):
             return grouped
         return f"{atom.function}({', '.join(map(inner, atom.arguments))})"

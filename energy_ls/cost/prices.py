@@ -12,6 +12,8 @@ from energy_ls.ir.statements import Body, ForEach, Loop
 from energy_ls.models.model import Model
 from energy_ls.program.program import Program
 
+TRUSTED = "trusted"
+"""One nanojoule of a cost that an annotation states."""
 TEXTURE = "texture.load"
 TEXTURE_BYTE = "texture.load.byte"
 
@@ -28,6 +30,7 @@ class Prices(dict[str, Energy | None]):
 
     def __init__(self, model: Model) -> None:
         self.model = model
+        self[TRUSTED] = Energy(1, 1, 1)
         if upload := model.texture_upload:
             self.update({TEXTURE: upload.fixed.energy, TEXTURE_BYTE: upload.per_byte.energy})
 

@@ -4,8 +4,9 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.cost.amounts import NOTHING, Amount, added
+from energy_ls.cost.amounts import NOTHING, Amount, added, recounted
 from energy_ls.cost.bounds import Bound
+from energy_ls.cost.estimates import over_turns
 from energy_ls.cost.fold import Spent, View
 from energy_ls.cost.summaries import new_fold
 from energy_ls.ir.cfg import build_cfg, evaluated_part
@@ -29,9 +30,10 @@ def steps_of(program: Program, method_id: MethodId) -> Sequence[Spent]:
     if body is None:
         return ()
     fold = new_fold(program, body, View())
-    spent = fold.spent = []
+    spent: list[Spent] = []
+    fold.spent = spent
     fold.whole()
-    return spent
+    return [step._replace(once=recounted(step.once, lambda count: over_turns(fold, count))) for step in spent]
 
 
 def block_costs(program: Program, method_id: MethodId) -> Iterator[BlockCost]:

@@ -1,5 +1,6 @@
 """What is known of how often a loop turns."""
 
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from energy_ls.cost.formulas import ZERO, Formula, Symbol
@@ -14,6 +15,7 @@ class Turns(NamedTuple):
     """
 
     counter: Symbol
+    counters: frozenset[Symbol]
     most: Formula | None = None
     full: Formula | None = None
     least: Formula = ZERO
@@ -23,3 +25,6 @@ class Turns(NamedTuple):
     facts: tuple[Formula, ...] = ()
     needs: frozenset[Formula] = frozenset()
     notes: frozenset[str] = frozenset()
+    share: Symbol | None = None
+    """Stands for its full turns, if the loop around it knows their sum over all its own turns: see `shares`."""
+    shares: Mapping[Symbol, Formula] = {}

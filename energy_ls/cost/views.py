@@ -2,13 +2,17 @@
 
 from typing import NamedTuple
 
+from energy_ls.core.energy import format_energy
+from energy_ls.core.queries import query
 from energy_ls.core.spans import Location
 from energy_ls.cost.bounds import Bound
-from energy_ls.cost.estimates import Estimate, loop_costs, method_cost
-from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.estimates import loop_costs, method_cost
+from energy_ls.cost.framing import power_words
 from energy_ls.cost.loop_work import header_of
+from energy_ls.cost.profiles import frame_profile
 from energy_ls.cost.steps import steps_of
 from energy_ls.ir.declarations import INITIALISER, MethodId
+from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.program.program import Program
 
 
@@ -50,8 +54,12 @@ def methods_in(program: Program, path: str, *, initialisers: bool = False) -> li
 
 
 def method_label(program: Program, method_id: MethodId) -> str | None:
+    """For a frame callback, also what its cost comes to in watts."""
     estimate = method_cost(program, method_id)
-    return _label(program, estimate, is_frame_code(program, method_id)) if estimate else None
+    if estimate is None or not is_frame_callback(program, method_id):
+        return estimate.label if estimate else None
+    label, energy = estimate.label_per("frame"), estimate.upper.at({})
+    return f"{label} · {power_words(program, estimate.model, energy.nj)}" if energy and energy.nj else label
 
 
 def method_labels(program: Program, path: str) -> list[Label]:
@@ -86,19 +94,28 @@ def line_costs(program: Program, path: str) -> list[LineCost]:
 
 
 def hot_spots(program: Program, limit: int = 50) -> list[HotSpot]:
+    """Frame callbacks, and the methods that they spend most in; then other methods by the cost of one call."""
+    in_frames = frame_profile(program)
+    ranked = sorted(
+        (method_id not in in_frames, -in_frames.get(method_id, nj), method_id)
+        for path in program.index.paths
+        for method_id, nj in _typical_costs(program, path)
+    )
     spots = []
-    for path in program.index.paths:
-        for method_id in methods_in(program, path):
-            if estimate := method_cost(program, method_id):
-                per_frame, nj = is_frame_code(program, method_id), estimate.upper.typical_nj
-                label = _label(program, estimate, per_frame)
-                name = program.name_of(method_id)
-                spots.append(HotSpot(program.locate_name(method_id), name, nj, label, per_frame, method_id))
-    return sorted(spots, key=lambda spot: (not spot.per_frame, -spot.nj, spot.location))[:limit]
+    for is_outside, negated, method_id in ranked[:limit]:
+        is_callee = not is_outside and not is_frame_callback(program, method_id)
+        label = f"≈ {format_energy(-negated)} a frame in itself" if is_callee else method_label(program, method_id)
+        where, name = program.locate_name(method_id), program.name_of(method_id)
+        spots.append(HotSpot(where, name, -negated, label or "", not is_outside, method_id))
+    return spots
 
 
-def _label(program: Program, estimate: Estimate, per_frame: bool) -> str:
-    energy = estimate.upper.at({})
-    if not per_frame or not energy or not energy.nj:
-        return estimate.label
-    return f"{estimate.label} · {power_words(program, estimate.model, energy.nj)}"
+@query
+def _typical_costs(program: Program, path: str) -> tuple[tuple[MethodId, float], ...]:
+    return tuple((each, nj) for each in methods_in(program, path) if (nj := _typical_cost(program, each)) is not None)
+
+
+@query
+def _typical_cost(program: Program, method_id: MethodId) -> float | None:
+    estimate = method_cost(program, method_id)
+    return estimate.upper.typical_nj if estimate else None

@@ -1,0 +1,78 @@
+"""Puts work that is in terms of a callee's inputs into terms of the caller's."""
+
+from collections.abc import Callable, Iterable
+
+from energy_ls.cost.amounts import Amount, recounted
+from energy_ls.cost.caveats import GapKind
+from energy_ls.cost.fold import Fold
+from energy_ls.cost.formulas import ZERO, Formula, Symbol, TooComplexError, number, of
+from energy_ls.cost.notation import conditions
+from energy_ls.cost.outcomes import Site
+from energy_ls.cost.values import NO_ALIASES
+from energy_ls.ir.expressions import Call
+
+RECURSION = Symbol("recursion", "recursion")
+"""Counts the calls that a method makes of itself, until its recurrence is solved."""
+RECURSION.is_natural = True
+
+MAX_COUNTS = 60
+
+Translate = Callable[[Site, Formula], Formula]
+
+
+def bound_at(fold: Fold, call: Call, name: str, amount: Amount, translate: Translate = Site.inside) -> Amount:
+    """Work that depends on a value which is not known here is counted as if that value were 1."""
+    if all(not count.symbols for count in amount):
+        return amount
+    values = fold.values
+
+    def translated(count: Formula) -> Formula:
+        reason = "its formula grows too large"
+        try:
+            site = values.site(call)
+            here = translate(site, count)
+            found = values.count(here, site.state.facts, site.counters, upper=fold.upper)
+            if found is not None:
+                return found
+            reason = values.why_unknown(here)
+        except TooComplexError:
+            pass
+        if not fold.upper:
+            return ZERO
+        _give_up(fold, call, name, reason)
+        return _as_if_one(count)
+
+    result = recounted(amount, translated)
+    if len(result) <= MAX_COUNTS:
+        return result
+    if fold.upper:
+        _give_up(fold, call, name, "it depends on too many inputs")
+    return recounted(result, lambda count: _as_if_one(count) if fold.upper else ZERO if count.symbols else count)
+
+
+def require_at(fold: Fold, call: Call, name: str, needs: Iterable[Formula], notes: frozenset[str]) -> None:
+    """What a callee takes for granted has to follow from what its caller does."""
+    fold.caveats.notes |= notes
+    for need in sorted(needs, key=repr):
+        try:
+            site = fold.values.site(call)
+            found = fold.values.needs([site.inside(need)], site.state.facts)
+        except TooComplexError:
+            found = None
+        if found is None:
+            _give_up(fold, call, name, f"it needs {', '.join(conditions([need]))}, which may not hold here")
+        else:
+            fold.caveats.needs |= found
+    if NO_ALIASES in notes and fold.values.knows(call) and fold.values.site(call).has_aliases():
+        _give_up(fold, call, name, "it is given the same collection twice")
+
+
+def _give_up(fold: Fold, call: Call, name: str, reason: str) -> None:
+    where = fold.program.name_of(fold.body.method.id)
+    fold.gap(call, GapKind.UNBOUNDED, f"this call of {name} has no bound: {reason}", f"the call of {name} in {where}")
+
+
+def _as_if_one(count: Formula) -> Formula:
+    if RECURSION in count.symbols:
+        return of(RECURSION)
+    return number(min(max(count.evaluate(lambda _: 1), 0), 1)) if count.symbols else count

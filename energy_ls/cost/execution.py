@@ -1,0 +1,154 @@
+"""Runs a body once, on symbols, and notes what it learns about each loop and call."""
+
+from collections.abc import Callable, Mapping
+
+from energy_ls.cost.arithmetic import Value
+from energy_ls.cost.calling import Calling
+from energy_ls.cost.changes import EVERYTHING, changes_in, is_struct
+from energy_ls.cost.formulas import of
+from energy_ls.cost.gotos import Skippable, arranged_blocks
+from energy_ls.cost.looping import LoopRun, Unsettled
+from energy_ls.cost.memory import Memory, State, is_tracked
+from energy_ls.cost.outcomes import Outcome
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Lambda, Local, Node, StatementValue, Variable
+from energy_ls.ir.statements import (
+    Block,
+    Declare,
+    Evaluate,
+    ForEach,
+    If,
+    Jump,
+    JumpKind,
+    Labelled,
+    Loop,
+    Parallel,
+    Statement,
+    Switch,
+    Try,
+)
+
+Target = tuple[JumpKind, str | None]
+
+
+class Execution(Calling):
+    """`refused` are the loops whose bounds rested on something that turned out not to hold, with the reasons."""
+
+    def __init__(self, memory: Memory, outcome: Callable[[MethodId], Outcome], refused: Mapping[Node, str]) -> None:
+        super().__init__(memory, outcome)
+        self.refused = refused
+        self.loops: dict[Node, Unsettled] = {}
+        self.jumps: list[tuple[Target, State]] = []
+        self.result = Variable(0, 0, "", memory.body.method.returns)
+        self.running: list[LoopRun] = []
+        self._arranged = arranged_blocks(memory.program, memory.body.method.id)
+
+    def run(self, node: Node, state: State, labels: tuple[str, ...] = ()) -> State:
+        """Uses up `state`, and gives the state in which the statement runs on."""
+        match node:
+            case Evaluate():
+                self.value(node.expression, state)
+            case Declare():
+                self._declare(node, state)
+            case Block():
+                waiting = len(self.jumps)
+                for statement in self._arranged.get(node, node.statements):
+                    state = self.run(statement, state)
+                if isinstance(node, Skippable):
+                    return self.memory.merged([state, *self.landing(waiting, (JumpKind.GOTO, node.label))])
+            case If():
+                when_true, when_false, _ = self.branch(node.condition, state)
+                otherwise = self.run(node.otherwise, when_false) if node.otherwise else when_false
+                return self.memory.merged([self.run(node.then, when_true), otherwise])
+            case Loop() | ForEach():
+                return LoopRun(self, node, labels).run(state)
+            case Jump():
+                return self._jump(node, state)
+            case Switch():
+                return self._switch(node, state)
+            case Labelled():
+                waiting = len(self.jumps)
+                state = self.run(node.body, state, (*labels, node.label))
+                return self.memory.merged([state, *self.landing(waiting, (JumpKind.BREAK, node.label))])
+            case Try():
+                return self._try(node, state)
+            case Parallel():
+                for task in node.tasks:
+                    self.run(task, state.copy())
+                self.forget_changes(state, node)
+            case _:
+                self.value(node, state)
+        return state
+
+    def landing(self, since: int, *targets: Target) -> list[State]:
+        """Takes the jumps that end here."""
+        landed = [state for target, state in self.jumps[since:] if target in targets]
+        self.jumps[since:] = [each for each in self.jumps[since:] if each[0] not in targets]
+        return landed
+
+    def inner_code(self, node: Lambda | StatementValue, state: State) -> None:
+        if isinstance(node, StatementValue):
+            waiting = len(self.jumps)
+            end = self.run(node.statement, state.copy())
+            state.become(self.memory.merged([end, *self.landing(waiting, (JumpKind.YIELD, None))]))
+            return
+        self.forget_changes(state, node.body)
+        inner, jumps, running = state.copy(), self.jumps, self.running
+        if not self.runs_lambdas_now:
+            self.memory.forget(inner, EVERYTHING)
+        self.jumps, self.running = [], []
+        self.run(node.body, inner)
+        self.jumps, self.running = jumps, running
+
+    def forget_changes(self, state: State, *nodes: Node) -> None:
+        changes = changes_in(self.program, self.memory.body, *nodes)
+        for variable, assignments in changes.variables.items():
+            self.assign(Local(assignments[0].start, assignments[0].end, variable.type, variable), None, state)
+        self.memory.forget(state, changes.marks)
+        if any(is_resized for _, is_resized in changes.places):
+            self.memory.forget_own_sizes(state)
+
+    def _declare(self, node: Declare, state: State) -> None:
+        variable = node.variable
+        value: Value = self.value(node.value, state) if node.value else None
+        if is_struct(variable.type) or (value is None and is_tracked(variable.type)):
+            value = of(
+                self.memory.unknown(
+                    variable.type, node.value or Local(variable.start, variable.end, variable.type, variable)
+                )
+            )
+        self.assign(Local(variable.start, variable.end, variable.type, variable), value, state)
+
+    def _jump(self, node: Jump, state: State) -> State:
+        value = self.value(node.value, state) if node.value else None
+        if node.kind is JumpKind.RETURN and value is not None:
+            state.locals[self.result] = value
+        self.jumps.append(((node.kind, node.label), state))
+        return state.copy(is_dead=True)
+
+    def _switch(self, node: Switch, state: State) -> State:
+        self.value(node.subject, state)
+        waiting, following = len(self.jumps), state.copy(is_dead=True)
+        for case in node.cases:
+            chosen = state.copy()
+            if case.guard:
+                self.forget_changes(state, case.guard)
+                self.value(case.guard, chosen)
+            following = self.run(case.body, self.memory.merged([chosen, following]))
+        unmatched = [] if any(case.is_default for case in node.cases) else [state]
+        return self.memory.merged([following, *unmatched, *self.landing(waiting, (JumpKind.BREAK, None))])
+
+    def _try(self, node: Try, state: State) -> State:
+        waiting, anywhere = len(self.jumps), state.copy()
+        guarded: list[Statement] = [*node.resources, node.body]
+        for statement in guarded:
+            state = self.run(statement, state)
+        self.forget_changes(anywhere, *guarded)
+        state = self.memory.merged([state, *(self.run(catch.body, anywhere.copy()) for catch in node.catches)])
+        if node.cleanup:
+            leaving = [each for _, each in self.jumps[waiting:]]
+            self.forget_changes(anywhere, *node.catches)
+            self.run(node.cleanup, anywhere)
+            for each in (state, *leaving):
+                self.forget_changes(each, node.cleanup)
+        return state

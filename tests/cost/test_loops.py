@@ -1,0 +1,109 @@
+import pytest
+
+from energy_ls.cost.estimates import loop_costs, method_cost
+from energy_ls.cost.notation import Smoother, plain
+from tests.cost.support import java_class, load_priced
+from tests.support import method_named
+
+AROUND = """
+    static final int N = 8;
+    int size, sink; int[] data; List<String> names; boolean flag;
+    private final int[] table = new int[12];
+    enum Colour { RED, GREEN, BLUE }
+    int size() { return size; }
+    void grow() { size++; }
+    void note() { names.add(""); }
+    static int twice(int n) { return 2 * n; }
+    int any() { return names.hashCode(); }
+"""
+PARAMETERS = "int n, int m, int[] a, int[][] grid, List<String> xs, String s"
+
+BOUNDED = {
+    "for (int i = 0; i < n; i++) sink++;": ["n"],
+    "for (int i = n; i >= 1; i--) sink++;": ["n"],
+    "for (int i = 0; i < 100; i += 7) sink++;": ["15"],
+    "for (int i = m; i < m + 18; i++) sink++;": ["18"],
+    "for (int i = 0; i != n; i++) sink++;": ["n"],
+    "for (int i = 1; i <= 1024; i *= 2) sink++;": ["11"],
+    "for (int i = 1; i < n; i <<= 1) sink++;": ["log2(n) + 1"],
+    "while (n > 1) n /= 2;": ["log2(n)"],
+    "while (n-- > 0) sink++;": ["n"],
+    "int i = 0; do { i++; } while (i < 25);": ["25"],
+    "do { sink++; } while (false);": ["1"],
+    "int i = 0; while (true) { if (i >= n) break; i++; }": ["n + 1"],
+    "for (int i = 0; i < n; i++) { if (flag) continue; if (a[i] > 0) i++; }": ["n"],
+    "for (int v : a) sink += v;": ["a.length"],
+    "for (String x : xs) sink++;": ["xs.size()"],
+    "for (int i = 0; i < s.length(); i++) sink++;": ["s.length()"],
+    "for (Iterator<String> it = xs.iterator(); it.hasNext();) if (it.next() == null) it.remove();": ["xs.size()"],
+    "for (int i = 0; i < xs.size(); i++) if (flag) xs.remove(i--);": ["xs.size()"],
+    "while (!xs.isEmpty()) xs.remove(0);": ["xs.size()"],
+    "for (int[] row : grid) for (int v : row) sink++;": ["grid.length", "grid[].length"],
+    "for (int i = 0; i < size(); i++) sink++;": ["size"],
+    "for (size = 0; size < n; size++) sink++;": ["n"],
+    "for (int i = 0; i < twice(n); i++) sink++;": ["2*n"],
+    "for (int i = 0; i < N * N; i++) sink++;": ["64"],
+    "for (int v : table) sink++;": ["12"],
+    "for (Colour c : Colour.values()) sink++;": ["3"],
+    "for (int v : new int[n]) sink++;": ["n"],
+    "for (int i = 0; i < Math.min(n, 5); i++) sink++;": ["min(n, 5)"],
+    "for (int i = 0; i < (any() & 15); i++) sink++;": ["15"],
+    "for (float x = 0; x < 90; x += 30) sink++;": ["3"],
+    "for (int i = 2; i * i <= 100; i++) sink++;": ["9"],
+    "int l = 0, r = n; while (l < r) { if (flag) l++; else r--; }": ["n"],
+    "int i = 0, j = 0; while (i < n && j < m) { if (flag) i++; else j++; }": ["m + n - 1"],
+    "for (int i = 0; i < n; i++) for (int j = 0; j < i; j++) sink++;": ["n", "n - 1"],
+    "int c = 0; for (int v : a) if (v > 0) c++; for (int i = 0; i < c; i++) sink++;": ["a.length", "a.length"],
+    "List<String> own = new ArrayList<>(); for (String x : xs) own.add(x); for (String x : own) sink++;": [
+        "xs.size()",
+        "xs.size()",
+    ],
+}
+
+UNBOUNDED = {
+    "for (int i = 0; i < n; i++) n++;": "`n` and `i` may not get nearer",
+    "for (int i = 0; i < n; i++) if (flag) i--;": "`i` may not get nearer",
+    "int i = 0; while (i < n) { if (flag) continue; i++; }": "`i` may not get nearer",
+    "for (int i = 0; i < size; i++) grow();": "`size` can be different",
+    "for (int i = 0; i < names.size(); i++) note();": "`names.size()` can be different",
+    "List<String> same = xs; for (int i = 0; i < xs.size(); i++) same.add(s);": "may not get nearer",
+    "grow(); grow(); size = any(); for (int i = 0; i < size; i++) sink++;": "is not known",
+    "for (int i = 0; i < a[0]; i++) sink++;": "`a[0]` can be different",
+    "for (int i = 0; i != n; i += 2) sink++;": "`i` may not get nearer",
+    "for (int i = 0; i < n; i *= 2) sink++;": "`i` may not get nearer",
+    "for (byte b = 0; b < 200; b++) sink++;": "may overflow",
+    "for (int i = 0; i <= Integer.MAX_VALUE; i++) sink++;": "may overflow",
+    "for (float x = 0; x < 1; x += 0.1f) sink++;": "no count of whole numbers",
+    "while (n != 1) n = n % 2 == 0 ? n / 2 : 3 * n + 1;": "`n` may not get nearer",
+    "for (int i = 0; i < n; i++) try { any(); } finally { i = 0; }": "`i` may not get nearer",
+    "int i = 0; while (i < n) try { any(); i++; } catch (RuntimeException e) { sink++; }": "`i` may not get nearer",
+    "for (int i = 0; i < n; i++) switch (m) { case 1: i = 0; default: sink++; }": "`i` may not get nearer",
+    "Runnable r = this::grow; for (int i = 0; i < size; i++) r.run();": "`size` can be different",
+}
+
+
+@pytest.fixture(scope="module")
+def analysed(tmp_path_factory):
+    bodies = [*BOUNDED, *UNBOUNDED]
+    methods = "\n".join(f"void f{at}({PARAMETERS}) {{ {body} }}" for at, body in enumerate(bodies))
+    program = load_priced(tmp_path_factory.mktemp("loops"), java_class(AROUND + methods)).program
+    return program, {body: method_named(program, f"A.f{at}") for at, body in enumerate(bodies)}
+
+
+@pytest.mark.parametrize("body", BOUNDED)
+def test_a_loop_gets_its_bound(analysed, body):
+    program, methods = analysed
+    found = [
+        loop.most and plain(Smoother().smooth(loop.most, upper=True)) for loop in loop_costs(program, methods[body])
+    ]
+    assert found == BOUNDED[body]
+    assert method_cost(program, methods[body]).status == "bounded"
+
+
+@pytest.mark.parametrize("body", UNBOUNDED)
+def test_a_loop_that_may_run_on_is_named_with_the_reason(analysed, body):
+    program, methods = analysed
+    (loop,) = loop_costs(program, methods[body])
+    assert loop.most is None
+    assert UNBOUNDED[body] in loop.reason
+    assert method_cost(program, methods[body]).status == "unknown"
