@@ -14,6 +14,8 @@ from energy_ls.core.spans import Span
 from energy_ls.java.syntax import parse
 
 _MERGE_MARKER = re.compile(rb"^(?:<{7}|\|{7}|={7}|>{7})(?:[ \t][^\r\n]*)?(?=\r?$)", re.MULTILINE)
+_OTHER_SIDES = re.compile(rb"^(?:\|{7}|={7}).*?^>{7}[^\n]*", re.MULTILINE | re.DOTALL)
+_PLAIN_GAP = re.compile(rb"(?:\s|@\w++)*+")
 _COMMENT_OR_STRING = re.compile(
     rb'//[^\n]*|/\*.*?\*/|"""(?:\\.|[^\\])*?"""|"(?:\\[^\n]|[^"\\\n])*"?|\'(?:\\[^\n][0-9a-fA-F]*|[^\'\\\n]{1,4})\'',
     re.DOTALL,
@@ -49,12 +51,19 @@ class _Extent(NamedTuple):
 
 def repair(source: bytes) -> Repair:
     markers = [Span(*match.span()) for match in _MERGE_MARKER.finditer(source)]
-    readable = _LEADING_ZEROS.sub(_blanked, _MERGE_MARKER.sub(_blanked, source))
+    readable = _readable(source)
+    if markers and _surplus(_COMMENT_OR_STRING.sub(_blanked, readable)):
+        # Both sides of a conflict open the same block, so only the first can stay.
+        readable = _readable(_OTHER_SIDES.sub(_blanked, source))
     parsable = bytearray(readable)
-    broken = _broken_methods(readable)
+    broken, unfinished = _damage(readable)
+    for start, end in unfinished:
+        parsable[start:end] = readable[start:end].translate(_BLANK)
     for _, opening, closing in broken:
         parsable[opening + 1 : closing + 1] = readable[opening + 1 : closing].translate(_BLANK) + b"}"
-    return Repair(readable, bytes(parsable), (*markers, *(Span(each.opening, each.closing) for each in broken)))
+    return Repair(
+        readable, bytes(parsable), (*markers, *unfinished, *(Span(each.opening, each.closing) for each in broken))
+    )
 
 
 def balanced(member: bytes) -> bytes:
@@ -68,18 +77,29 @@ def balanced(member: bytes) -> bytes:
     return bytes(text) + b"\n" + b"}" * depth
 
 
-def _broken_methods(source: bytes) -> list[_Extent]:
+def _readable(source: bytes) -> bytes:
+    return _LEADING_ZEROS.sub(_blanked, _MERGE_MARKER.sub(_blanked, source))
+
+
+def _damage(source: bytes) -> tuple[list[_Extent], list[Span]]:
+    """The broken methods, and the unfinished members that would swallow the method after them."""
     code = _COMMENT_OR_STRING.sub(_blanked, source)
     braces = [brace.start() for brace in _BRACE.finditer(code)]
-    surplus = code.count(b"{") - code.count(b"}")
+    surplus = _surplus(code)
     broken: list[_Extent] = []
+    unfinished: list[Span] = []
     position = 0
     while header := _METHOD_HEADER.search(code, position):
         opening = header.end() - 1
+        if not _parses_alone(source[header.start() : opening] + b"{}"):
+            position = header.end()  # An enum constant with a body looks much like a method.
+            continue
+        if gap := _unfinished_before(source, code, header.start(), opening):
+            unfinished.append(gap)
         closing = _matching_brace(code, braces, opening)
         if surplus and (indented := _closing_by_indentation(code, header[1], opening)) not in (closing, None):
             assert indented is not None
-            own_surplus = code.count(b"{", opening, indented + 1) - code.count(b"}", opening, indented + 1)
+            own_surplus = _surplus(code[opening : indented + 1])
             if own_surplus * surplus > 0:
                 closing, surplus = indented, surplus - own_surplus
         if closing is None:
@@ -88,7 +108,19 @@ def _broken_methods(source: bytes) -> list[_Extent]:
         if not _parses_alone(source[header.start() : closing + 1]):
             broken.append(_Extent(header.start(), opening, closing))
         position = closing
-    return broken
+    return broken, unfinished
+
+
+def _unfinished_before(source: bytes, code: bytes, header: int, opening: int) -> Span | None:
+    start = max(code.rfind(mark, 0, header) for mark in b";{}") + 1
+    ends_annotation = code.count(b")", start, header) > code.count(b"(", start, header)
+    if ends_annotation or _PLAIN_GAP.fullmatch(code, start, header) or _parses_alone(source[start:opening] + b"{}"):
+        return None
+    return Span(start, header)
+
+
+def _surplus(code: bytes) -> int:
+    return code.count(b"{") - code.count(b"}")
 
 
 def _matching_brace(code: bytes, braces: list[int], opening: int) -> int | None:

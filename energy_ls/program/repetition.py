@@ -158,7 +158,11 @@ def _gate(program: Program, trail: _Trail, site: CallSite, around: Surroundings,
         for each in around.writes
         if each.at > site.call.end and each.slot is not Mark.MEMBERSHIP
     ]
-    return gate | verdict(program, AllOf(trail.unanswered), afterwards, in_constructor=True) if afterwards else gate
+    return (
+        gate | verdict(program, AllOf(trail.unanswered), afterwards, in_constructor=bool(trail.spawn))
+        if afterwards
+        else gate
+    )
 
 
 def _hands_on(program: Program, trail: _Trail, site: CallSite) -> bool:

@@ -125,7 +125,7 @@ def is_subtype(symbols: Symbols, type_id: TypeId, ancestor: TypeId) -> bool:
 @query
 def is_fully_known(symbols: Symbols, type_id: TypeId) -> bool:
     """False if the type, or one that it inherits from, belongs to a library that is not known."""
-    return all(symbols.declaration(each) for each in ancestors(symbols, type_id))
+    return all(each.startswith("java.") or symbols.declaration(each) for each in ancestors(symbols, type_id))
 
 
 def as_ancestor(symbols: Symbols, value: Type, ancestor: TypeId) -> Type | None:

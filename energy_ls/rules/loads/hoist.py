@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from energy_ls.core.edits import Fix
 from energy_ls.core.spans import Spanned, contains
-from energy_ls.ir.expressions import Binary, FieldAccess, Local, New
-from energy_ls.ir.statements import Block, If, Statement
+from energy_ls.ir.expressions import Binary, Call, FieldAccess, Local, New, This
+from energy_ls.ir.statements import Block, Body, If, Statement
+from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import NULL
 from energy_ls.java.editing import JavaEditor
 from energy_ls.program.program import Program
@@ -69,9 +70,10 @@ class _Writer:
         if plan.kept_in and plan.uses.is_released_by_owner:
             return ()
         if own:
-            insert = self.editor.append_to_method if runs_to_its_end(own) else self.editor.prepend_to_method
+            is_last = runs_to_its_end(own) and not _calls_inherited(own)
+            insert = self.editor.append_to_method if is_last else self.editor.prepend_to_method
             insert(self._outline.places[own.method.id], lines)
-        elif (inherited or plan.uses.releases) and owner.can_add_dispose():
+        elif owner.can_add_dispose():
             lines += [b"super.dispose();"] if inherited and not inherited.is_abstract else []
             header = [b"@Override"] * bool(inherited) + [b"public void dispose() {"]
             self.editor.add_method(self._class, [*header, *_indented(lines), b"}"])
@@ -153,6 +155,10 @@ class _Writer:
 
     def _at(self, node: Spanned) -> Spanned:
         return self._program.locate(self._plan.method, node)
+
+
+def _calls_inherited(body: Body) -> bool:
+    return any(each.name == body.method.name and isinstance(each.receiver, This) for each in find_all(body.root, Call))
 
 
 def _if_null(name: bytes, building: list[bytes]) -> list[bytes]:

@@ -1,0 +1,56 @@
+import pytest
+
+from energy_ls.core.queries import CycleError, Database, Inputs, Interrupted, query
+
+
+class Sheet:
+    def __init__(self):
+        self.database = Database()
+        self.cells = Inputs(self.database, lambda key: 0)
+        self.runs = []
+
+    @query
+    def parity(self, key):
+        self.runs.append("parity")
+        return self.cells[key] % 2
+
+    @query
+    def label(self, key):
+        self.runs.append("label")
+        return "odd" if self.parity(key) else "even"
+
+    @query
+    def circular(self):
+        return self.circular()
+
+
+def test_an_equal_result_stops_a_change():
+    sheet = Sheet()
+    assert sheet.label("a") == "even"
+    sheet.runs.clear()
+    sheet.cells["a"] = 2
+    sheet.cells["other"] = 1
+    assert (sheet.label("a"), sheet.runs) == ("even", ["parity"])
+    sheet.cells["a"] = 3
+    assert (sheet.label("a"), sheet.runs) == ("odd", ["parity", "parity", "label"])
+
+
+def test_interrupted_work_is_taken_up_again():
+    sheet = Sheet()
+    sheet.label("a")
+    sheet.cells["a"] = 1
+
+    def interrupt_label():
+        if sheet.runs[-1] == "parity" and len(sheet.runs) > 2:
+            raise Interrupted
+
+    sheet.database.checkpoint = interrupt_label
+    with pytest.raises(Interrupted):
+        sheet.label("a")
+    sheet.database.checkpoint = None
+    assert sheet.label("a") == "odd"
+
+
+def test_a_cycle_is_an_error():
+    with pytest.raises(CycleError):
+        Sheet().circular()
