@@ -1,0 +1,97 @@
+import pytest
+
+from energy_ls.core.edits import apply_edits
+from tests.packing.games import findings_of, game_files
+
+LAUNCHER = """\
+import com.badlogic.gdx.backends.android.AndroidApplication;
+{imports}
+public class Launcher extends AndroidApplication {{
+\tAndroidApplicationConfiguration kept;
+
+\tprotected void onCreate() {{
+\t\t{code}
+\t}}
+}}
+"""
+IMPORT = "import com.badlogic.gdx.backends.android.AndroidApplicationConfiguration;\n"
+NEW = "AndroidApplicationConfiguration config = new AndroidApplicationConfiguration();"
+START = "initialize(new Main(), config);"
+NO_ACCELEROMETER, NO_COMPASS = "config.useAccelerometer = false;", "config.useCompass = false;"
+BOTH = "The accelerometer and the compass are on but never read"
+
+
+def launcher(*lines, imports=IMPORT):
+    return LAUNCHER.format(imports=imports, code="\n\t\t".join(lines)).encode()
+
+
+def check(directory, source, reads="", **others):
+    game = f"class Main extends ApplicationAdapter {{ public void render() {{ {reads} }} }}"
+    return findings_of("unused-sensor", directory, game_files(game, **{"src/Launcher.java": source}, **others))
+
+
+@pytest.mark.parametrize("line_end", [b"\n", b"\r\n"])
+@pytest.mark.parametrize(
+    ("before", "after"),
+    [
+        (launcher(NEW, START), launcher(NEW, NO_ACCELEROMETER, NO_COMPASS, START)),
+        (launcher(NEW, NO_COMPASS, START), launcher(NEW, NO_COMPASS, NO_ACCELEROMETER, START)),
+        (launcher(NEW, "config.useAccelerometer = true;", START), launcher(NEW, NO_ACCELEROMETER, NO_COMPASS, START)),
+        (launcher("initialize(new Main());", imports=""), launcher(NEW, NO_ACCELEROMETER, NO_COMPASS, START)),
+        (
+            launcher("initialize(new Main(), new AndroidApplicationConfiguration());"),
+            launcher(NEW, NO_ACCELEROMETER, NO_COMPASS, START),
+        ),
+        (
+            launcher("Object view = initializeForView(new Main(), kept);"),
+            launcher(
+                "kept.useAccelerometer = false;",
+                "kept.useCompass = false;",
+                "Object view = initializeForView(new Main(), kept);",
+            ),
+        ),
+    ],
+    ids=["defaults", "one off", "spelled out", "no configuration", "inline", "a field"],
+)
+def test_the_fix_switches_the_sensors_off(before, after, line_end, tmp_path):
+    before, after = before.replace(b"\n", line_end), after.replace(b"\n", line_end)
+    [finding] = check(tmp_path, before)
+    assert apply_edits(before, finding.fix.edits) == after
+    assert check(tmp_path, after) == []
+
+
+@pytest.mark.parametrize(
+    ("reads", "expected"),
+    [
+        ("", [BOTH]),
+        ("new com.badlogic.gdx.math.Quaternion().getPitch();", [BOTH]),
+        ("Gdx.input.getAccelerometerX();", ["The compass is on but never read"]),
+        (
+            "java.util.function.Supplier<Float> tilt = Gdx.input::getAccelerometerY;",
+            ["The compass is on but never read"],
+        ),
+        ("Gdx.input.isPeripheralAvailable(Input.Peripheral.Accelerometer);", ["The compass is on but never read"]),
+        ("Input input = Gdx.input; input.getPitch();", []),
+    ],
+)
+def test_a_sensor_that_is_read_stays_on(reads, expected, tmp_path):
+    assert [each.message for each in check(tmp_path, launcher(NEW, START), reads)] == expected
+
+
+@pytest.mark.parametrize(
+    "lines",
+    [
+        (NEW, NO_ACCELEROMETER, START),
+        (NEW, "config.useAccelerometer = isTablet();", START),
+        (NEW, "Tuning.apply(config);", START),
+        (NEW, "initialize(new com.example.GameInAJar(), config);"),
+    ],
+    ids=["the compass needs the accelerometer", "decided at run time", "set elsewhere", "no source"],
+)
+def test_silence_where_a_sensor_is_off_or_it_is_not_known(lines, tmp_path):
+    tuning = "class Tuning { static void apply(AndroidApplicationConfiguration c) { c.useAccelerometer = false; } }"
+    assert check(tmp_path, launcher(*lines), **{"src/Tuning.java": tuning}) == []
+
+
+def test_kotlin_may_read_a_sensor_unseen(tmp_path):
+    assert check(tmp_path, launcher(NEW, START), **{"src/Tilt.kt": "val x = Gdx.input.accelerometerX"}) == []
