@@ -13,8 +13,8 @@ from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import simple_name
 from energy_ls.program.call_graph import CallSite, callers, calls_by_name, targets
 from energy_ls.program.constants import constant_value
-from energy_ls.program.frames import repetition_of
 from energy_ls.program.program import Program
+from energy_ls.program.repetition import repetition_of
 from energy_ls.program.screens import screen_kind
 from energy_ls.rules.catalogue import rule
 from energy_ls.symbols.hierarchy import ancestor_names
