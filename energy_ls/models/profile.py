@@ -1,0 +1,140 @@
+"""The profile file: what each method, block and line cost in one run."""
+
+import hashlib
+import json
+from collections.abc import Mapping, Sequence
+from dataclasses import asdict, dataclass
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.models.model import Basis
+
+PROFILE_FORMAT = 1
+PROFILE_DIRECTORY = ".energy-ls"
+PROFILE_FILE = f"{PROFILE_DIRECTORY}/profile.json"
+"""Relative to the directory that was profiled, as are the paths in it."""
+
+
+@dataclass(frozen=True, slots=True)
+class LineProfile:
+    """`nj` includes `library_nj`, spent inside timed library calls, and `tail_nj`, the radio tails that they left.
+
+    With `too_little_data`, the run could not tell this line from others, and the model decided its share.
+    """
+
+    line: int
+    count: int
+    nj: float
+    library_nj: float = 0.0
+    tail_nj: float = 0.0
+    too_little_data: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class BlockProfile:
+    line: int
+    end_line: int
+    count: int
+    nj: float
+    too_little_data: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class OperationProfile:
+    count: float
+    nj: float
+
+
+@dataclass(frozen=True, slots=True)
+class MethodProfile:
+    """`nj` is the method's own, with its lambdas and library calls but without the project's other methods."""
+
+    path: str
+    name: str
+    signature: str
+    line: int
+    digest: str
+    calls: int
+    nj: float
+    lines: Sequence[LineProfile]
+    blocks: Sequence[BlockProfile]
+    operations: Mapping[str, OperationProfile]
+
+    @property
+    def too_little_data(self) -> bool:
+        return sum(each.nj for each in self.lines if each.too_little_data) > self.nj / 2
+
+
+@dataclass(frozen=True, slots=True)
+class Totals:
+    """Where the run's energy went. `outside_nj` was used by the program's threads outside its own methods."""
+
+    code_nj: float
+    library_nj: float
+    tail_nj: float
+    outlier_nj: float
+    outside_nj: float
+    idle_nj: float
+
+    @property
+    def attributed_nj(self) -> float:
+        return self.code_nj + self.library_nj + self.tail_nj
+
+
+@dataclass(frozen=True, slots=True)
+class Quality:
+    """Both figures are cross-validated, leave the outliers out, and are None if there were too few windows.
+
+    `unmetered` windows had no reading, so that the fit stands in for one.
+    """
+
+    windows: int
+    outliers: int
+    unmetered: int
+    r_squared: float | None
+    total_error: float | None
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Profile:
+    """`source` says where the energy comes from, and belongs beside every figure. `started` is in epoch seconds."""
+
+    format: int
+    basis: Basis
+    source: str
+    model: str
+    started: float
+    seconds: float
+    is_complete: bool
+    threads: Mapping[str, float]
+    totals: Totals
+    quality: Quality
+    methods: Sequence[MethodProfile]
+
+    @property
+    def how(self) -> str:
+        """For a place with no room for `source`."""
+        return "measured" if self.basis == "measured" else "from CPU time"
+
+
+def text_digest(text: bytes) -> str:
+    """The same while a method keeps its lines, whatever its line ends and indentation."""
+    return hashlib.sha256(b"\n".join(line.strip() for line in text.splitlines())).hexdigest()[:16]
+
+
+def profile_text(profile: Profile) -> str:
+    return json.dumps(asdict(profile), separators=(",", ":")) + "\n"
+
+
+def parse_profile(text: bytes, name: str) -> Profile:
+    import cattrs  # Slow to import, and most projects have no profile.
+
+    try:
+        content = json.loads(text)
+    except ValueError as error:
+        raise EnergyLsError(f"{name}: not a profile: {error}") from error
+    if not isinstance(content, dict) or content.get("format") != PROFILE_FORMAT:
+        raise EnergyLsError(f"{name}: not a profile of format {PROFILE_FORMAT}")
+    try:
+        return cattrs.structure(content, Profile)
+    except cattrs.BaseValidationError as error:
+        raise EnergyLsError(f"{name}: {cattrs.transform_error(error)[0]}") from error
