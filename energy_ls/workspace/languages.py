@@ -21,12 +21,12 @@ def without_native_code(sources: list[str]) -> list[str]:
     return sources
 
 
-def create_front_end(language: str, root: str, files: Files, settings: Settings) -> FrontEnd:
+def create_front_end(language: str, root: str, files: Files, settings: Settings, *, is_flat: bool = False) -> FrontEnd:
     """A front end is imported only when a project has a file in its language."""
     if language == "xc":
         from energy_ls.xc.front_end import XcFrontEnd
 
-        return XcFrontEnd(root, files, settings.xc)
+        return XcFrontEnd(root, files, settings.xc, is_flat=is_flat)
     from energy_ls.java.front_end import JavaFrontEnd
 
     return JavaFrontEnd()

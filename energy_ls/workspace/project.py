@@ -2,16 +2,20 @@
 
 import os
 import re
+import tempfile
 from pathlib import Path
 from typing import NamedTuple
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.workspace.disk import read_limited
+from energy_ls.workspace.languages import language_of
 
 SETTINGS_FILE = "energy-ls.toml"
 BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 
 _CHECKOUT_MARKS = (".git", ".hg")
+_FIRMWARE_BUILD_FILES = ("Makefile", "CMakeLists.txt", "module_build_info", "lib_build_info.cmake")
+_MODULE_MARKS = ("module_*/module_build_info", "lib_*/*_build_info*", "lib_*/lib_*/*_build_info*")
 _PACKAGE = re.compile(rb"^\W*package\s+([\w.]+)\s*;", re.MULTILINE)
 
 
@@ -31,10 +35,11 @@ def project_around(path: str, folder: str | None = None) -> Project:
     settings = next((each for each in (start, *start.parents) if _has_any(each, (SETTINGS_FILE,))), None)
     build = next((each for each in reversed(upward) if _has_any(each, BUILD_FILES)), None)
     opened = Path(folder) if folder else start if os.path.isdir(path) else None
-    root = build or checkout or _outermost(settings, opened, _source_root(path)) or start
+    sources = _firmware_root(path, start) or _source_root(path)
+    root = build or checkout or _outermost(settings, opened, sources) or start
     settings_file = (settings / SETTINGS_FILE).as_posix() if settings else None
     # A loose file in a home or temporary directory must not start a search of everything below.
-    is_flat = not (build or checkout or settings or opened or _source_root(path))
+    is_flat = not (build or checkout or settings or opened or sources)
     return Project(root.as_posix(), settings_file, is_flat)
 
 
@@ -49,6 +54,22 @@ def _up_to_checkout(start: Path) -> list[Path]:
 
 def _outermost(*directories: Path | None) -> Path | None:
     return min(filter(None, directories), key=lambda each: len(each.parts), default=None)
+
+
+def _firmware_root(path: str, start: Path) -> Path | None:
+    """The directory with the build file or, where XMOS modules lie beside it, the workspace that holds them all."""
+    if language_of(path) != "xc":
+        return None
+    near = (each for each in (start, *start.parents[:3]) if not _is_shared(each))
+    application = next((each for each in near if _has_any(each, _FIRMWARE_BUILD_FILES)), None)
+    if application is None or _is_shared(application.parent):
+        return application
+    modules = (each for pattern in _MODULE_MARKS for each in application.parent.glob(pattern))
+    return application.parent if any(modules) else application
+
+
+def _is_shared(directory: Path) -> bool:
+    return directory in (Path.home(), Path(tempfile.gettempdir()), directory.parent)
 
 
 def _source_root(path: str) -> Path | None:

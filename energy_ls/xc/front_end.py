@@ -22,11 +22,11 @@ _CPP = re.compile(r"^[ \t]*+(?:class[ \t]+\w|namespace\b|template[ \t]*<)", re.M
 
 
 class XcFrontEnd:
-    def __init__(self, root: str, files: Files, settings: XcSettings) -> None:
+    def __init__(self, root: str, files: Files, settings: XcSettings, *, is_flat: bool) -> None:
         self._root = root
         self._files = files
         self._settings = settings
-        self._search = HeaderSearch(root, files, settings.include)
+        self._search = HeaderSearch(None if is_flat else root, files, settings.include)
         self._file_scopes: dict[str, FileScope] = {}
 
     def outline(self, path: str, source: bytes, *, is_open: bool) -> FileOutline:

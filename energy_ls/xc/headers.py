@@ -13,10 +13,13 @@ _FILE_SUFFIXES = frozenset({".h", ".c", ".xc", ".java", ".png", ".py", ".rst", "
 
 
 class HeaderSearch:
-    """XMOS builds put every directory of every module on the include path, so the whole project is searched."""
+    """XMOS builds put every directory of every module on the include path, so all of `root` is searched.
 
-    def __init__(self, root: str, files: Files, include: Sequence[str]) -> None:
-        self._root = root
+    A loose file has no `root`.
+    """
+
+    def __init__(self, root: str | None, files: Files, include: Sequence[str]) -> None:
+        self._roots = [root, *include] if root else include
         self._files = files
         self._include = include
         self._listings: dict[str, Sequence[str]] = {}
@@ -44,7 +47,7 @@ class HeaderSearch:
         return nearest(candidates, includer)[1:] if candidates else None
 
     def _list_project(self) -> None:
-        pending = deque([self._root, *self._include])
+        pending = deque(self._roots)
         while pending and len(self._listings) < MAX_DIRECTORIES:
             directory = pending.popleft()
             listed = self._listings[directory] = self._files.entries(directory)
