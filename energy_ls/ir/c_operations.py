@@ -166,6 +166,8 @@ def _binary(operator: str, operand: Type, right: Expression) -> tuple[str, ...]:
         )
     if operand.name == "long":
         return ("divide.long", "runtime.divide") if name == "divide" else (f"{name}.long",)
+    if operator in ("==", "!=") and isinstance(right, Literal) and right.value == 0:
+        return ("compare.zero",)
     if name in ("multiply", "divide") and _is_power_of_two(right) and (name == "multiply" or operand.is_unsigned):
         return ("shift.int",)
     if name == "divide" and isinstance(right, Literal):

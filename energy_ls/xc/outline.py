@@ -10,7 +10,7 @@ from tree_sitter import Node
 from energy_ls.core.spans import Span
 from energy_ls.ir.declarations import Field, Method, MethodId, TypeDeclaration, TypeKind
 from energy_ls.ir.outline import Annotation, FileOutline, Place, Unit
-from energy_ls.xc.c_types import UNKNOWN, Kind
+from energy_ls.xc.c_types import UNKNOWN
 from energy_ls.xc.declarators import storage_of
 from energy_ls.xc.file_scope import FileScope, add_declarations, header_declarations
 from energy_ls.xc.linking import module_id
@@ -30,8 +30,10 @@ class Item(NamedTuple):
     """A declaration or a definition, in a tree whose text starts at `offset` of the expanded file."""
 
     node: Node
-    offset: int = 0
-    is_repaired: bool = False
+    offset: int
+    is_repaired: bool
+    limit: int
+    """Where the file's own text ends, and any braces that repair added begin."""
 
 
 class Parsed(NamedTuple):
@@ -44,11 +46,15 @@ class Parsed(NamedTuple):
 def parse_file(file: Preprocessed, *, is_xc: bool) -> Parsed:
     root = parse(file.text)
     if not root.has_error:
-        return Parsed(file, [Item(each) for each in file_scope_items(root)], file.errors, is_xc)
+        return Parsed(
+            file, [Item(each, 0, False, len(file.text)) for each in file_scope_items(root)], file.errors, is_xc
+        )
     items: list[Item] = []
     for offset, text in sections(file.text):
-        repaired = balanced(text)
-        items += (Item(each, offset, repaired != text.rstrip()) for each in file_scope_items(parse(repaired)))
+        repaired, kept = balanced(text), text.rstrip()
+        items += (
+            Item(each, offset, repaired != kept, offset + len(kept)) for each in file_scope_items(parse(repaired))
+        )
     return Parsed(file, items, file.errors + count_errors(root), is_xc)
 
 
@@ -68,9 +74,9 @@ def outline_of(path: str, source: bytes, parsed: Parsed, scope: FileScope) -> Fi
     units: dict[MethodId, Unit] = {}
     places: dict[MethodId, Place] = {}
     previous_end = 0
-    for node, offset, is_repaired in parsed.items:
-        first, last = offset + node.start_byte, offset + node.end_byte
-        start, end = file.map.span(first, min(last, len(file.text)))
+    for node, offset, is_repaired, limit in parsed.items:
+        first, last = offset + node.start_byte, min(offset + node.end_byte, limit)
+        start, end = file.map.span(first, last)
         named = declared_name(node.child_by_field_name("declarator")) if node.type == "function_definition" else None
         if named is not None and (name := text_of(named)):
             earlier = methods.get(name, ())
@@ -95,7 +101,7 @@ def outline_of(path: str, source: bytes, parsed: Parsed, scope: FileScope) -> Fi
                 expanded=node.text or b"",
             )
         previous_end = end
-    fields = {field.name: field for item in parsed.items for field in _fields(owner, item.node, scope)}
+    fields = {field.name: field for item in parsed.items for field in _fields(owner, item.node)}
     module = TypeDeclaration(
         owner, basename(path), TypeKind.MODULE, frozenset(), (), (), fields, methods, {}, path=path
     )
@@ -122,14 +128,14 @@ def _method(method_id: MethodId, owner: str, name: str, scope: FileScope, storag
     )
 
 
-def _fields(owner: str, item: Node, scope: FileScope) -> Iterator[Field]:
-    if item.type != "declaration" or "extern" in storage_of(item):
+def _fields(owner: str, item: Node) -> Iterator[Field]:
+    """These only say where a global lives. Each file that uses one has its type from a declaration of its own."""
+    if item.type != "declaration" or "extern" in (storage := storage_of(item)):
         return
     for declarator in item.children_by_field_name("declarator"):
-        name = text_of(declared_name(declarator))
-        declared = scope.lookup(name)
-        if isinstance(declared, Global) and declared.type.kind is not Kind.FUNCTION:
-            yield global_field(owner, name, declared.type, declared.modifiers)
+        name = declared_name(declarator)
+        if name and name.parent and name.parent.type != "function_declarator":
+            yield global_field(owner, text_of(name), UNKNOWN, storage)
 
 
 def _annotations_of(name: str, around: Span, annotations: list[Annotation], origin: int) -> Iterator[Annotation]:

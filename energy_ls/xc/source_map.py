@@ -1,5 +1,6 @@
 """Leads from offsets in expanded text back to the file in the editor."""
 
+import sys
 from bisect import bisect_left, bisect_right
 from operator import itemgetter
 from typing import NamedTuple
@@ -16,9 +17,13 @@ class Piece(NamedTuple):
 
 
 class SourceMap(NamedTuple):
+    """Offsets past `length`, in text that was added to repair it, lead to the end."""
+
     pieces: tuple[Piece, ...]
+    length: int = sys.maxsize
 
     def span(self, expanded_start: int, expanded_end: int) -> tuple[int, int]:
+        expanded_start, expanded_end = min(expanded_start, self.length), min(expanded_end, self.length)
         first = self.pieces[self._index_at(expanded_start)]
         start = first.start + (expanded_start - first.expanded_start if first.end is None else 0)
         if expanded_end <= expanded_start:
@@ -36,7 +41,8 @@ class SourceMap(NamedTuple):
             tuple(
                 Piece(max(at - expanded_start, 0), max(start - origin, 0), None if end is None else end - origin)
                 for at, start, end in inside
-            )
+            ),
+            expanded_end - expanded_start,
         )
 
     def _index_at(self, offset: int) -> int:

@@ -91,11 +91,11 @@ def test_a_variable_whose_address_is_taken_is_memory_from_its_first_use(tmp_path
 
 def test_calls_and_globals_link_across_files(tmp_path):
     files = {
-        "app/main.xc": '#include "api.h"\nextern int count;\nvoid f(client api i) { g(); hidden(); i.twice(); count++; }',
+        "app/main.xc": '#include "api.h"\nextern int n;\nvoid f(client api i) { g(); hidden(); i.twice(); n++; }',
         "app/api.h": "typedef interface api { void once(); } api;\n"
         "extends client interface api : { static inline void twice(client api self) { self.once(); self.once(); } }",
-        "app/g.c": "int count; void g() {} static void hidden() {}",
-        "other/g.c": "int count; void g() {}",
+        "app/g.c": "int n; void g() {} static void hidden() {}",
+        "other/g.c": "int n; void g() {}",
     }
     program = program_of(tmp_path, files)
     root = body_of(program).root

@@ -97,6 +97,12 @@ if (a[i] < b[i]) { s += b[i]; t++; } else { s -= a[i]; }
 if (a[i] >= limit && b[i] <= 150) total++;
 if (a[i] == 7 || b[i] != t) s++;
 if (!(words[i] & 4)) t += i;
+if ((words[i] & 2) != 0) s++;
+if (a[i] == 0) t++;
+if (b[i]) s += 2;
+if (b[i] > 0 && a[i] < 300) t += 3;
+for (u = words[i] & 1023; u != 0; u >>= 1) t++;
+for (t = 5; t > 0 && b[t] > 0; t--) s += t;
 if (words[i] & 1) u ^= 0xedb88320; else u += 5;
 if (words[i] & 16) total++;
 if (b[i] > 150) t = 1; else if (b[i] > 50) t += 2; else t = s;

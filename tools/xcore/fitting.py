@@ -15,7 +15,7 @@ _OFTEN_OPTIMISED_AWAY = (
     *("add.", "bitwise.", "shift.", "compare.", "negate", "not", "branch", "call.direct", "function.entry"),
     *("array.read", "pointer.", "field.", "static."),
 )
-_ON_THE_STACK = ("local.", "parameter", "jump")
+_ONLY_UNOPTIMISED = ("local.", "parameter", "jump", "address")
 _HUBER_SCALE = 0.1
 
 
@@ -33,11 +33,13 @@ def fit_instructions(names: Sequence[str], counts: Matrix, executed: Vector, lev
 
 
 def _floor(name: str, level: int) -> float:
+    if name == "compare.zero":
+        return 0
     if name.startswith(_ONE_INSTRUCTION):
         return 1
     if name.startswith(_OFTEN_OPTIMISED_AWAY) and name != "branch.else":
         return 0.5 if level else 1
-    return 1 if level == 0 and name.startswith(_ON_THE_STACK) else 0
+    return 1 if level == 0 and name.startswith(_ONLY_UNOPTIMISED) else 0
 
 
 def _solve(relative: Matrix, floors: Vector) -> Vector:
