@@ -45,10 +45,17 @@ class ParCost(NamedTuple):
 
     @property
     def slowest(self) -> TaskCost | None:
-        """Stages that loop set the pace, and copies of one share its work. Otherwise all wait for the longest task."""
-        if stages := [task for task in self.tasks if task.is_per_turn]:
-            return max(stages, key=lambda task: task.cycles.typical_nj / task.farm)
-        return max(self.tasks, key=lambda task: task.cycles.typical_nj, default=None)
+        """Stages that loop set the pace. If there are none, all wait for the longest task."""
+        return max(self._stages or self.tasks, key=lambda task: task.cycles.typical_nj, default=None)
+
+    @property
+    def slowest_as_farm(self) -> TaskCost | None:
+        """The slowest stage if the copies of a task share its work, which the source does not say."""
+        return max(self._stages, key=lambda task: task.cycles.typical_nj / task.farm, default=None)
+
+    @property
+    def _stages(self) -> list[TaskCost]:
+        return [task for task in self.tasks if task.is_per_turn]
 
 
 def case_costs(program: Program, method_id: MethodId, code: Node) -> list[CaseCost]:

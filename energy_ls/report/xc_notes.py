@@ -92,10 +92,18 @@ def _par_lines(cost: ParCost, tile: Tile, mhz: float) -> Iterator[str]:
         yield f"{'At least ' * is_open}{counted(threads, 'thread')} on {name}{excess}: {pace}"
     yield from _shortened([_task_line(task, mhz, is_placed=len(cost.threads) > 1) for task in cost.tasks])
     if len(cost.tasks) > 1 and (slowest := cost.slowest) and slowest.cycles.typical_nj:
-        farm = f", shared by a farm of {slowest.farm}" if slowest.is_per_turn and slowest.farm > 1 else ""
         known = " of those known" if any(not _is_known(task) for task in cost.tasks) else ""
         kind = "stage" if slowest.is_per_turn else "task"
-        yield f"Slowest {kind}{known}: {slowest.name}, {_timing(slowest.cycles, mhz)}{farm}, before waiting"
+        yield f"Slowest {kind}{known}: {slowest.name}, {_timing(slowest.cycles, mhz)}, before waiting"
+    if (
+        (slowest := cost.slowest)
+        and (paced := cost.slowest_as_farm)
+        and slowest.farm > 1
+        and not slowest.cycles.symbols
+    ):
+        every = two_digits(slowest.cycles.typical_nj / slowest.farm)
+        after = "" if paced.place is slowest.place else f", and {paced.name} is the slowest"
+        yield f"As a farm, {slowest.farm} copies of {slowest.name} finish a turn every {every} cycles{after}"
 
 
 def _task_line(task: TaskCost, mhz: float, *, is_placed: bool) -> str:

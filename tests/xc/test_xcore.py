@@ -79,7 +79,7 @@ def test_a_farm_shares_the_work_of_its_stage(tmp_path, copies, slowest):
     program = program_of(tmp_path, f"{TASKS} void f() {{ chan c; {par} }}")
     body = body_of(program)
     cost = par_cost(program, body.method.id, outermost_pars(body.root)[0], tile_of(program.model("xc")))
-    assert cost.slowest.name == slowest
+    assert (cost.slowest.name, cost.slowest_as_farm.name) == ("heavy", slowest)
 
 
 @pytest.mark.parametrize(
