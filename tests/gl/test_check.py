@@ -176,6 +176,13 @@ def test_short_runs_are_left_alone_and_long_ones_listed():
     assert finding.notes == ("frames 0–9, 10–19",)
 
 
+def test_what_cannot_be_judged_is_named():
+    trace = Calls([*t.start(), *t.frames(4, lambda n: [t.upload(Address(8)), call("glDispatchCompute", 1, 1, 1)])])
+    assert check_trace(trace, ImageFiles(), lambda: MODEL) == []
+    assert "not captured" in trace.warnings[0]
+    assert "glDispatchCompute is not followed" in trace.warnings[-1]
+
+
 def test_an_upload_is_priced_only_by_the_file_that_it_came_from(tmp_path):
     Image.new("RGBA", (2, 2), "blue").save(tmp_path / "other.png")
     (tmp_path / "broken.png").write_bytes(b"no image")

@@ -124,16 +124,16 @@ def _filters(texture: Texture) -> tuple[object, ...]:
 
 
 def _unpacked(habit: _Habit, images: ImageFiles) -> Finding:
-    textures = list(habit.worst.textures)
+    textures = list({each.pixels or each: each for each in habit.worst.textures}.values())  # Copies count once.
     names = [_name(each, images) for each in textures[:_NAMES_SHOWN]]
     more = f" and {len(textures) - len(names)} more" if len(textures) > len(names) else ""
     filled = sum(prod(each.size) for each in textures) / _ATLAS_SIDE**2
     return finding(
         "unpacked-textures",
         habit.worst.point,
-        f"Drawing switches between {len(textures)} separate textures up to {habit.worst.count:,} times a frame",
+        f"Drawing switches between {len(habit.worst.textures)} separate textures up to {habit.worst.count:,} times a frame",
         f"in {habit.frames:,} frames: {', '.join(names)}{more}",
-        f"together they would fill {max(filled, 0.01):.0%} of a {_ATLAS_SIDE}×{_ATLAS_SIDE} atlas",
+        f"their pixels would fill {max(filled, 0.01):.0%} of an atlas page of {_ATLAS_SIDE}×{_ATLAS_SIDE}",
     )
 
 

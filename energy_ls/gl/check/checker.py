@@ -10,7 +10,7 @@ from energy_ls.gl.check.batching import Batching
 from energy_ls.gl.check.identical_frames import IdenticalFrames
 from energy_ls.gl.check.image_files import ImageFiles
 from energy_ls.gl.check.repeated_builds import RepeatedBuilds
-from energy_ls.gl.state.events import Built, Drawn, Presented, Rebound
+from energy_ls.gl.state.events import Built, Drawn, Presented, Rebound, Uncaptured
 from energy_ls.gl.state.machine import Machine
 from energy_ls.gl.trace import Trace
 from energy_ls.models.model import Model
@@ -32,6 +32,8 @@ def check_trace(trace: Trace, images: ImageFiles, model: Callable[[], Model]) ->
                 elif isinstance(event, Presented):
                     batching.end_frame()
                     identical.presented(event.picture, call.context, point)
+                elif isinstance(event, Uncaptured):
+                    trace.warn("the pixels of some uploads were not captured, so repeats of those cannot be found")
         except WRONG_ARGUMENTS as error:
             raise malformed(trace.path, call) from error
     _warn_of_blind_spots(trace, machine)

@@ -18,6 +18,12 @@ class Built(NamedTuple):
     new_object: bool = True
 
 
+class Uncaptured(NamedTuple):
+    """Pixels were sent to a texture, but the trace lacks them."""
+
+    texture: Texture
+
+
 class Rebound(NamedTuple):
     """A texture was bound where it was bound already."""
 
@@ -40,7 +46,7 @@ class Presented(NamedTuple):
     picture: int | None
 
 
-Event = Built | Rebound | Drawn | Presented
+Event = Built | Uncaptured | Rebound | Drawn | Presented
 Handler = Callable[[Context, Call], Event | None]
 
 HANDLERS: list[tuple[str, Handler]] = []

@@ -3,7 +3,7 @@
 from energy_ls.gl import enums
 from energy_ls.gl.calls import Call
 from energy_ls.gl.state.digests import digest, unique
-from energy_ls.gl.state.events import Built, Event, Rebound, handles
+from energy_ls.gl.state.events import Built, Event, Rebound, Uncaptured, handles
 from energy_ls.gl.state.objects import Context, Pixels, Texture
 from energy_ls.gl.uploads import Upload, texture_upload
 
@@ -98,6 +98,8 @@ def _upload(context: Context, call: Call) -> Event | None:
     pixels = Pixels(upload.size, upload.format, upload.type, data) if data else None
     if whole:
         texture.size, texture.pixels = upload.size, pixels
+    if data is None:
+        return Uncaptured(texture)
     if pixels is None or call.inserted or (not whole and _is_blank(upload.data)):
         return None
     size = len(upload.data) if isinstance(upload.data, bytes) else upload.bytes_read() or 0
