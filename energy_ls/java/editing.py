@@ -42,6 +42,14 @@ class JavaEditor:
         own = self._indentation_at(span.start)
         return [first, *(line.removeprefix(own) for line in rest)]
 
+    def code_inside(self, statement: Spanned) -> list[bytes]:
+        """The lines between a block's braces, comments included; of any other statement, its own."""
+        node = self._node_of(statement)
+        inner = node.children[1:-1] if node.type == "block" else [node]
+        text = self._source[inner[0].start_byte : inner[-1].end_byte] if inner else b""
+        own = self._indentation_at(inner[0].start_byte) if inner else b""
+        return [line.removeprefix(own) for line in _LINE_END.split(text.rstrip())] if inner else []
+
     def add_import(self, qualified: str) -> None:
         imports = [each for each in self._root.named_children if each.type == "import_declaration"]
         line = b"import %s;" % qualified.encode()
@@ -130,6 +138,10 @@ class JavaEditor:
             self.replace(
                 statement, b"{" + self._block(lines, indentation + self._level) + self._newline + indentation + b"}"
             )
+
+    def replace_statements(self, first: Spanned, last: Spanned, lines: Sequence[bytes]) -> None:
+        """A run of statements in one block."""
+        self._edit(first.start, last.end, self._block(lines, self._indentation_at(first.start)).lstrip())
 
     def remove_statement(self, statement: Spanned, *, with_comment: bool = False) -> None:
         """Its line goes too if nothing else is on it. A comment after it stays, unless it has been moved."""

@@ -1,0 +1,82 @@
+"""What a refactoring is given, and what it proposes."""
+
+from collections import Counter
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+from energy_ls.core.spans import Location, Spanned
+from energy_ls.flow.method_flow import MethodFlow
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Node
+from energy_ls.ir.operations import evaluated_children, operations_of
+from energy_ls.ir.statements import ForEach, Labelled, Loop, Statement
+from energy_ls.java.editing import JavaEditor
+from energy_ls.program.program import Program
+from energy_ls.program.spelling import free_field_name
+
+
+@dataclass(frozen=True, slots=True)
+class Candidate:
+    """`saved` and `added` are operations for each `per`, and `once` what is added ahead of a loop's turns."""
+
+    title: str
+    per: str
+    saved: Counter[str]
+    write: Callable[[JavaEditor], None]
+    added: Counter[str] = field(default_factory=Counter)
+    once: Counter[str] = field(default_factory=Counter)
+    caveat: str = ""
+
+
+class Cursor:
+    """A place in a Java method. `path` holds the nodes around it, innermost first, up to any lambda."""
+
+    def __init__(self, program: Program, method: MethodId, path: list[Node]) -> None:
+        self.program = program
+        self.method = method
+        self.path = path
+
+    @cached_property
+    def flow(self) -> MethodFlow:
+        return self.program.flow(self.method)
+
+    @property
+    def loop(self) -> Loop | ForEach | None:
+        return next((each for each in self.path if isinstance(each, Loop | ForEach)), None)
+
+    def at(self, node: Spanned) -> Location:
+        return self.program.locate(self.method, node)
+
+    def source(self, node: Spanned) -> bytes:
+        where = self.at(node)
+        return self.program.lines(where.path).source[where.start : where.end]
+
+    def text(self, node: Spanned) -> str:
+        return self.program.text_of(self.method, node)
+
+    def with_labels(self, statement: Statement) -> Statement:
+        """Code that goes before a loop must go before its label."""
+        while isinstance(parent := self.flow.parents[statement], Labelled):
+            statement = parent
+        return statement
+
+    def free_name(self, preferred: str) -> bytes:
+        return free_field_name(self.program, self.flow.body.method.owner, [preferred]).encode()
+
+
+def operations_in(roots: Iterable[Node]) -> Counter[str]:
+    """What evaluating expressions does, without the insides of the calls in them."""
+    found, pending = Counter[str](), list(roots)
+    while pending:
+        node = pending.pop()
+        found.update(operations_of(node))
+        pending += evaluated_children(node)
+    return found
+
+
+def substituted(source: bytes, start: int, replacements: Iterable[tuple[Spanned, bytes]]) -> bytes:
+    """A node's source, which begins at `start`, with some of its parts written otherwise."""
+    for part, text in sorted(replacements, key=lambda each: -each[0].start):
+        source = source[: part.start - start] + text + source[part.end - start :]
+    return source

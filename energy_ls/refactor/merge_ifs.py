@@ -1,0 +1,59 @@
+"""Joins two neighbouring `if`s that test the same thing."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+from itertools import pairwise
+
+from energy_ls.core.spans import Span
+from energy_ls.ir.statements import Block, Declare, Evaluate, If, Statement
+from energy_ls.java.editing import JavaEditor
+from energy_ls.program.spelling import count_of_word
+from energy_ls.refactor.candidate import Candidate, Cursor, operations_in
+from energy_ls.refactor.stability import Region
+
+
+def merge_ifs(cursor: Cursor) -> Iterator[Candidate]:
+    here = next((each for each in cursor.path if isinstance(each, If)), None)
+    block = cursor.flow.parents[here] if here else None
+    for first, second in pairwise(block.statements) if isinstance(block, Block) else ():
+        if (
+            here in (first, second)
+            and isinstance(first, If)
+            and isinstance(second, If)
+            and _can_merge(cursor, first, second)
+        ):
+            saved = operations_in([second.condition]) + Counter(["branch"])
+            yield Candidate(
+                "Merge the two ifs with the same condition", "run", saved, partial(_write, cursor, first, second)
+            )
+            return
+
+
+def _can_merge(cursor: Cursor, first: If, second: If) -> bool:
+    if first.otherwise or second.otherwise or cursor.text(first.condition) != cursor.text(second.condition):
+        return False
+    statements = _statements(first.then)
+    # After any other kind of statement, the second body could be unreachable, which does not compile.
+    ends_plainly = bool(statements) and isinstance(statements[-1], Evaluate | Declare)
+    declared = (each.variable.name for each in statements if isinstance(each, Declare))
+    dropped = cursor.source(Span(first.end, second.then.start)) + cursor.source(Span(first.start, first.then.start))
+    return (
+        ends_plainly
+        and b"//" not in dropped
+        and b"/*" not in dropped
+        and Region(first.then, cursor.flow.body.method.owner).keeps(first.condition)
+        and not any(count_of_word(cursor.source(second.then), name) for name in declared)
+    )
+
+
+def _statements(branch: Statement) -> list[Statement]:
+    return list(branch.statements) if isinstance(branch, Block) else [branch]
+
+
+def _write(cursor: Cursor, first: If, second: If, editor: JavaEditor) -> None:
+    *header, last = editor.code_of(cursor.at(Span(first.start, first.then.start)))
+    header = [*header, last] if last.strip() else header
+    header[-1] = header[-1].rstrip() + b" {"
+    inner = [b"\t" + line for each in (first, second) for line in editor.code_inside(cursor.at(each.then))]
+    editor.replace_statements(cursor.at(first), cursor.at(second), [*header, *inner, b"}"])

@@ -1,0 +1,96 @@
+"""Builds with a `StringBuilder` a string that a loop copies on every turn."""
+
+from collections import Counter
+from collections.abc import Iterator
+from functools import partial
+
+from energy_ls.core.spans import contains
+from energy_ls.ir.expressions import Assign, Binary, Expression, Literal, Local, New, Variable
+from energy_ls.ir.statements import Declare, Evaluate, ForEach, Jump, Loop, Try
+from energy_ls.ir.traversal import find_all
+from energy_ls.ir.types import NULL, STRING, UNKNOWN
+from energy_ls.java.editing import JavaEditor
+from energy_ls.program.spelling import spell_type
+from energy_ls.refactor.candidate import Candidate, Cursor
+
+_BUILDER = "java.lang.StringBuilder"
+
+
+def string_builder(cursor: Cursor) -> Iterator[Candidate]:
+    loop = cursor.loop
+    if loop is None or not _always_goes_on_after(cursor, loop):
+        return
+    growing: dict[Variable, list[Assign]] = {}
+    for assignment in find_all(loop.body, Assign):
+        if (
+            isinstance(target := assignment.target, Local)
+            and target.type == STRING
+            and not contains(loop, target.variable)
+        ):
+            growing.setdefault(target.variable, []).append(assignment)
+    for variable, assignments in growing.items():
+        if _is_only_appended_to(cursor, loop, variable, assignments) and _starts_as_text(cursor, loop, assignments[0]):
+            saved = Counter(["string.concat", "string.append.string"])
+            once = Counter(["allocate.object", f"{_BUILDER}.<init>", f"{_BUILDER}.toString", "string.append.string"])
+            write = partial(_write, cursor, loop, variable, assignments)
+            yield Candidate(f"Build `{variable.name}` with a StringBuilder", "turn", saved, write, once=once)
+
+
+def _always_goes_on_after(cursor: Cursor, loop: Loop | ForEach) -> bool:
+    """The string is assigned after the loop, so no handler or outer label may be reached without passing there."""
+    is_endless = isinstance(loop, Loop) and (loop.condition is None or isinstance(loop.condition, Literal))
+    in_try = any(isinstance(each, Try) for each in cursor.path)
+    return not (is_endless or in_try or any(each.label for each in find_all(loop, Jump)))
+
+
+def _is_only_appended_to(cursor: Cursor, loop: Loop | ForEach, variable: Variable, assignments: list[Assign]) -> bool:
+    mentions = sum(each.variable is variable for each in find_all(loop, Local, into_lambdas=True))
+    pieces = [_pieces(each) for each in assignments]
+    return (
+        mentions == sum(1 if each.operator else 2 for each in assignments)
+        and all(isinstance(cursor.flow.parents[each], Evaluate) for each in assignments)
+        and all(pieces)
+        # `append` spells out a `char[]`, and cannot choose an overload for null.
+        and not any(each.type.dimensions or each.type in (NULL, UNKNOWN) for piece in pieces for each in piece)
+        and not any(b"\n" in cursor.source(each) or b"/*" in cursor.source(each) for each in assignments)
+    )
+
+
+def _starts_as_text(cursor: Cursor, loop: Loop | ForEach, first: Assign) -> bool:
+    """A null would come out of a loop that never turns as "null"."""
+    assert isinstance(first.target, Local)
+    return all(
+        isinstance(each, Declare | Assign)
+        and (isinstance(each.value, Literal | Binary | New) or (isinstance(each, Assign) and each.operator is not None))
+        and each.value is not None
+        and each.value.type != NULL
+        for each in cursor.flow.definitions(first.target)
+        if not contains(loop, each)
+    )
+
+
+def _pieces(assignment: Assign) -> list[Expression]:
+    """What `s += a + b` or `s = s + a + b` appends; nothing if it is another kind of assignment."""
+    pieces, rest = list[Expression](), assignment.value
+    while isinstance(rest, Binary) and rest.type == STRING:
+        pieces.insert(0, rest.right)
+        rest = rest.left
+    if assignment.operator:
+        return [rest, *pieces]
+    is_itself = (
+        isinstance(rest, Local) and isinstance(assignment.target, Local) and rest.variable is assignment.target.variable
+    )
+    return pieces if is_itself else []
+
+
+def _write(
+    cursor: Cursor, loop: Loop | ForEach, variable: Variable, assignments: list[Assign], editor: JavaEditor
+) -> None:
+    own, name = variable.name.encode(), cursor.free_name(f"{variable.name}Builder")
+    builder = spell_type(cursor.program, editor, cursor.flow.body.method.owner, _BUILDER)
+    before, after = b"%s %s = new %s(%s);" % (builder, name, builder, own), b"%s = %s.toString();" % (own, name)
+    editor.surround_statement(cursor.at(cursor.with_labels(loop)), [before], [after])
+    for assignment in assignments:
+        editor.replace(
+            cursor.at(assignment), name + b"".join(b".append(%s)" % cursor.source(each) for each in _pieces(assignment))
+        )
