@@ -124,14 +124,15 @@ def _filters(texture: Texture) -> tuple[object, ...]:
 
 
 def _unpacked(habit: _Habit, images: ImageFiles) -> Finding:
-    textures = list({each.pixels or each: each for each in habit.worst.textures}.values())  # Copies count once.
+    worst = habit.worst
+    textures = list({each.pixels or each: each for each in worst.textures}.values())  # Copies count once.
     names = [_name(each, images) for each in textures[:_NAMES_SHOWN]]
     more = f" and {len(textures) - len(names)} more" if len(textures) > len(names) else ""
     filled = sum(prod(each.size) for each in textures) / _ATLAS_SIDE**2
     return finding(
         "unpacked-textures",
-        habit.worst.point,
-        f"Drawing switches between {len(habit.worst.textures)} separate textures up to {habit.worst.count:,} times a frame",
+        worst.point,
+        f"Drawing switches between {len(worst.textures)} separate textures up to {worst.count:,} times a frame",
         f"in {habit.frames:,} frames: {', '.join(names)}{more}",
         f"their pixels would fill {max(filled, 0.01):.0%} of an atlas page of {_ATLAS_SIDE}×{_ATLAS_SIDE}",
     )
