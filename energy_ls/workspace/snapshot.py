@@ -113,5 +113,7 @@ class Snapshot:
 
     def _front_end(self, language: str) -> FrontEnd:
         if language not in self._front_ends:
-            self._front_ends[language] = create_front_end(language, self.project.root, self.files, self.settings)
+            self._front_ends[language] = create_front_end(
+                language, self.project.root, self.files, self.settings, is_flat=self.project.is_flat
+            )
         return self._front_ends[language]
