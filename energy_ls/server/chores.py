@@ -42,7 +42,7 @@ class Chores:
         if projects.is_surveying:
             return Chore(Urgency.INDEX, self._survey)
         if self._settled_on != everything:
-            return Chore(Urgency.INDEX, self._settle)
+            return Chore(Urgency.DIAGNOSE, self._settle)
         return Chore(Urgency.TIDY, self._collect_garbage) if projects.has_garbage else None
 
     def _publish(self, project: OpenProject) -> None:

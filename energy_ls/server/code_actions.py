@@ -8,6 +8,7 @@ from lsprotocol import types
 from energy_ls.core.edits import Edit, Fix
 from energy_ls.core.findings import Finding
 from energy_ls.rules.suppression.edits import ignore_fix
+from energy_ls.server import atlas_command
 from energy_ls.server.connection import NAME, Connection, FileView
 from energy_ls.server.diagnostics import to_diagnostic
 from energy_ls.server.scheduler import NeedsIndexError, Urgency
@@ -22,7 +23,7 @@ FIX_ALL = f"source.fixAll.{NAME}"
 @dataclass(frozen=True, slots=True)
 class _Offer:
     kind: str
-    fix: Fix
+    work: Fix | types.Command
     finding: Finding | None = None
     is_preferred: bool = False
 
@@ -54,6 +55,8 @@ def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
     for finding in here:
         if finding.fix:
             yield _Offer(QUICK_FIX, finding.fix, finding, is_preferred=finding.fix.safe)
+    if unpacked := next((finding for finding in here if finding.rule == atlas_command.RULE), None):
+        yield _Offer(QUICK_FIX, atlas_command.command_for(params.text_document.uri), unpacked)
     yield from _ways_to_ignore(view, here)
     is_browsing = bool(here) and not context.only and context.trigger_kind != types.CodeActionTriggerKind.Automatic
     if (asks_for_all or is_browsing) and any(finding.fix and finding.fix.safe for finding in in_file):
@@ -100,14 +103,17 @@ def _is_wanted(kind: str, context: types.CodeActionContext) -> bool:
 
 
 def _to_action(offer: _Offer, view: FileView, versioned: bool) -> types.CodeAction | None:
-    fix = offer.fix
-    edit = to_workspace_edit(fix.edits, view.positions, versioned=versioned)
-    if edit is None:
-        return None
-    return types.CodeAction(
-        title=fix.title[:1].upper() + fix.title[1:] + ("" if fix.safe else f" (unsafe: {fix.caveat or 'review it'})"),
+    work = offer.work
+    action = types.CodeAction(
+        title=work.title[:1].upper() + work.title[1:],
         kind=offer.kind,
         diagnostics=[to_diagnostic(offer.finding, view.positions)] if offer.finding else None,
         is_preferred=offer.is_preferred or None,
-        edit=edit,
     )
+    if isinstance(work, types.Command):
+        action.command = work
+        return action
+    if not work.safe:
+        action.title += f" (unsafe: {work.caveat or 'review it'})"
+    action.edit = to_workspace_edit(work.edits, view.positions, versioned=versioned)
+    return action if action.edit else None

@@ -1,19 +1,20 @@
 """Our own requests, for the hot-spot list, the heat map and the choice of model. docs/protocol.md describes them."""
 
-from math import log
 from typing import Any
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.errors import EnergyLsError
-from energy_ls.cost.views import hot_spots, line_costs
+from energy_ls.cost.estimates import method_cost
+from energy_ls.cost.views import HotSpot, hot_spots
 from energy_ls.models.store import load_model, shipped_model_names
+from energy_ls.report.profile_views import profiled_lines
 from energy_ls.server.connection import NAME, Connection, FileView
+from energy_ls.server.line_figures import PARTLY_UNKNOWN, heat_scale, line_figures
+from energy_ls.server.positions import Positions
 from energy_ls.server.projects import Projects
 from energy_ls.server.scheduler import Urgency
 
 _DEFAULT_LIMIT = 50
-_HOTTEST_LEVEL = 5
-_FACTOR_PER_LEVEL = 5
 
 Json = dict[str, Any]
 
@@ -44,42 +45,53 @@ def _hot_spots(server: Connection, projects: Projects, limit: int) -> list[Json]
             continue
         found += [(spot, server.positions(program)) for spot in spots]
     found.sort(key=lambda pair: (not pair[0].per_frame, -pair[0].nj))
-    return [
-        {
-            "name": spot.name,
-            "location": positions.location(spot.location),
-            "label": spot.label,
-            "nj": spot.nj,
-            "perFrame": spot.per_frame,
-        }
-        for spot, positions in found[:limit]
-    ]
+    return [_hot_spot(spot, positions) for spot, positions in found[:limit]]
+
+
+def _hot_spot(spot: HotSpot, positions: Positions) -> Json:
+    estimate = method_cost(positions.program, spot.method)
+    is_partial = bool(estimate and estimate.gaps)
+    return {
+        "name": spot.name,
+        "location": positions.location(spot.location),
+        "figure": format_energy(spot.nj) + PARTLY_UNKNOWN * is_partial if spot.nj or not is_partial else "?",
+        "label": spot.label,
+        "nj": spot.nj,
+        "perFrame": spot.per_frame,
+    }
 
 
 def _line_costs(view: FileView) -> Json:
     document = view.positions.documents.get(view.path)
-    # Where two methods share a line, the costlier comes last and counts.
-    costs = {each.line: each for each in sorted(line_costs(view.program, view.path))}.values()
-    hottest = max((each.nj for each in costs), default=0)
+    measured = _profiled_lines(view)
     return {
         "version": document.version if document else None,
         "complete": view.project.is_indexed,
-        "lines": [
-            {
-                "line": each.line - 1,
-                "nj": each.nj,
-                "share": each.share,
-                "heat": _heat(each.nj, hottest),
-                "label": format_energy(each.nj),
-            }
-            for each in costs
-        ],
+        "source": "profile" if measured else "estimate",
+        "lines": measured or _estimated_lines(view),
     }
 
 
-def _heat(nanojoules: float, hottest: float) -> int:
-    """Costs in one file span many powers of ten, so each level stands for a factor and not for a difference."""
-    return max(_HOTTEST_LEVEL - int(log(hottest / nanojoules, _FACTOR_PER_LEVEL)), 0)
+def _estimated_lines(view: FileView) -> list[Json]:
+    figures = line_figures(view.program, view.path)
+    return [{key: getattr(each, key) for key in ("line", "nj", "share", "heat", "label")} for each in figures]
+
+
+def _profiled_lines(view: FileView) -> list[Json]:
+    lines = profiled_lines(view.program, view.path)
+    heat = heat_scale([each.nj for each in lines if not each.is_stale])
+    return [
+        {
+            "line": each.line - 1,
+            "nj": each.nj,
+            "share": each.share,
+            "heat": 0 if each.is_stale else heat(each.nj),
+            "label": each.label,
+            "executions": each.executions,
+            "stale": each.is_stale,
+        }
+        for each in lines
+    ]
 
 
 def _model(name: str) -> Json:

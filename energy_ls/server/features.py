@@ -7,7 +7,16 @@ from importlib.metadata import version
 from lsprotocol import types
 from pygls.uris import from_fs_path
 
-from energy_ls.server import code_actions, configuration, cost_requests, hover, inlay_hints, lenses, synchronisation
+from energy_ls.server import (
+    atlas_command,
+    code_actions,
+    configuration,
+    cost_requests,
+    hover,
+    inlay_hints,
+    lenses,
+    synchronisation,
+)
 from energy_ls.server.chores import Chores
 from energy_ls.server.connection import NAME, Connection
 from energy_ls.server.diagnostics import Diagnostics
@@ -15,7 +24,7 @@ from energy_ls.server.documents import Document
 from energy_ls.server.status import Status
 from energy_ls.server.watching import Watcher
 
-_FEATURES = (synchronisation, configuration, hover, code_actions, lenses, inlay_hints, cost_requests)
+_FEATURES = (synchronisation, configuration, hover, code_actions, lenses, inlay_hints, cost_requests, atlas_command)
 
 
 def create_server() -> Connection:

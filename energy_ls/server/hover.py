@@ -6,6 +6,7 @@ from lsprotocol import types
 
 from energy_ls.core.spans import Location
 from energy_ls.report.hover import hover_at
+from energy_ls.report.profile_views import profile_hover
 from energy_ls.server.connection import Connection, FileView
 from energy_ls.server.scheduler import Urgency
 
@@ -24,10 +25,12 @@ def register(server: Connection) -> None:
 
 
 def describe(view: FileView, position: types.Position, kind: types.MarkupKind) -> types.Hover | None:
-    found = hover_at(view.program, view.path, view.positions.offset(view.path, position))
+    offset = view.positions.offset(view.path, position)
+    found = hover_at(view.program, view.path, offset)
     if found is None:
         return None
-    text = found.markdown if view.project.is_indexed else f"{found.markdown}\n\n{_STILL_INDEXING}"
+    note = None if view.project.is_indexed else _STILL_INDEXING
+    text = "\n\n".join(filter(None, (found.markdown, profile_hover(view.program, view.path, offset), note)))
     if kind is types.MarkupKind.PlainText:
         text = _MARKUP.sub(lambda match: match["escaped"] or match["code"] or "", text)
     return types.Hover(types.MarkupContent(kind, text), view.positions.range(Location(view.path, *found.span)))

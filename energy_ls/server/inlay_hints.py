@@ -1,13 +1,10 @@
 """Figures inside the code: on each loop, and on the few lines that take much of their method's energy."""
 
-from collections import Counter
-from collections.abc import Iterator
-
 from lsprotocol import types
 
-from energy_ls.core.energy import format_energy
-from energy_ls.cost.views import line_costs, loop_labels
+from energy_ls.cost.views import loop_labels
 from energy_ls.server.connection import Connection, FileView
+from energy_ls.server.line_figures import LineFigure, line_figures
 from energy_ls.server.scheduler import Urgency
 
 _COSTLY_SHARE = 0.3
@@ -34,7 +31,7 @@ def _hints(view: FileView) -> list[types.InlayHint]:
     if not view.project.is_indexed:
         return []
     lines = view.program.lines(view.path)
-    texts = dict(_costly_lines(view))
+    texts = {each.line: f"≈ {each.label}" for each in line_figures(view.program, view.path) if _is_costly(each)}
     for label in loop_labels(view.program, view.path):
         texts[lines.line_of(label.location.end - 1)] = label.text
     ends = {line: lines.line_start(line) + len(lines.line_bytes(line)) for line in texts}
@@ -44,9 +41,5 @@ def _hints(view: FileView) -> list[types.InlayHint]:
     ]
 
 
-def _costly_lines(view: FileView) -> Iterator[tuple[int, str]]:
-    costs = line_costs(view.program, view.path)
-    lengths = Counter(each.method for each in costs)
-    for each in costs:
-        if each.share >= _COSTLY_SHARE and each.nj >= _COSTLY_NANOJOULES and lengths[each.method] >= _FEWEST_LINES:
-            yield each.line - 1, f"≈ {format_energy(each.nj)} · {each.share:.0%}"
+def _is_costly(figure: LineFigure) -> bool:
+    return figure.share >= _COSTLY_SHARE and figure.nj >= _COSTLY_NANOJOULES and figure.siblings >= _FEWEST_LINES

@@ -3,6 +3,7 @@
 from lsprotocol import types
 
 from energy_ls.cost.views import method_labels
+from energy_ls.report.profile_views import profile_lens
 from energy_ls.server.connection import NAME, Connection, FileView
 from energy_ls.server.hover import describe
 from energy_ls.server.scheduler import Urgency
@@ -31,8 +32,15 @@ def register(server: Connection) -> None:
 def _lenses(view: FileView) -> list[types.CodeLens]:
     lenses = []
     for label in method_labels(view.program, view.path):
-        place = view.positions.range(label.location)
-        title = label.text if view.project.is_indexed else f"{label.text} (indexing…)"
-        arguments = [view.positions.uri(view.path), place.start.line, place.start.character]
-        lenses.append(types.CodeLens(place, types.Command(title=title, command=EXPLAIN, arguments=arguments)))
+        estimate = label.text if view.project.is_indexed else f"{label.text} (indexing…)"
+        titles = filter(None, (estimate, profile_lens(view.program, view.path, label.method)))
+        lenses += [_lens(view, view.positions.range(label.location), title) for title in titles]
     return lenses
+
+
+def _lens(view: FileView, name: types.Range, title: str) -> types.CodeLens:
+    # Neovim indents a lens as far as its range, which must therefore start where the line's text does.
+    line = view.program.lines(view.path).line_bytes(name.start.line)
+    start = types.Position(name.start.line, len(line) - len(line.lstrip()))
+    arguments = [view.positions.uri(view.path), name.start.line, name.start.character]
+    return types.CodeLens(types.Range(start, name.end), types.Command(title, command=EXPLAIN, arguments=arguments))

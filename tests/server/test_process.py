@@ -1,0 +1,51 @@
+import asyncio
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+from tests.server.editor import SCREEN
+from tests.support import write_files
+
+SERVER = [sys.executable, "-m", "energy_ls", "server"]
+needs_proc = pytest.mark.skipif(not Path("/proc/self/task").exists(), reason="reads Linux's /proc")
+
+
+@needs_proc
+async def test_an_idle_server_never_wakes_and_has_not_loaded_numpy(editor):
+    write_files(editor.directory, {"Menu.java": SCREEN})
+    await editor.start()
+    editor.open("Menu.java")
+    await editor.hover("Menu.java", "batch.draw")
+    await editor.idle()
+    await editor.until(lambda: editor.summaries)
+    process = Path(f"/proc/{editor.client._server.pid}")
+
+    def scheduling():
+        return [(task / "schedstat").read_text() for task in sorted((process / "task").iterdir())]
+
+    # The last replies may still be on their way. A timer that kept firing would spoil every attempt.
+    for _ in range(10):
+        before = scheduling()
+        await asyncio.sleep(1)
+        if is_still := scheduling() == before:
+            break
+    assert is_still
+    assert not any(name in (process / "maps").read_text() for name in ("/numpy/", "/scipy/"))
+
+
+async def test_the_server_exits_cleanly_after_shutdown(editor):
+    await editor.start()
+    capabilities = editor.initialized.capabilities
+    assert (capabilities.completion_provider, capabilities.definition_provider) == (None, None)
+    assert all(each.startswith("energy-ls.") for each in capabilities.execute_command_provider.commands)
+    await editor.client.shutdown_session()
+    assert editor.client._server.returncode == 0
+    await editor.client.stop()
+    editor.client = None
+
+
+def test_the_server_ends_when_the_editor_goes_away():
+    result = subprocess.run(SERVER, input=b"", capture_output=True, timeout=60, check=False)
+    assert (result.returncode, result.stdout, result.stderr) == (1, b"", b"")
