@@ -10,9 +10,9 @@ syntax keyword xcType chan chanend port timer hwtimer_t clock interface tileref
 syntax keyword xcModifier in out buffered streaming client server unsafe alias movable extends service
 syntax keyword xcConstant null
 syntax keyword xcBuiltin isnull pinseq pinsneq timerafter move
-" C reads <: and :> as brackets.
-syntax match xcOperator "<:\|:>\|=>\|@" containedin=cParen,cBracket
-silent! syntax clear cBracket cErrInBracket cErrInParen cParenError
+" C reads <: and :> as brackets, and `ticks :> due` as a label.
+silent! syntax clear cBracket cErrInBracket cErrInParen cParenError cUserCont cBitField
+syntax match xcOperator "<:\|:>\|=>\|@"
 syntax match xcAttribute "\[\[\h.\{-}\]\]"
 
 highlight default link xcStatement Statement

@@ -119,6 +119,34 @@ local function java()
   vim.cmd.write()
 end
 
+local function highlight_of(text)
+  go_to(text)
+  return vim.fn.synIDattr(vim.fn.synID(vim.fn.line("."), vim.fn.col("."), 1), "name")
+end
+
+local function xc()
+  vim.fn.writefile({ "int twice(int x) { return 2 * x; }" }, "gems/native.c")
+  vim.cmd.edit("gems/native.c")
+  local native = vim.api.nvim_get_current_buf()
+
+  vim.cmd.edit("level-meter/src/main.xc")
+  assert(vim.bo.filetype == "xc")
+  assert(highlight_of("par {") == "xcStatement" and highlight_of("chanend") == "xcType")
+  assert(highlight_of(":>") == "xcOperator" and highlight_of("return") == "cStatement")
+  await("the server on XC", client)
+  go_to("int \\zsfir(")
+  local hover = hover_text()
+  assert(hover:find("cycles") and hover:find("xs1%-o2"), hover)
+  press("gcc")
+  assert(vim.startswith(vim.trim(vim.fn.getline(".")), "// "))
+  vim.cmd.undo()
+
+  vim.fn.writefile({ "int twice(int x) { return 2 * x; }" }, "level-meter/src/twice.c")
+  vim.cmd.edit("level-meter/src/twice.c")
+  await("the server on C beside XC", client)
+  assert(#vim.lsp.get_clients({ bufnr = native }) == 0, "a game's native code got the server")
+end
+
 local function health()
   vim.cmd("checkhealth energy_ls")
   local report = await("the health report", function()
@@ -131,4 +159,5 @@ local function health()
 end
 
 java()
+xc()
 health()

@@ -18,7 +18,7 @@ export function showHeatMap(server: Server, memory: vscode.Memento): vscode.Disp
     });
   });
   const figures = vscode.window.createTextEditorDecorationType({
-    before: { contentText: "\u00a0", width: "8ch", color: new vscode.ThemeColor("editorCodeLens.foreground") },
+    before: { color: new vscode.ThemeColor("editorCodeLens.foreground") },
   });
 
   function paint(editor: vscode.TextEditor, lines: LineCosts["lines"]): void {
@@ -30,10 +30,11 @@ export function showHeatMap(server: Server, memory: vscode.Memento): vscode.Disp
       );
     }
     // Every line gets a cell, so that the code stays aligned.
-    const labels = new Map(lines.map(({ line, label }) => [line, label.padStart(6).replaceAll(" ", "\u00a0")]));
+    const labels = new Map(lines.map(({ line, label }) => [line, aligned(label)]));
+    const width = lines.reduce((widest, { label }) => Math.max(widest, aligned(label).length), 0) + 1;
     const cells = Array.from({ length: lines.length ? editor.document.lineCount : 0 }, (_, line) => ({
       range: startOf(line),
-      renderOptions: labels.has(line) ? { before: { contentText: labels.get(line) } } : undefined,
+      renderOptions: { before: { contentText: (labels.get(line) ?? "").padEnd(width).replaceAll(" ", "\u00a0") } },
     }));
     editor.setDecorations(figures, cells);
   }
@@ -60,6 +61,11 @@ export function showHeatMap(server: Server, memory: vscode.Memento): vscode.Disp
       await updateAll();
     }),
   );
+}
+
+/** The units of "2 nJ" and "120 pJ + ?" stand one above the other. */
+function aligned(label: string): string {
+  return label.replace(/^\S+/, (number) => number.padStart(3));
 }
 
 function startOf(line: number): vscode.Range {

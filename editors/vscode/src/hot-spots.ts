@@ -47,7 +47,7 @@ function toItem(spot: HotSpot): vscode.TreeItem {
   const selection = new vscode.Range(start.line, start.character, end.line, end.character);
   return {
     label: spot.name,
-    description: spot.label,
+    description: spot.figure,
     tooltip: `${spot.label}\n${vscode.workspace.asRelativePath(uri)}:${start.line + 1}`,
     iconPath: spot.perFrame
       ? new vscode.ThemeIcon("flame", new vscode.ThemeColor("charts.red"))

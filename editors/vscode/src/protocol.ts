@@ -7,6 +7,7 @@ export type Language = "java" | "xc";
 export interface HotSpot {
   name: string;
   location: Location;
+  figure: string;
   label: string;
   nj: number;
   perFrame: boolean;
@@ -15,6 +16,7 @@ export interface HotSpot {
 export interface LineCosts {
   version: number | null;
   complete: boolean;
+  source: "estimate" | "profile";
   lines: { line: number; nj: number; share: number; heat: number; label: string }[];
 }
 

@@ -2,7 +2,13 @@
 
 import { homedir } from "node:os";
 import * as vscode from "vscode";
-import { LanguageClient, type LanguageClientOptions, type RequestType, State } from "vscode-languageclient/node";
+import {
+  LanguageClient,
+  type LanguageClientOptions,
+  type RequestParam,
+  type RequestType,
+  State,
+} from "vscode-languageclient/node";
 import { locateServer } from "./locate";
 import { analysed, type ProjectSummary } from "./protocol";
 
@@ -42,11 +48,11 @@ export class Server implements vscode.Disposable {
   /** Undefined if the server is not running, or if the request fails or is cancelled. */
   async ask<Params, Result>(
     request: RequestType<Params, Result, void>,
-    params: Params,
+    params: RequestParam<Params>,
     token?: vscode.CancellationToken,
   ): Promise<Result | undefined> {
     try {
-      return this.isRunning ? await this.client?.sendRequest<Result>(request.method, params, token) : undefined;
+      return this.isRunning ? await this.client?.sendRequest(request, params, token) : undefined;
     } catch (error) {
       this.log.debug(`${request.method}: ${error}`);
       return undefined;

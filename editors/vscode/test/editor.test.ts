@@ -5,22 +5,17 @@ import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { locateServer } from "../src/locate";
-import { REPOSITORY, until, Workbench } from "./workbench";
+import { until, Workbench } from "./workbench";
 
 const bench = new Workbench();
 const SQUIGGLE = ".editor-instance .squiggly-warning";
+const FIRMWARE = "level-meter/src/main.xc";
 const VIEW = "gems/src/main/java/gems/BoardView.java";
 
 function writeProgram(path: string, script = ""): string {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   return path;
-}
-
-async function goToText(file: string, text: string): Promise<void> {
-  const lines = readFileSync(join(bench.home, file), "utf8").split("\n");
-  const line = lines.findIndex((each) => each.includes(text));
-  await bench.goTo(line + 1, (lines[line]?.indexOf(text) ?? 0) + 2);
 }
 
 let hasFailed = false;
@@ -33,7 +28,7 @@ function step(name: string, body: () => Promise<void>): void {
     }
     await body().catch(async (error) => {
       hasFailed = true;
-      await bench.page.screenshot({ path: join(REPOSITORY, "build/vscode-failure.png") });
+      await bench.showFailure();
       throw error;
     });
   });
@@ -77,9 +72,9 @@ describe("in VS Code", () => {
   step("lenses, hints and the hover show energy", async () => {
     await bench.shown(".codelens-decoration", /≈.*J/).first().waitFor();
     await bench.shown(".view-line", /column\+\+\)\s\{.*J/).waitFor();
-    await goToText(VIEW, "batch.draw(art.tile");
+    await bench.goTo(VIEW, "batch.draw(art.tile");
     await bench.run("Show or Focus Hover");
-    await bench.shown(".monaco-hover", /\d\s[nµm]?J/).waitFor();
+    await bench.shown(".monaco-hover", /\d\s[pnµm]?J/).waitFor();
     await bench.page.keyboard.press("Escape");
   });
 
@@ -117,17 +112,38 @@ describe("in VS Code", () => {
   });
 
   step("the quick fix makes the squiggle go", async () => {
-    await goToText(VIEW, 'new Texture("board/cave.png")');
+    await bench.goTo(VIEW, 'new Texture("board/cave.png")');
     await bench.run("Quick Fix...");
     await bench.shown(".action-widget .monaco-list-row", "Ignore per-frame-resource here").waitFor();
     await bench.page.keyboard.press("Enter");
     await until("no squiggle", async () => (await bench.page.locator(SQUIGGLE).count()) === 0);
     await bench.run("File: Save");
-    const text = await until("the saved fix", () => {
+    await until("the load in a field", () => {
       const saved = readFileSync(join(bench.home, VIEW), "utf8");
-      return saved.includes("Texture backdrop = new Texture") ? "" : saved;
+      return saved.includes("board/cave.png") && saved.indexOf("board/cave.png") < saved.indexOf("void draw(");
     });
-    assert.ok(text.indexOf("board/cave.png") < text.indexOf("void draw("));
+  });
+
+  step("XC is highlighted, commented and priced", async () => {
+    await bench.openFolder("level-meter");
+    await bench.answerTrust(/^Yes, I trust/);
+    await bench.openFile("main.xc");
+    await bench.shown(".statusbar-item", "xs1-o2").waitFor();
+    await bench.goTo(FIRMWARE, "fir(int");
+    await bench.shown(".codelens-decoration", /≈.*J/).first().waitFor();
+    await bench.run("Show or Focus Hover");
+    await bench.shown(".monaco-hover", /cycles.*xs1-o2/s).waitFor();
+    await bench.page.keyboard.press("Escape");
+
+    await bench.goTo(FIRMWARE, "select {");
+    const colourOf = (word: string) =>
+      bench
+        .shown(".view-line span span", new RegExp(`^\\s*${word}\\s*$`))
+        .first()
+        .getAttribute("class");
+    assert.equal(await colourOf("select"), await colourOf("case"));
+    await bench.run("Toggle Line Comment");
+    await bench.shown(".view-line", /\/\/\sselect/).waitFor();
   });
 
   step("a missing server is explained", async () => {

@@ -2,14 +2,15 @@
 
 import { type ChildProcess, execFileSync, spawn } from "node:child_process";
 import { once } from "node:events";
-import { cpSync, existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, mkdtempSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { type Browser, chromium, type Locator, type Page } from "playwright-core";
 
 export const REPOSITORY = resolve(__dirname, "../../../..");
-const PATIENCE_MILLISECONDS = 90_000;
+const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_SECONDS ?? 90) * 1000;
 
 const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
@@ -60,7 +61,7 @@ export class Workbench {
       process.kill(-this.server.pid, "SIGKILL");
       await once(this.server, "exit");
     }
-    rmSync(this.home, { recursive: true, force: true, maxRetries: 5 });
+    await rm(this.home, { recursive: true, force: true, maxRetries: 5 });
   }
 
   configure(settings: object = {}): void {
@@ -87,9 +88,12 @@ export class Workbench {
     await this.pick(">", command);
   }
 
-  async goTo(line: number, column: number): Promise<void> {
-    await this.type(`:${line}:${column}`);
-    await this.choice(`${line}`).waitFor();
+  /** Put the cursor just inside a text of the active editor, which shows `file`. */
+  async goTo(file: string, text: string): Promise<void> {
+    const lines = readFileSync(join(this.home, file), "utf8").split("\n");
+    const line = lines.findIndex((each) => each.includes(text));
+    await this.type(`:${line + 1}:${(lines[line]?.indexOf(text) ?? 0) + 2}`);
+    await this.choice(`${line + 1}`).waitFor();
     await this.page.keyboard.press("Enter");
   }
 
@@ -100,6 +104,16 @@ export class Workbench {
   /** The visible elements of a class that hold a text. */
   shown(selector: string, text?: string | RegExp): Locator {
     return this.page.locator(selector, { hasText: text }).filter({ visible: true });
+  }
+
+  /** Print the extension's log, and leave a picture of the window in build/. */
+  async showFailure(): Promise<void> {
+    await this.page.screenshot({ path: join(REPOSITORY, "build/vscode-failure.png") });
+    const logs = join(this.home, "data/logs");
+    const files = readdirSync(logs, { recursive: true, encoding: "utf8" });
+    for (const file of files.filter((each) => each.endsWith("energy-ls.log"))) {
+      console.log(readFileSync(join(logs, file), "utf8"));
+    }
   }
 
   /** The ids of the language servers that this editor has started. */
@@ -128,11 +142,15 @@ export class Workbench {
       // Extensions start only under the Node that code-server comes with.
       PATH: dirname(program) + delimiter + process.env.PATH,
       HOME: this.home,
+      SHELL: "/bin/sh",
+      PATH_UNDER_TEST: process.env.PATH,
       XDG_CONFIG_HOME: join(this.home, "config"),
       XDG_DATA_HOME: join(this.home, "share"),
       XDG_CACHE_HOME: join(this.home, "cache"),
       EXTENSIONS_GALLERY: "{}",
     };
+    // Extensions get the PATH of a login shell, which the system's profile sets afresh.
+    writeFileSync(join(this.home, ".profile"), 'export PATH="$PATH_UNDER_TEST"\n');
     const stores = ["--user-data-dir", join(this.home, "data"), "--extensions-dir", join(this.home, "extensions")];
     const vsix = join(REPOSITORY, "editors/vscode/energy-ls.vsix");
     execFileSync(program, [...stores, "--install-extension", vsix], { env });
