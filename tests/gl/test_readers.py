@@ -95,9 +95,9 @@ def test_a_truncated_trace_gives_what_it_holds_with_a_warning(kind, trace_comman
     assert "truncated" in complaints
 
 
-def _absurd_blob():
+def _absurd_blob(length):
     stream = t.apitrace_stream([*GAME, t.upload(b"marker")])
-    return t.in_chunks(stream.replace(b"\x06marker", t.varint(3 << 30) + b"marker"))
+    return t.in_chunks(stream.replace(b"\x06marker", t.varint(length) + b"marker"))
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,8 @@ def _absurd_blob():
         (lambda: WHOLE_FILES["gltrace"]() + b"\x7f\xff\xff\xff\x08", "absurd length"),
         (lambda: WHOLE_FILES["gltrace"]() + b"\0\0\0\2\xff\xff", "is not a call"),
         (lambda: WHOLE_FILES["apitrace"]() + b"\xff\xff\xff\x7f", "absurd length"),
-        (_absurd_blob, "absurd length"),
+        (lambda: _absurd_blob(1 << 27), "absurd length"),
+        (lambda: _absurd_blob(1 << 62), "absurd length"),
         (lambda: t.gltrace_bytes([call("glTexImage2D", 1)]), "call 0 is damaged"),
         (lambda: t.gltrace_bytes([call("glGetActiveUniform"), call("glLinkProgram")]), "is damaged"),
     ],

@@ -8,24 +8,29 @@ import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
 from pathlib import Path
 from typing import IO, Any
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.gl.calls import MAX_RECORD_BYTES, Address, Call, Warn, is_window_system
 from energy_ls.gl.contexts import SWITCHES, switch_succeeded
-from energy_ls.gl.readers.apitrace_container import is_cut_off
+from energy_ls.gl.readers.apitrace_container import survey
 
 _FAKE, _INCOMPLETE = 1, 64
 _CALL_AND_THREAD = re.compile(rb"(\d+) @(\w+) ")
 _CALLS_BEFORE_GIVING_UP = 10_000
+_OWN_MEMORY = 64 * 1024 * 1024
+_MOST_MEMORY_FOR_A_BYTE = 32  # In an array, each small number is an object.
 
 
 def read_calls(path: str, zipped: bool, warn: Warn) -> Iterator[Call]:
-    cut_off = is_cut_off(path, zipped)
+    unpacked_bytes, cut_off = survey(path, zipped)
+    # A whole file has no record that is longer than itself.
+    room = MAX_RECORD_BYTES if cut_off else min(MAX_RECORD_BYTES, unpacked_bytes * _MOST_MEMORY_FOR_A_BYTE)
     count, is_gl = 0, False
     with tempfile.TemporaryFile() as complaints, ExitStack() as running:
-        process = running.enter_context(_apitrace(["pickle"], path, complaints))
+        process = running.enter_context(_apitrace(["pickle"], path, complaints, room))
         contexts = _CurrentContexts(path, running)
         for record in _records(process):
             # Newer versions put the thread second.
@@ -107,12 +112,14 @@ class _CurrentContexts:
 
 
 @contextmanager
-def _apitrace(options: list[str], path: str, complaints: IO[bytes] | int) -> Iterator["subprocess.Popen[bytes]"]:
+def _apitrace(
+    options: list[str], path: str, complaints: IO[bytes] | int, room: int = MAX_RECORD_BYTES
+) -> Iterator["subprocess.Popen[bytes]"]:
     program = shutil.which("apitrace")
     if program is None:
         raise EnergyLsError(f"{path}: reading it needs the `apitrace` program (on Debian: apt install apitrace)")
     command = [program, *options, str(Path(path).absolute())]
-    limit = _limit_memory if sys.platform == "linux" else None
+    limit = partial(_limit_memory, _OWN_MEMORY + room) if sys.platform == "linux" else None
     with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=complaints, preexec_fn=limit) as process:
         try:
             yield process
@@ -120,11 +127,10 @@ def _apitrace(options: list[str], path: str, complaints: IO[bytes] | int) -> Ite
             process.kill()
 
 
-def _limit_memory() -> None:
+def _limit_memory(wanted: int) -> None:
     """apitrace allocates whatever length a record claims, so under this limit an absurd one fails at once."""
     import resource
 
     _, hard = resource.getrlimit(resource.RLIMIT_AS)
-    wanted = MAX_RECORD_BYTES + 64 * 1024 * 1024
     resource.setrlimit(resource.RLIMIT_AS, (wanted if hard < 0 else min(wanted, hard), hard))
     resource.setrlimit(resource.RLIMIT_CORE, (0, 0))

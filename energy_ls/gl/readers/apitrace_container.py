@@ -3,6 +3,7 @@
 import gzip
 import os
 import zlib
+from typing import NamedTuple
 
 from energy_ls.core.errors import EnergyLsError
 
@@ -10,13 +11,18 @@ _CHUNK_BYTES = 1024 * 1024
 _LARGEST_PACKED_CHUNK = 32 + _CHUNK_BYTES + _CHUNK_BYTES // 6  # Snappy's worst case.
 
 
-def is_cut_off(path: str, zipped: bool) -> bool:
-    """Raises if the framing is damaged in any other way."""
-    return _gzip_is_cut_off(path) if zipped else _chunks_are_cut_off(path)
+class Container(NamedTuple):
+    unpacked_bytes: int
+    is_cut_off: bool
 
 
-def _chunks_are_cut_off(path: str) -> bool:
-    size, position, unpacked = os.path.getsize(path), len(b"at"), 0
+def survey(path: str, zipped: bool) -> Container:
+    """Raises if the framing is damaged in any other way than by being cut off."""
+    return _survey_gzip(path) if zipped else _survey_chunks(path)
+
+
+def _survey_chunks(path: str) -> Container:
+    size, position, unpacked, total = os.path.getsize(path), len(b"at"), 0, 0
     with open(path, "rb") as file:
         while position < size:
             file.seek(position)
@@ -28,10 +34,11 @@ def _chunks_are_cut_off(path: str) -> bool:
                     f"({max(packed, unpacked):,} bytes)"
                 )
             if not packed:
-                return True  # Space that was set aside and never written.
+                return Container(total, True)  # Space that was set aside and never written.
             position += 4 + packed
+            total += unpacked
     # An app that is killed leaves only full chunks: the last, partial one was still in its memory.
-    return position > size or unpacked == _CHUNK_BYTES
+    return Container(total, position > size or unpacked == _CHUNK_BYTES)
 
 
 def _varint(data: bytes) -> int:
@@ -43,13 +50,14 @@ def _varint(data: bytes) -> int:
     return value
 
 
-def _gzip_is_cut_off(path: str) -> bool:
+def _survey_gzip(path: str) -> Container:
+    total = 0
     try:
         with gzip.open(path) as file:
-            while file.read(_CHUNK_BYTES):
-                pass
+            while chunk := file.read(_CHUNK_BYTES):
+                total += len(chunk)
     except EOFError:
-        return True
+        return Container(total, True)
     except (gzip.BadGzipFile, zlib.error) as error:
         raise EnergyLsError(f"{path}: damaged: {error}") from error
-    return False
+    return Container(total, False)
