@@ -158,6 +158,12 @@ CASES = {
         ),
         {"A": "a"},
     ),
+    "a subclass of Texture behind an interface": (
+        """interface Art {}
+           class Icon extends Texture implements Art { Icon(String name) { super("ui/" + name + ".png"); } }"""
+        + screen("A", 'Art art = new Icon("a");', "batch.draw((Icon) art, 0, 0);"),
+        {"A": "ui/a"},
+    ),
     "another engine's Texture": (
         "class Texture { Texture(String path) {} }" + drawing("A", "a.png", "b.png", "c.png"),
         {},

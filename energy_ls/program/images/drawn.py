@@ -11,7 +11,7 @@ from energy_ls.ir.statements import ForEach, Loop
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import STRING, TypeId, is_in_project, simple_name
 from energy_ls.program.images.origins import Frame, is_store
-from energy_ls.program.images.pictures import Kind, Picture, Pictures, is_carrier, may_hold_images
+from energy_ls.program.images.pictures import Kind, Picture, Pictures, may_hold_images
 from energy_ls.program.images.scope import Scope, frame_scope_of, scope_of
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind, screens
@@ -20,6 +20,7 @@ from energy_ls.symbols.knowledge import library_facts
 from energy_ls.symbols.table import nearest
 
 _GAME = "com.badlogic.gdx.Game"
+_SPRITE = "com.badlogic.gdx.graphics.g2d.Sprite"
 
 
 class Drawing(NamedTuple):
@@ -139,4 +140,4 @@ def _drawn_by(program: Program, call: Call) -> list[Expression]:
         return list(call.arguments)
     # An entity that extends Sprite draws what it gives to `super` or to `setRegion`.
     is_own = is_in_project(call.owner.name) if is_store(call) else call.name == CONSTRUCTOR and type(call) is Call
-    return list(call.arguments) if is_own and is_carrier(program, call.owner.name) else []
+    return list(call.arguments) if is_own and _SPRITE in ancestor_names(program.symbols, call.owner.name) else []

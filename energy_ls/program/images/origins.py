@@ -173,9 +173,9 @@ class Origins:
         creations = [(made, where) for made, where in objects if isinstance(made, New)]
         if not objects or len(creations) < len(objects):
             return None
-        return [each for creation in creations for each in self._constructors(*creation) if each.method == method.id]
+        return [each for creation in creations for each in self.constructors(*creation) if each.method == method.id]
 
-    def _constructors(self, call: Call | None, frame: Frame) -> Iterator[Frame]:
+    def constructors(self, call: Call | None, frame: Frame) -> Iterator[Frame]:
         """The constructor that a creation runs, then those that it hands on to."""
         frame = Frame(frame.method) if len(frame.methods()) > _MAX_CALL_DEPTH else frame
         seen = set[MethodId]()

@@ -12,10 +12,11 @@ from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
 from energy_ls.ir.expressions import Call, Expression, Literal, Local, New, This
 from energy_ls.ir.traversal import find_all, walk
 from energy_ls.ir.types import OBJECT, STRING, UNKNOWN, Type, TypeId, is_in_project, qualified_name, simple_name
+from energy_ls.program.call_graph import calls_by_name
 from energy_ls.program.images.origins import Frame, Origin, Origins, is_store
 from energy_ls.program.images.texts import Text, Texts
 from energy_ls.program.program import Program
-from energy_ls.symbols.hierarchy import ancestor_names
+from energy_ls.symbols.hierarchy import ancestor_names, direct_subtypes, is_interface
 from energy_ls.symbols.knowledge import library_facts
 
 _TEXTURE = "com.badlogic.gdx.graphics.Texture"
@@ -73,6 +74,8 @@ class Pictures:
         return self._found[origin]
 
     def _of_call(self, call: Call, frame: Frame) -> Iterable[Picture]:
+        if isinstance(call, New) and is_in_project(call.owner.name):
+            return self._of_subclass(call, frame)
         if loaded := loaded_by(self._program, call):
             kind, file = loaded
             found = (_picture(kind, each, frame.method, call) for each in self.texts.of(file, frame))
@@ -86,6 +89,13 @@ class Pictures:
         # `skin.newDrawable(drawable)` is a copy of its argument, not all that the skin holds.
         is_of_receiver = receiver and not isinstance(receiver, This) and call.name != "newDrawable"
         return self._of_all([*arguments, receiver] if receiver and is_of_receiver else arguments, frame)
+
+    def _of_subclass(self, creation: New, frame: Frame) -> Iterator[Picture]:
+        """A game's own kind of texture or sprite is what its constructors hand to the library's."""
+        for constructor in list(self._origins.constructors(creation, frame))[-1:]:
+            for call in calls_by_name(self._program, constructor.method).get(CONSTRUCTOR, ()):
+                if not isinstance(call, New):
+                    yield from self._of_origin(Origin(call, constructor))
 
     def _of_all(self, expressions: Iterable[Expression], frame: Frame) -> Iterator[Picture]:
         return (picture for each in expressions for picture in self.of(each, frame))
@@ -136,6 +146,9 @@ def loaded_by(program: Program, call: Call) -> tuple[Kind | None, Expression] | 
 @query
 def loads_separate_images(program: Program) -> bool:
     """Spares a game that has only atlases, or an engine of its own, the search through all its screens."""
+    subclasses = program.symbols.naming_supertype("Texture")
+    if any(_TEXTURE in ancestor_names(program.symbols, each) for each in subclasses):
+        return True
     units = ((each, program.index.units[each]) for each in program.index.mentions["Texture"])
     return any(
         _loads_texture(program, method_id)
@@ -166,6 +179,10 @@ def may_hold_images(program: Program, value: Type) -> bool:
 def is_carrier(program: Program, type_id: TypeId) -> bool:
     names = ancestor_names(program.symbols, type_id)
     is_style = any(each.startswith("com.badlogic.gdx.scenes.scene2d.ui.") and each.endswith("Style") for each in names)
+    if is_in_project(type_id) and is_interface(program.symbols, type_id):
+        names = names.union(
+            *(ancestor_names(program.symbols, each) for each in direct_subtypes(program.symbols, type_id))
+        )
     return is_style or not names.isdisjoint(library_facts("images")["carriers"])
 
 
