@@ -12,9 +12,11 @@ import os
 import random
 import re
 import resource
+import shutil
 import statistics
 import subprocess
 import sys
+import tempfile
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -43,10 +45,27 @@ def main() -> None:
     check = [*COMMAND, "check", "--no-cache", "--exit-zero", "--format=json"]
     cold = median_time(lambda: subprocess.run(check, cwd=project, stdout=subprocess.DEVNULL, check=True), 3)
     print(f"cold check            {cold / whole:5.1f} P  {cold:.2f} s, {peak_megabytes()} MB")
+    warm = warm_check_time(project, file)
+    print(f"check, a file changed {warm / whole:5.1f} P  {warm:.2f} s")
     for name, times in asyncio.run(edit_through_server(project, file)).items():
         p95 = statistics.quantiles(times, n=20)[-1]
         print(f"{name:21} {p95 / one:5.1f} F  p95 {p95 * 1000:.1f} ms, median {statistics.median(times) * 1000:.1f} ms")
     print(f"peak memory           {peak_megabytes()} MB")
+
+
+def warm_check_time(project: Path, file: Path) -> float:
+    """On a copy of the sources, since the file has to change on disk."""
+    with tempfile.TemporaryDirectory() as scratch:
+        copy = shutil.copytree(project, Path(scratch, "project"), ignore=shutil.ignore_patterns(".git"))
+        changed, environment = copy / file.relative_to(project), {**os.environ, "ENERGY_LS_CACHE": scratch}
+
+        def check() -> None:
+            changed.write_bytes(changed.read_bytes().replace(b");", b"); ", 1))
+            command = [*COMMAND, "check", "--exit-zero", "--format=json"]
+            subprocess.run(command, cwd=copy, env=environment, stdout=subprocess.DEVNULL, check=True)
+
+        check()
+        return median_time(check, 3)
 
 
 async def edit_through_server(project: Path, file: Path) -> dict[str, list[float]]:

@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _load(arguments: argparse.Namespace) -> list[Selection]:
     flags = {"select": arguments.select, "extend-select": arguments.extend_select, "ignore": arguments.ignore}
-    selections = load_projects(arguments.paths, arguments.model, **flags)
+    selections = load_projects(arguments.paths, arguments.model, use_cache=not arguments.no_cache, **flags)
     if arguments.force_exclude:
         return [each._replace(paths=list(filter(each.snapshot.discovery.reaches, each.paths))) for each in selections]
     return selections

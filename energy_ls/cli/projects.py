@@ -12,7 +12,7 @@ from energy_ls.models.store import load_model, shipped_model_names
 from energy_ls.report.check_report import relative
 from energy_ls.report.terminal import printable
 from energy_ls.workspace.disk import absolute
-from energy_ls.workspace.selection import Selection, select
+from energy_ls.workspace.selection import Loading, Selection, select
 
 
 def add_project_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +27,9 @@ def add_project_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--no-cache", action="store_true", help="neither read nor write a cache on disk")
 
 
-def load_projects(paths: Sequence[str], models: Sequence[str] = (), **overrides: Any) -> list[Selection]:
+def load_projects(
+    paths: Sequence[str], models: Sequence[str] = (), *, use_cache: bool = False, **overrides: Any
+) -> list[Selection]:
     """`overrides` are top-level settings given by flags; an empty one leaves the file's value."""
     flags = {key: value for key, value in overrides.items() if value}
     for name in models:
@@ -36,14 +38,19 @@ def load_projects(paths: Sequence[str], models: Sequence[str] = (), **overrides:
             raise EnergyLsError(f"--model is given twice for {language}")
         is_file = name not in shipped_model_names() and os.path.isfile(name)
         flags[language] = {"model": absolute(name) if is_file else name}
+    loading = Loading(in_bulk=True, use_cache=use_cache)
     if not sys.stderr.isatty():
-        return select(paths, flags)
+        return select(paths, flags, loading)
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as progress:
         task = progress.add_task("Reading", total=None)
-        return select(paths, flags, lambda done, total: progress.update(task, completed=done, total=total))
+        return select(
+            paths,
+            flags,
+            loading._replace(progress=lambda done, total: progress.update(task, completed=done, total=total)),
+        )
 
 
 def print_problems(problems: Iterable[Problem]) -> None:

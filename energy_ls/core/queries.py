@@ -13,6 +13,7 @@ Value = TypeVar("Value")
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NO_VALUE: Any = object()
+_REVISIONS_KEPT = 2000
 
 
 class CycleError(Exception):
@@ -45,6 +46,20 @@ class Database:
         self.checkpoint: Callable[[], None] | None = None
         self._cells: dict[tuple[Any, ...], _Cell] = {}
         self._reads: dict[_Cell, None] | None = None
+        self._last_sweep = self.revision
+
+    def forget_disused(self) -> None:
+        """Now and then, drop the results that went stale long ago and that nothing needs: those of half-typed names."""
+        if self.revision - self._last_sweep < _REVISIONS_KEPT:
+            return
+        horizon, self._last_sweep = self._last_sweep, self.revision
+        pending = [cell for cell in self._cells.values() if cell.stale and not cell.readers]
+        while pending:
+            cell = pending.pop()
+            if cell.checked_at < horizon and self._cells.pop((cell.function, *cell.arguments[1:]), None):
+                for read in cell.reads:
+                    read.readers.discard(cell)
+                pending += (read for read in cell.reads if read.stale and not read.readers)
 
     def _refresh(self, cell: _Cell) -> None:
         if cell.running:

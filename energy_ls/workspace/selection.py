@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
+from energy_ls.workspace.bulk_outlines import MIN_FILES, bulk_outlines
 from energy_ls.workspace.discovery import Discovery
 from energy_ls.workspace.disk import absolute, is_within
 from energy_ls.workspace.languages import LANGUAGE_OF_SUFFIX, language_of
@@ -14,7 +15,16 @@ from energy_ls.workspace.project import SETTINGS_FILE, Project, project_around
 from energy_ls.workspace.settings_file import load_settings
 from energy_ls.workspace.snapshot import Snapshot
 
-Progress = Callable[[int, int], object]
+
+class Loading(NamedTuple):
+    """`in_bulk` starts processes, which a program that merely imports this package may not be ready for."""
+
+    in_bulk: bool = False
+    use_cache: bool = False
+    progress: Callable[[int, int], object] = lambda done, total: None
+
+
+_PLAINLY = Loading()
 
 
 class Selection(NamedTuple):
@@ -30,14 +40,14 @@ class Selection(NamedTuple):
 
 
 def select(
-    paths: Iterable[str], overrides: Mapping[str, Any] | None = None, progress: Progress | None = None
+    paths: Iterable[str], overrides: Mapping[str, Any] | None = None, loading: Loading = _PLAINLY
 ) -> list[Selection]:
     """A file that is named is analysed even if it is ignored or excluded."""
     wanted: dict[Project, set[str]] = {}
     for path in paths:
         for project, source in _sources(path, overrides):
             wanted.setdefault(project, set()).add(source)
-    return [_load(project, sources, overrides, progress) for project, sources in wanted.items()]
+    return [_load(project, sources, overrides, loading) for project, sources in wanted.items()]
 
 
 def _sources(named: str, overrides: Mapping[str, Any] | None) -> list[tuple[Project, str]]:
@@ -65,11 +75,16 @@ def _nested_project(directory: str, outer: Project) -> Project:
     return outer
 
 
-def _load(
-    project: Project, sources: set[str], overrides: Mapping[str, Any] | None, progress: Progress | None
-) -> Selection:
+def _load(project: Project, sources: set[str], overrides: Mapping[str, Any] | None, loading: Loading) -> Selection:
     snapshot = Snapshot(project, load_settings(project, overrides))
-    everything = sorted({*snapshot.discover(), *sources})
-    done = iter(range(1, len(everything) + 1))
-    snapshot.load(everything, (lambda: progress(next(done), len(everything))) if progress else None)
+    pending = dict.fromkeys(sorted({*snapshot.discover(), *sources}))
+    total, java = len(pending), [path for path in pending if language_of(path) == "java"]
+    if loading.in_bulk and len(java) >= MIN_FILES:
+        for outline in bulk_outlines(project.root, java, use_cache=loading.use_cache):
+            snapshot.program.index.replace(outline.path, outline)
+            del pending[outline.path]
+            loading.progress(total - len(pending), total)
+    for done, path in enumerate(pending, total - len(pending) + 1):
+        snapshot.load([path])
+        loading.progress(done, total)
     return Selection(snapshot, sorted(sources))

@@ -2,8 +2,7 @@
 
 import logging
 import os
-from collections.abc import Callable, Iterable
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Iterable
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
@@ -39,21 +38,14 @@ class Snapshot:
     def discover(self) -> list[str]:
         return list(self.discovery.sources_under(self.project.root))
 
-    def load(self, paths: Iterable[str], on_loaded: Callable[[], object] | None = None) -> None:
+    def load(self, paths: Iterable[str]) -> None:
         """Index files, or index them again, from their buffers or the disk."""
-        paths = list(paths)
-        for language in set(filter(None, map(language_of, paths))):
-            self._front_end(language)
-        # The parser releases the interpreter lock, so one thread parses while the other outlines.
-        with ThreadPoolExecutor(2) as pool:
-            outline_all = pool.map if len(paths) > 1 and list(self._front_ends) == ["java"] else map
-            for path, outline in zip(paths, outline_all(self._outline, paths), strict=True):
-                self._refused.pop(path, None)
-                if isinstance(outline, Problem):
-                    self._refused[path] = outline
-                self.program.index.replace(path, None if isinstance(outline, Problem) else outline)
-                if on_loaded:
-                    on_loaded()
+        for path in paths:
+            outline = self._outline(path)
+            self._refused.pop(path, None)
+            if isinstance(outline, Problem):
+                self._refused[path] = outline
+            self.program.index.replace(path, None if isinstance(outline, Problem) else outline)
 
     def set_buffer(self, path: str, text: bytes | None) -> None:
         """Take the editor's text for a file; None closes it, so that the disk counts again."""
@@ -63,6 +55,7 @@ class Snapshot:
                 self._front_end(language).forget(path)
             self._refresh([path])
         self.load(self.program.index.including(path))
+        self.database.forget_disused()
 
     def disk_changed(self, path: str) -> None:
         """Catch up with a file or a directory that was created, changed or deleted."""

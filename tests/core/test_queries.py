@@ -54,3 +54,15 @@ def test_interrupted_work_is_taken_up_again():
 def test_a_cycle_is_an_error():
     with pytest.raises(CycleError):
         Sheet().circular()
+
+
+def test_results_that_stay_stale_are_forgotten():
+    sheet = Sheet()
+    for key in range(10_000):
+        sheet.label(key)
+        sheet.cells[key] = 1
+        assert sheet.label("kept") == "even"
+        sheet.database.forget_disused()
+    assert len(sheet.database._cells) < 9_000
+    assert sheet.runs.count("label") == 10_001
+    assert sheet.label(0) == "odd"
