@@ -45,6 +45,7 @@ _BOXES = {
         ("Character", "char"),
     )
 }
+_REFINEMENTS = ("power-of-two", "inlined", "polymorphic", "library")
 _OBJECT_CONSTRUCTOR = f"java.lang.Object.{CONSTRUCTOR}"
 _MAX_FOLDED_DEPTH = 64
 
@@ -117,7 +118,7 @@ def general_operation(operation: str) -> str | None:
     """The operation that this one refines, if there is one."""
     general, _, refinement = operation.rpartition(".")
     is_refined = general in ("box", "unbox", "switch") or general.endswith((".read", ".write", ".array"))
-    return general if is_refined or refinement == "power-of-two" else None
+    return general if is_refined or refinement in _REFINEMENTS else None
 
 
 def _is_folded(node: Expression, depth: int) -> bool:

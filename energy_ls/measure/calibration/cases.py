@@ -43,8 +43,8 @@ class _Grammar(NamedTuple):
     rare: Sequence[Production]
 
 
-def generated_cases(*, libgdx: bool, share: float = 1.0) -> dict[str, str]:
-    """Java classes by name; always the same ones. `share` thins them out for a rough and quick calibration.
+def generated_cases(*, libgdx: bool, quick: bool = False) -> dict[str, str]:
+    """Java classes by name; always the same ones. `quick` keeps only the commonest operations.
 
     Every production leads several cases, on changing backgrounds, so that each fold of a validation still sees it.
     """
@@ -52,8 +52,7 @@ def generated_cases(*, libgdx: bool, share: float = 1.0) -> dict[str, str]:
     common = [[each] for each in grammar.common for _ in range(5)]
     mixed = [random.sample(grammar.common, 4) for _ in range(120)]
     rare = [[each] for each in grammar.rare for _ in range(4)]
-    chosen = [leads for group in (common, mixed, rare) for leads in group]
-    kept = chosen if share >= 1 else random.sample(chosen, round(len(chosen) * share))
+    kept = common if quick else [*common, *mixed, *rare]
     return {f"Case{at}": _write_case(f"Case{at}", leads, grammar, random) for at, leads in enumerate(kept)}
 
 

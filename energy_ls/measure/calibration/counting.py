@@ -18,6 +18,7 @@ from energy_ls.ir.statements import Block, Evaluate, ForEach, If, Jump, Loop, St
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import is_in_project
 from energy_ls.java.front_end import JavaFrontEnd
+from energy_ls.program.call_kinds import call_operations
 from energy_ls.program.program import Program
 
 _Times = Mapping[int, int]
@@ -89,7 +90,7 @@ class _Instrumenter:
                 times = None
 
     def _visit(self, node: Node, times: _Times) -> None:
-        self._add(operations_of(node), times)
+        self._add(call_operations(self._program, node) if isinstance(node, Call) else operations_of(node), times)
         match node:
             case If() | Conditional():
                 held, failed = self._test(node.condition, times)
@@ -121,7 +122,7 @@ class _Instrumenter:
                 for child in evaluated_children(node):
                     self.statement(child, times)
                 if isinstance(node, Call) and node.target:
-                    self._callee(node.target, times)
+                    self._callee(node, node.target, times)
 
     def _loop(self, loop: Loop, entries: _Times) -> None:
         for each in loop.setup:
@@ -153,9 +154,14 @@ class _Instrumenter:
         self.insertions.append((condition.end, ")"))
         return held, failed
 
-    def _callee(self, target: Method, times: _Times) -> None:
-        if not is_in_project(target.owner):
-            self._add((library_operation(target),), times)
+    def _callee(self, call: Call, target: Method, times: _Times) -> None:
+        if library_operation(target) == "java.lang.System.arraycopy":
+            length = call.arguments[-1]
+            if not (isinstance(length, Literal) and isinstance(length.value, int)):
+                raise EnergyLsError(f"{self._program.name_of(self._method_id)}: cannot count a copy of varying length")
+            self._add(("array.copy", *["array.copy.element"] * length.value), times)
+        elif not is_in_project(target.owner):
+            self._add((library_operation(target),) if operations_of(call) else (), times)
         elif _is_folded_into_callers(target) and (body := self._program.body(target.id)):
             inner = _Instrumenter(self._program, target.id, self._operations)
             inner.statement(body.root, times)

@@ -19,6 +19,8 @@ COMPILERS = {
 }
 """Low thresholds only shorten the warm-up."""
 
+METERED_COMPILER = "first-tier"
+
 # Compiling in the foreground makes sure that a warm case is a compiled one, however busy the machine is.
 _COMMON_FLAGS = ("-Xbatch", "-XX:+UseSerialGC", "-Xms512m", "-Xmx512m", "-Xmn8m", "-XX:ReservedCodeCacheSize=240m")
 _COUNTED_RUNS = 4

@@ -20,6 +20,8 @@ class Observation:
     ns: Mapping[str, float]
     counts: Mapping[str, float]
     nj: float | None = None
+    windows: Sequence[tuple[float, float, int]] = field(default_factory=list)
+    """When it ran for a meter, in seconds since the epoch, and how many runs each time."""
 
 
 @dataclass(frozen=True, slots=True)

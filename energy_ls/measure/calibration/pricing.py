@@ -8,11 +8,13 @@ from importlib.resources import files
 import cattrs
 import numpy as np
 
+from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.calibration import textures
-from energy_ls.measure.calibration.jvm import COMPILERS
+from energy_ls.measure.calibration.jvm import COMPILERS, METERED_COMPILER
 from energy_ls.measure.calibration.measurements import Measurements, Observation
-from energy_ls.measure.fitting import Fit, Matrix, correlation, fit_costs, nmae
+from energy_ls.measure.fitting import FOLDS, Fit, Matrix, correlation, fit_costs, nmae
 from energy_ls.models.model import MODEL_FORMAT, Basis, HeldOut, Model, Price
+from energy_ls.program.call_kinds import LIBRARY
 
 _BATTERY_VOLTS = 3.85
 _METHOD = "Robust non-negative least squares on the operation counts of {cases:,} generated Java execution cases"
@@ -44,8 +46,11 @@ class OperationFit:
             name: Price(_rounded(cost), _rounded(least), _rounded(most), basis, "cases")
             for name, cost, least, most in columns
         }
-        # Its body is empty, and the call to it is part of `allocate.object`.
-        return {**prices, "java.lang.Object.<init>": Price(0, 0, 0, basis, "cases")}
+        # Such a call never runs without the library's method, whose price therefore includes it.
+        merged = {
+            f"call.{each}{LIBRARY}": Price(0, 0, 0, basis, "cases") for each in ("direct", "virtual", "interface")
+        }
+        return dict(sorted({**prices, **merged}.items()))
 
 
 def models_from(measurements: Measurements) -> list[Model]:
@@ -56,7 +61,8 @@ def models_from(measurements: Measurements) -> list[Model]:
         name: each for name, each in devices.items() if measurements.coremark_score or not each.coremark_microjoules
     }
     fits = {compiler: fit_times(measurements, compiler) for compiler in {each.compiler for each in usable.values()}}
-    return [_time_derived(name, each, fits[each.compiler], measurements) for name, each in usable.items()]
+    models = [_time_derived(name, each, fits[each.compiler], measurements) for name, each in usable.items()]
+    return [*models, _measured(measurements)] if measurements.meter else models
 
 
 def fit_times(measurements: Measurements, compiler: str) -> OperationFit:
@@ -69,7 +75,9 @@ def count_matrix(observations: Sequence[Observation], operations: Sequence[str])
 
 def _fit(measurements: Measurements, value: Callable[[Observation], float | None]) -> OperationFit:
     cases, programs = ([each for each in group if value(each)] for group in (measurements.cases, measurements.programs))
-    operations = sorted({name for each in cases for name in each.counts})
+    operations = sorted({name for each in cases for name in each.counts if not name.endswith(LIBRARY)})
+    if len(cases) < max(2 * len(operations), 2 * FOLDS):
+        raise EnergyLsError(f"{len(cases)} measured cases are too few to price {len(operations)} operations")
     fit = fit_costs(count_matrix(cases, operations), np.array([value(each) for each in cases]))
     if not programs:
         return OperationFit(operations, fit, None)
@@ -88,7 +96,7 @@ def _time_derived(name: str, device: Device, fitted: OperationFit, measurements:
         name=name,
         language="java",
         device=device.device,
-        runtime=f"{measurements.virtual_machine}, {device.compiler} compiler ({COMPILERS[device.compiler][0]})",
+        runtime=_runtime(measurements, device.compiler),
         method=f"{_METHOD.format(cases=validation.cases)} against CPU time, times a published power",
         basis="time-derived",
         sources={"cases": f"{measurements.timing}, on {measurements.processor}", "power": device.power_source},
@@ -114,6 +122,30 @@ def _time_derived(name: str, device: Device, fitted: OperationFit, measurements:
         texture_upload=textures.fit_texture_upload(),
         parameters={**model.parameters, "coremark_score": score, "coremark_microjoules": microjoules},
     )
+
+
+def _measured(measurements: Measurements) -> Model:
+    fitted = _fit(measurements, lambda each: each.nj)
+    validation = fitted.fit.validation
+    powers = [each.nj / each.ns[METERED_COMPILER] for each in measurements.cases if each.nj]
+    return Model(
+        format=MODEL_FORMAT,
+        name="this-machine",
+        language="java",
+        device=measurements.processor,
+        runtime=_runtime(measurements, METERED_COMPILER),
+        method=f"{_METHOD.format(cases=validation.cases)} against a meter, idle power included",
+        basis="measured",
+        sources={"cases": f"{measurements.meter}, on {measurements.processor}"},
+        operations=fitted.prices(1, 1, 1, "measured"),
+        validation=replace(validation, nmae=_rounded(validation.nmae), r=_rounded(validation.r)),
+        held_out=fitted.held_out,
+        parameters={"watts": _rounded(float(np.median(powers)))},
+    )
+
+
+def _runtime(measurements: Measurements, compiler: str) -> str:
+    return f"{measurements.virtual_machine}, {compiler} compiler ({COMPILERS[compiler][0]})"
 
 
 def _rounded(value: float) -> float:

@@ -129,7 +129,13 @@ abstract class World extends Case {
         }
     }
 
-    static class Thing {
+    interface Mover {
+        int level();
+
+        void follow(Thing other, float share);
+    }
+
+    static class Thing implements Mover {
         int int0 = whole(), int1 = whole(), int2 = whole(), int3 = whole();
         long long0 = whole(), long1 = whole(), long2 = whole(), long3 = whole();
         float float0 = real(), float1 = real(), float2 = real(), float3 = real(), share = real() / 100;
@@ -149,6 +155,7 @@ abstract class World extends Case {
         Kind kind;
         Shape shape;
         Action action;
+        Mover mover = this;
 
         Thing(int index) {
             boolean0 = index % 2 == 0;
@@ -162,7 +169,7 @@ abstract class World extends Case {
             action = shape;
         }
 
-        int level() {
+        public int level() {
             return int0;
         }
 
@@ -175,10 +182,11 @@ abstract class World extends Case {
         }
 
         /** Too long to be inlined. */
-        void follow(Thing other, float share) {
+        public void follow(Thing other, float share) {
             float0 = other.float0 + other.float2 * share;
             float1 = other.float1 + other.float3 * share;
             int2 = other.int2;
+            int3 = other.int3;
         }
     }
 }

@@ -1,0 +1,104 @@
+"""`energy-ls model`."""
+
+import argparse
+import json
+from pathlib import Path
+
+from energy_ls.cli.meter_options import add_log_arguments, add_meter_arguments, log_options, positive_number
+from energy_ls.core.settings import Settings
+from energy_ls.measure.meters.power_log import read_power_log
+from energy_ls.models.store import load_model, model_text, shipped_model_names
+from energy_ls.report.model_text import aligned, model_details, models_text
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
+
+    def action(name: str, summary: str, *, has_format: bool = True) -> argparse.ArgumentParser:
+        added = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        if has_format:
+            added.add_argument("--format", choices=("text", "json"), default="text")
+        return added
+
+    action("list", "list the shipped models")
+    action("show", "show a model's prices, sources and error").add_argument("model", help="a name or a file")
+    _add_calibrate_arguments(action("calibrate", "fit Java models from execution cases run here", has_format=False))
+    _add_fit_arguments(action("fit", "fit a model to a table of counts and energies"))
+    log = action("log", "show how a meter's log is read, and its totals")
+    log.add_argument("file", type=Path)
+    add_log_arguments(log)
+
+
+def run(arguments: argparse.Namespace) -> int:
+    # The last two need scipy, which is slow to import.
+    if arguments.action == "list":
+        _list(arguments)
+    elif arguments.action == "show":
+        model = load_model(arguments.model)
+        print(model_text(model).rstrip() if arguments.format == "json" else model_details(model))
+    elif arguments.action == "log":
+        _log(arguments)
+    elif arguments.action == "fit":
+        from energy_ls.cli.model_fitting import fit
+
+        fit(arguments)
+    else:
+        from energy_ls.cli.model_fitting import calibrate
+
+        calibrate(arguments)
+    return 0
+
+
+def _add_calibrate_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("--output", type=Path, default=Path("energy-models"), metavar="DIR", help="where to write (energy-models)")
+    add("--coremark-score", type=positive_number, metavar="N", help="this machine's, on one core; phones need it")
+    add("--coremark-flags", default="gcc -O2", metavar="TEXT", help="how CoreMark was built, for the record (gcc -O2)")
+    add("--libgdx", type=Path, metavar="JAR", help="LibGDX's gdx.jar, to price its calls too")
+    add("--quick", action="store_true", help="price only the commonest operations, in a few seconds")
+    add("--compare-compilers", action="store_true", help="also time the interpreter and the optimising compiler")
+    add("--from", dest="measurements", type=Path, metavar="FILE", help="run nothing; fit these earlier measurements")
+    add("--window", type=positive_number, metavar="S", help="how long each case runs for a meter (0.05)")
+    add_meter_arguments(parser)
+
+
+def _add_fit_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    add("cases", type=Path, metavar="CASES.csv", help="a row for each case, and a column for each operation")
+    add("--target", required=True, metavar="COLUMN", help="the column of energies")
+    add("--unit", help="their unit, as J or mJ, unless the column's name ends in it")
+    add("--ignore", action="append", default=[], metavar="COLUMN", help="a column that is no count; repeatable")
+    add("--output", required=True, type=Path, metavar="FILE", help="the model to write")
+    add("--plot", type=Path, metavar="FILE", help="the SVG plot to write (beside the model, as NAME.fit.svg)")
+    add("--base", metavar="M", help="a model to take all other prices from")
+    add("--language", choices=("java", "xc"), default="java")
+    add("--device", default="not stated", help="what was measured, for the record")
+    add("--basis", choices=("measured", "time-derived"), help="time-derived if the energies come from CPU time")
+    add("--decimal", choices=("point", "comma"), help="the decimal mark, where 1,234 could be read both ways")
+
+
+def _list(arguments: argparse.Namespace) -> None:
+    models = sorted(map(load_model, shipped_model_names()), key=lambda each: each.language)
+    defaults = [Settings().model_for(each.language) for each in models]
+    entries = [
+        {"name": each.name, "language": each.language, "basis": each.basis, "device": each.device}
+        | {"default": each.name in defaults}
+        for each in models
+    ]
+    is_json = arguments.format == "json"
+    print(json.dumps({"schema": 1, "models": entries}, indent=2) if is_json else models_text(models, defaults))
+
+
+def _log(arguments: argparse.Namespace) -> None:
+    trace = read_power_log(arguments.file, log_options(arguments))
+    seconds = trace.end - trace.start - sum(end - start for start, end in trace.gaps)
+    if arguments.format == "json":
+        totals = {"seconds": round(seconds, 6), "nj": round(trace.total_joules * 1e9), "gaps": len(trace.gaps)}
+        print(json.dumps({"schema": 1, "source": trace.label, **totals}, indent=2))
+        return
+    facts = [
+        ("source", trace.label),
+        ("recorded", f"{seconds:.6g} s, a reading every {trace.resolution:.3g} s"),
+        ("energy", f"{trace.total_joules:.5g} J, {trace.total_joules / seconds:.4g} W on average"),
+    ]
+    print(aligned([*facts, ("gaps", f"{len(trace.gaps)}, with no readings")] if trace.gaps else facts))

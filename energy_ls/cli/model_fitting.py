@@ -1,0 +1,116 @@
+"""`energy-ls model fit` and `energy-ls model calibrate`."""
+
+import argparse
+import json
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from energy_ls.cli.meter_options import decimal_mark, log_options
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.measure.calibration.jvm import COMPILERS
+from energy_ls.measure.calibration.measurements import Measurements, measurements_text, read_measurements
+from energy_ls.measure.calibration.observing import Plan, metered_span, observe, with_energies
+from energy_ls.measure.calibration.pricing import fit_times, models_from
+from energy_ls.measure.case_table import read_case_table
+from energy_ls.measure.meters.power_log import read_power_log
+from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
+from energy_ls.measure.table_model import completed, fit_table, table_model
+from energy_ls.models.model import Basis
+from energy_ls.models.store import load_model, model_text
+from energy_ls.report.fit_report import fit_json, fit_plot, fit_text
+from energy_ls.report.model_text import accuracy, aligned
+from energy_ls.workspace.disk import write_atomically
+
+_DEFAULT_WINDOW = 0.05
+
+
+def fit(arguments: argparse.Namespace) -> None:
+    cases, output = arguments.cases, arguments.output
+    plot = arguments.plot or output.parent / f"{output.stem}.fit.svg"
+    if len({each.resolve() for each in (cases, output, plot)}) < 3:
+        raise EnergyLsError("the table, the model and the plot must be three different files")
+    base = load_model(arguments.base) if arguments.base else None
+    table = read_case_table(cases, arguments.target, arguments.unit, arguments.ignore, decimal_mark(arguments))
+    stated_basis: Basis = "time-derived" if "time-derived" in table.target.casefold() else "measured"
+    fitted = fit_table(table, arguments.basis or stated_basis)
+    model = table_model(fitted, output.stem, cases.name, arguments.language, arguments.device)
+    _write(output, model_text(completed(model, base) if base else model))
+    _write(plot, fit_plot(fitted, cases.name))
+    for warning in fitted.warnings:
+        print(f"energy-ls: warning: {warning}", file=sys.stderr)
+    is_json = arguments.format == "json"
+    print(json.dumps(fit_json(fitted), indent=2) if is_json else f"{fit_text(fitted)}\nwrote {output} and {plot}")
+
+
+def calibrate(arguments: argparse.Namespace) -> None:
+    kept = arguments.output / "measurements" / "java.json"
+    if arguments.measurements and arguments.rapl:
+        raise EnergyLsError("--rapl reads the counters while the cases run, and --from runs none")
+    plan = None if arguments.measurements else _plan(arguments)
+    kept.parent.mkdir(parents=True, exist_ok=True)
+    measurements = observe(plan, _report_step) if plan else read_measurements(arguments.measurements)
+    if arguments.coremark_score:
+        measurements = replace(
+            measurements, coremark_score=arguments.coremark_score, coremark_flags=arguments.coremark_flags
+        )
+    # Minutes of work are saved before the meter is read, so that an unreadable log loses none of it.
+    _write(kept, measurements_text(measurements))
+    try:
+        measurements = _metered(measurements, plan, arguments)
+    except EnergyLsError as error:
+        raise EnergyLsError(f"{error} (the run is kept: go on with --from {kept})") from error
+    _write(kept, measurements_text(measurements))
+    for model in models_from(measurements):
+        _write(file := arguments.output / f"{model.name}.json", model_text(model))
+        print(aligned([(str(file), f"{len(model.operations)} prices, {model.basis}"), *accuracy(model)]), end="\n\n")
+    if arguments.compare_compilers:
+        _compare_compilers(measurements)
+    if not measurements.coremark_score:
+        print("The phone models need this machine's CoreMark score: add --coremark-score N.")
+    if not measurements.libgdx:
+        print("LibGDX's calls have no prices: add --libgdx JAR.")
+    print(f"The measurements are in {kept}.")
+
+
+def _plan(arguments: argparse.Namespace) -> Plan:
+    if arguments.libgdx and not zipfile.is_zipfile(arguments.libgdx):
+        raise EnergyLsError(f"--libgdx: {arguments.libgdx} is not a jar file")
+    rapl = RaplRecorder(arguments.rapl) if arguments.rapl else None
+    if not (rapl or arguments.power_log or arguments.window or arguments.quick) and rapl_is_readable():
+        rapl = RaplRecorder()
+    return Plan(
+        compilers=list(COMPILERS) if arguments.compare_compilers else Plan().compilers,
+        libgdx=arguments.libgdx,
+        quick=arguments.quick,
+        window=arguments.window or (_DEFAULT_WINDOW if rapl or arguments.power_log else None),
+        rapl=rapl,
+    )
+
+
+def _metered(measurements: Measurements, plan: Plan | None, arguments: argparse.Namespace) -> Measurements:
+    if plan and plan.rapl:
+        return with_energies(measurements, plan.rapl.trace())
+    if not arguments.power_log:
+        return measurements
+    trace = read_power_log(arguments.power_log, log_options(arguments), metered_span(measurements))
+    return with_energies(measurements, trace)
+
+
+def _compare_compilers(measurements: Measurements) -> None:
+    fits = {compiler: fit_times(measurements, compiler) for compiler in measurements.cases[0].ns}
+    rows = [
+        (compiler, f"{each.fit.validation.nmae:.1%}", f"{each.held_out.nmae:.1%}" if each.held_out else "-")
+        for compiler, each in fits.items()
+    ]
+    print(aligned([("compiler", "NMAE on cases", "on whole programs"), *rows]), end="\n\n")
+
+
+def _report_step(step: str) -> None:
+    if sys.stderr.isatty():
+        print(step, file=sys.stderr)
+
+
+def _write(path: Path, text: str) -> None:
+    write_atomically(path, text.encode())

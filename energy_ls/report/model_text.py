@@ -1,0 +1,62 @@
+"""Models in words, for `model list` and `model show`."""
+
+from collections.abc import Mapping, Sequence
+
+from energy_ls.core.energy import format_energy
+from energy_ls.models.model import Model, Price, Validation
+
+
+def models_text(models: Sequence[Model], defaults: Sequence[str]) -> str:
+    rows = [
+        (
+            f"{each.name} (default)" if each.name in defaults else each.name,
+            each.language,
+            each.basis,
+            f"{each.validation.nmae:.1%}" if each.validation else "-",
+            each.device,
+        )
+        for each in models
+    ]
+    return aligned([("model", "language", "basis", "NMAE", "device"), *rows])
+
+
+def model_details(model: Model) -> str:
+    facts = [("device", model.device), ("runtime", model.runtime), ("basis", model.basis), ("method", model.method)]
+    facts += accuracy(model)
+    if model.battery_mwh:
+        facts.append(("battery", f"{model.battery_mwh / 1000:.1f} Wh"))
+    prices = dict(model.operations)
+    if upload := model.texture_upload:
+        facts.append(("textures", f"measured on a {upload.device}, for files of up to {upload.largest_bytes:,} bytes"))
+        prices |= {"texture.load": upload.fixed, "texture.load.byte": upload.per_byte}
+    facts += [(key, f"{value:g}") for key, value in model.parameters.items()]
+    parts = [
+        f"{model.name}, a model for {model.language}",
+        aligned(facts),
+        aligned([("source", ""), *model.sources.items()]),
+    ]
+    return "\n\n".join([*parts, prices_text(prices)])
+
+
+def accuracy(model: Model) -> list[tuple[str, str]]:
+    facts = [("validation", validation_text(model.validation))] if model.validation else []
+    if held := model.held_out:
+        facts.append(("held out", f"NMAE {held.nmae:.1%}, r {held.r:.3f} on {held.programs} whole programs"))
+    return facts
+
+
+def validation_text(validation: Validation) -> str:
+    return f"NMAE {validation.nmae:.1%}, r {validation.r:.3f} on {validation.cases:,} cases in {validation.folds} folds"
+
+
+def prices_text(prices: Mapping[str, Price], range_title: str = "range") -> str:
+    rows = [
+        (name, format_energy(each.nj), f"{format_energy(each.low_nj)} to {format_energy(each.high_nj)}", each.basis)
+        for name, each in prices.items()
+    ]
+    return aligned([("operation", "energy", range_title, "basis"), *rows])
+
+
+def aligned(rows: Sequence[Sequence[str]]) -> str:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)
