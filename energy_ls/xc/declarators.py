@@ -127,9 +127,12 @@ def _apply(scope: Scope, built: CType, node: Node | None) -> Declared:
 def _initialised_length(scope: Scope, array: CType, value: Node) -> int | None:
     if value.type != "initializer_list":
         return scope.expression(value).type.length
-    kinds = {part.type for part in parts_of(value)}
-    has_elided_braces = array.inner.kind in (Kind.ARRAY, Kind.RECORD) and kinds - {"initializer_list", "string_literal"}
-    return None if "initializer_pair" in kinds or has_elided_braces else value.named_child_count
+    kinds = [part.type for part in parts_of(value) if part.type != "placement"]
+    has_elided_braces = array.inner.kind in (Kind.ARRAY, Kind.RECORD) and set(kinds) - {
+        "initializer_list",
+        "string_literal",
+    }
+    return None if "initializer_pair" in kinds or has_elided_braces else len(kinds)
 
 
 def _qualifiers(node: Node) -> frozenset[str]:

@@ -54,7 +54,7 @@ def initial_value(scope: Scope, node: Node, declared: CType) -> Expression:
             pending += parts_of(part)[::-1]
         elif part.type == "initializer_pair":
             pending += part.children_by_field_name("value")
-        elif not isinstance(value := scope.expression(part).node, Literal):
+        elif part.type != "placement" and not isinstance(value := scope.expression(part).node, Literal):
             varying += value, implied(value.end, "array.write")
     return Intrinsic(start, end, declared.ir, "copy", (implied(start, "runtime.copy"), *varying))
 

@@ -71,9 +71,14 @@ module.exports = grammar(C, {
       field('value', choice($.initializer_list, $.expression)),
     ),
 
-    placement: $ => seq('on', field('target', $.expression), ':'),
+    initializer_list: $ => seq(
+      '{',
+      commaSep(seq(optional($.placement), choice($.initializer_pair, $.expression, $.initializer_list))),
+      optional(','),
+      '}',
+    ),
 
-    storage_class_specifier: (_, original) => choice(original, 'service'),
+    placement: $ => seq('on', field('target', $.expression), ':'),
 
     type_qualifier: (_, original) => choice(
       original,
@@ -82,9 +87,17 @@ module.exports = grammar(C, {
 
     type_specifier: ($, original) => choice(original, $.resource_type, $.port_type, $.interface_specifier),
 
+    // `void` needs a token of its own, for `void port`.
+    primitive_type: (_, original) => choice(
+      'void',
+      token(choice(...original.content.members.filter(word => word.value !== 'void'))),
+    ),
+
     resource_type: _ => choice('chan', 'chanend', 'timer', 'clock'),
 
     port_type: $ => prec.right(seq(
+      // A `void port` can be configured, but carries no data.
+      optional('void'),
       'port',
       optional(seq(':', field('width', choice($.number_literal, $.identifier, $.parenthesized_expression)))),
     )),
@@ -110,7 +123,7 @@ module.exports = grammar(C, {
 
     return_types: $ => seq('{', commaSep1($.parameter_declaration), '}'),
 
-    function_kind: _ => choice('select', 'transaction'),
+    function_kind: _ => choice('select', 'transaction', 'service'),
 
     _declarator: ($, original) => choice(original, $.reference_declarator, $.nullable_declarator),
 
@@ -180,6 +193,7 @@ module.exports = grammar(C, {
       choice(
         seq('case', repeat(field('replicator', $.replicator)), optional($._guard), choice(
           seq(field('value', choice($.expression, $.input, $.output, $.interface_event, $.slave_event)), ':'),
+          seq(field('value', $.expression), '...', field('value', $.expression), ':'),
           seq(field('value', $.call_expression), ';'),
         )),
         seq(optional(seq('case', $._guard)), 'default', ':'),
@@ -221,7 +235,10 @@ module.exports = grammar(C, {
 
     input_declaration: $ => seq(
       repeat($.type_qualifier),
-      field('type', choice($.primitive_type, $.sized_type_specifier, $._type_identifier, $.resource_type)),
+      field('type', choice(
+        $.primitive_type, $.sized_type_specifier, $._type_identifier, $.resource_type,
+        $.struct_specifier, $.union_specifier, $.enum_specifier,
+      )),
       optional(seq('*', repeat($.type_qualifier))),
       field('declarator', $.identifier),
     ),

@@ -29,6 +29,7 @@ _EQUATION = {
     **{f"thread_scale.{threads}": 1 for threads in range(1, 9)},
 }
 _DIVISION_CYCLES = 32
+_MOST_SAVED = 8
 
 # Clang compiles no XC, so these count the instructions that do each job, as named beside it.
 _ASSUMED = {
@@ -55,6 +56,10 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as directory:
         Path(directory, "cases.c").write_text(source)
         measurements = measure([Path(directory, "cases.c")], entries)[1:]
+    # Where the optimiser deletes a case's loop, the case says nothing about the operations in it.
+    measurements = [
+        each for each in measurements if each.runs[0].instructions < _MOST_SAVED * each.runs[2].instructions
+    ]
     arguments.output.mkdir(parents=True, exist_ok=True)
     for level in LEVELS:
         model = fitted_model(measurements, level, own)
@@ -65,9 +70,10 @@ def main() -> None:
 def fitted_model(measurements: list[Measurement], level: int, own_parameters: dict[str, float]) -> Model:
     names = sorted({name for each in measurements for name in each.operations} - UNPRICED.keys())
     counts = np.array([[each.operations.get(name, 0) for name in names] for each in measurements], float)
-    fit = fit_instructions(
-        names, counts, np.array([each.runs[level].instructions for each in measurements], float), level
-    )
+    fit = None
+    for each_level in LEVELS[: LEVELS.index(level) + 1]:
+        executed = np.array([each.runs[each_level].instructions for each in measurements], float)
+        fit = fit_instructions(names, counts, executed, fit)
     dividing = [at for at, name in enumerate(names) if name.startswith("divide.int")]
     divisions, _ = nnls(counts[:, dividing], np.array([each.runs[level].divisions for each in measurements], float))
     stall = _DIVISION_CYCLES / _EQUATION["pipeline_depth"] - 1
@@ -91,7 +97,7 @@ def fitted_model(measurements: list[Measurement], level: int, own_parameters: di
         device="XMOS XS1-L tile",
         runtime=f"clang {compiler} --target=xcore -O{level}; not checked against a board or the vendor's compiler",
         method="ENTRA's equation with one flat power, for a thread alone on its tile. Instructions for each source "
-        "operation are fitted by bounded least squares to simulated runs of generated C; the validation is of "
+        "operation are fitted by least absolute error to simulated runs of generated C; the validation is of "
         "those counts, not of joules",
         basis="published",
         sources={

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy.optimize import least_squares
+from scipy import sparse
+from scipy.optimize import linprog
 
 from energy_ls.measure.fitting import FOLDS, Fit, Matrix, Vector, correlation, nmae
 from energy_ls.models.model import Validation
@@ -16,32 +17,43 @@ _OFTEN_OPTIMISED_AWAY = (
     *("array.read", "pointer.", "field.", "static."),
 )
 _ONLY_UNOPTIMISED = ("local.", "parameter", "jump", "address")
-_HUBER_SCALE = 0.1
 
 
-def fit_instructions(names: Sequence[str], counts: Matrix, executed: Vector, level: int) -> Fit:
-    """Minimises relative error. `low` and `high` are the extremes over the folds."""
-    floors = np.array([_floor(name, level) for name in names])
+def fit_instructions(names: Sequence[str], counts: Matrix, executed: Vector, unoptimised: Fit | None) -> Fit:
+    """Minimises relative error. `low` and `high` are the extremes over the folds.
+
+    Given the fit at -O0, this is one for optimised code, in which no operation takes more than it does there.
+    """
+    floors = np.array([_floor(name, is_optimised=unoptimised is not None) for name in names])
+    bounds = floors, unoptimised.costs if unoptimised else np.full(len(names), np.inf)
     relative = counts / executed[:, None]
-    costs = _solve(relative, floors)
+    costs = _solve(relative, bounds)
     predicted, fits = np.empty_like(executed), [costs]
     for held_out in np.array_split(np.random.default_rng(0).permutation(len(executed)), FOLDS):
-        fits.append(_solve(np.delete(relative, held_out, axis=0), floors))
+        fits.append(_solve(np.delete(relative, held_out, axis=0), bounds))
         predicted[held_out] = counts[held_out] @ fits[-1]
     validation = Validation(len(executed), FOLDS, nmae(predicted, executed), correlation(predicted, executed))
     return Fit(costs, np.min(fits, axis=0), np.max(fits, axis=0), predicted, validation, [], [])
 
 
-def _floor(name: str, level: int) -> float:
+def _floor(name: str, *, is_optimised: bool) -> float:
     if name == "compare.zero":
         return 0
     if name.startswith(_ONE_INSTRUCTION):
         return 1
     if name.startswith(_OFTEN_OPTIMISED_AWAY) and name != "branch.else":
-        return 0.5 if level else 1
-    return 1 if level == 0 and name.startswith(_ONLY_UNOPTIMISED) else 0
+        return 0.5 if is_optimised else 1
+    return 1 if not is_optimised and name.startswith(_ONLY_UNOPTIMISED) else 0
 
 
-def _solve(relative: Matrix, floors: Vector) -> Vector:
-    options = {"bounds": (floors, np.inf), "loss": "huber", "f_scale": _HUBER_SCALE}
-    return least_squares(lambda costs: relative @ costs - 1, floors + 0.5, lambda _: relative, **options).x
+def _solve(relative: Matrix, bounds: tuple[Vector, Vector]) -> Vector:
+    """Least absolute error, as a linear program: each row's error is split into its parts above and below."""
+    rows, columns = relative.shape
+    errors = sparse.identity(rows)
+    solution = linprog(
+        np.r_[np.zeros(columns), np.ones(2 * rows)],
+        A_eq=sparse.hstack([relative, errors, -errors]),
+        b_eq=np.ones(rows),
+        bounds=[*zip(*bounds, strict=True), *[(0, None)] * 2 * rows],
+    )
+    return solution.x[:columns]

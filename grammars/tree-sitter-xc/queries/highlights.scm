@@ -29,7 +29,7 @@
 ["struct" "union" "enum" "interface" "typedef" "extends"] @keyword.type
 ["if" "else" "switch" "select" "case" "default" "when"] @keyword.conditional
 ["for" "while" "do" "break" "continue"] @keyword.repeat
-["par" "on" "master" "slave" "transaction" "unsafe" "client" "goto" "asm"] @keyword
+["par" "on" "master" "slave" "transaction" "service" "unsafe" "client" "goto" "asm"] @keyword
 "return" @keyword.return
 "sizeof" @keyword.operator
 
