@@ -28,19 +28,23 @@ class Chores:
 
     def next(self) -> Chore | None:
         projects = self._projects
-        everything = list(projects.open.values())
         edited = {path: holder for path in projects.documents if (holder := projects.holding(path))}
-        for each in (*edited.values(), *everything):
+        everything = list(projects.open.values())
+        edited_first = (*edited.values(), *everything)
+        for each in edited_first:
             if each.is_indexed and each.needs_publishing:
                 return Chore(Urgency.DIAGNOSE, partial(self._publish, each))
         for path, each in edited.items():
             if not each.is_indexed and not self._diagnostics.is_current(path):
                 return Chore(Urgency.DIAGNOSE, partial(self._publish_early, each, path))
-        for each in (*edited.values(), *everything):
-            if not each.is_indexed:
+        for each in edited_first:
+            if not each.is_read:
                 return Chore(Urgency.INDEX, partial(self._index, each))
         if projects.is_surveying:
             return Chore(Urgency.INDEX, self._survey)
+        for each in edited_first:
+            if not each.is_indexed:
+                return Chore(Urgency.FIRST_CHECK, each.check_first)
         if self._settled_on != everything:
             return Chore(Urgency.DIAGNOSE, self._settle)
         return Chore(Urgency.TIDY, self._collect_garbage) if projects.has_garbage else None
@@ -51,13 +55,14 @@ class Chores:
         project.needs_publishing = False
 
     def _publish_early(self, project: OpenProject, path: str) -> None:
+        self._observer.indexing(*project.progress())
         project.snapshot_for(path)
         if not project.is_indexed:
             self._diagnostics.publish_early(project, path, project.preview(path).findings())
 
     def _index(self, project: OpenProject) -> None:
-        self._observer.indexing(*project.progress())
         project.index_step()
+        self._observer.indexing(*project.progress())
 
     def _survey(self) -> None:
         self._settled_on = None

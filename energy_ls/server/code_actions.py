@@ -1,4 +1,4 @@
-"""Offers a finding's fix, a comment that ignores it, and every safe fix of a file at once."""
+"""Offers a finding's fix, a comment that ignores it, refactorings, and every safe fix of a file at once."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from energy_ls.core.edits import Edit, Fix
 from energy_ls.core.findings import Finding
+from energy_ls.refactor.offers import refactorings_at
 from energy_ls.rules.suppression.edits import ignore_fix
 from energy_ls.server import atlas_command
 from energy_ls.server.connection import NAME, Connection, FileView
@@ -16,8 +17,10 @@ from energy_ls.server.workspace_edits import edits_between, to_workspace_edit
 from energy_ls.workspace.fixing import apply_fixes
 
 QUICK_FIX = types.CodeActionKind.QuickFix.value
-REFACTOR = types.CodeActionKind.Refactor.value
+REFACTOR = types.CodeActionKind.RefactorRewrite.value
 FIX_ALL = f"source.fixAll.{NAME}"
+
+_KINDS = [QUICK_FIX, types.CodeActionKind.Refactor.value, REFACTOR, FIX_ALL]
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,7 +32,7 @@ class _Offer:
 
 
 def register(server: Connection) -> None:
-    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions([QUICK_FIX, REFACTOR, FIX_ALL]))
+    @server.feature(types.TEXT_DOCUMENT_CODE_ACTION, types.CodeActionOptions(_KINDS))
     async def code_actions(params: types.CodeActionParams) -> list[types.CodeAction]:
         versioned = server.supports("workspace.workspace_edit.document_changes")
 
@@ -45,7 +48,7 @@ def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
     asks_for_all = bool(context.only) and _is_wanted(FIX_ALL, context)
     if not project.is_indexed:
         # A preview's fix could miss a use in another file. Editors ask at every move, so only a real need waits.
-        if asks_for_all or _at(view, params.range, project.preview(view.path).findings()):
+        if context.only or _at(view, params.range, project.preview(view.path).findings()):
             raise NeedsIndexError
         return
     if project.is_excluded(view.path):
@@ -58,6 +61,9 @@ def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
     if unpacked := next((finding for finding in here if finding.rule == atlas_command.RULE), None):
         yield _Offer(QUICK_FIX, atlas_command.command_for(params.text_document.uri), unpacked)
     yield from _ways_to_ignore(view, here)
+    if _is_wanted(REFACTOR, context):
+        offset = view.positions.offset(view.path, params.range.start)
+        yield from (_Offer(REFACTOR, each.fix) for each in refactorings_at(view.program, view.path, offset))
     is_browsing = bool(here) and not context.only and context.trigger_kind != types.CodeActionTriggerKind.Automatic
     if (asks_for_all or is_browsing) and any(finding.fix and finding.fix.safe for finding in in_file):
         yield _Offer(FIX_ALL, Fix("Fix all energy findings in this file", _all_safe_edits(view)))

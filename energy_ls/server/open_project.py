@@ -31,7 +31,9 @@ class OpenProject:
     ) -> None:
         self.project = project
         self.settings = settings
+        self.is_read = False
         self.is_indexed = False
+        """Read and, if the project is large, checked once: that first check takes longer than the reading."""
         self.needs_publishing = True
         self._documents = documents
         self._owner_of = owner_of
@@ -40,20 +42,25 @@ class OpenProject:
         self._result: CheckResult | None = None
         self._changed_while_indexing: set[str] = set()
         self.snapshot = self._new_snapshot()
-        """Whole only once `is_indexed`."""
+        """Whole only once `is_read`."""
 
     def index_step(self) -> None:
         self.snapshot.load(self._unread.popleft() for _ in range(min(_FILES_PER_STEP, len(self._unread))))
         if not self._unread:
             self._catch_up()
 
+    def check_first(self) -> None:
+        self.check()
+        self.is_indexed = True
+        self._previews.clear()
+
     def progress(self) -> tuple[int, int]:
         """How many files are read, of how many."""
         return len(self._sources) - len(self._unread), len(self._sources)
 
     def snapshot_for(self, path: str) -> Snapshot:
-        """The whole project if that is ready or nearly so, and else a preview of the file."""
-        while not self.is_indexed and len(self._unread) <= _FILES_NOT_WORTH_A_PREVIEW:
+        """The whole project if that is ready or small, and else a preview of the file."""
+        while self._is_small and not self.is_read:
             self.index_step()
         return self.snapshot if self.is_indexed else self.preview(path).snapshot
 
@@ -86,12 +93,12 @@ class OpenProject:
         for previewed, preview in self._previews.items():
             if path == previewed or path in preview.snapshot.program.index.paths:
                 preview.snapshot.set_buffer(path, text)
-        if self.is_indexed and self._reads(path):
+        if self.is_read and self._reads(path):
             self.snapshot.set_buffer(path, text)
             self._outdate()
 
     def disk_changed(self, path: str) -> None:
-        if not self.is_indexed:
+        if not self.is_read:
             self._changed_while_indexing.add(path)
             return
         before = self.snapshot.database.revision, self.snapshot.problems()
@@ -103,14 +110,17 @@ class OpenProject:
     def _sources(self) -> list[str]:
         return self.snapshot.discover()
 
+    @property
+    def _is_small(self) -> bool:
+        return len(self._sources) <= _FILES_NOT_WORTH_A_PREVIEW
+
     @cached_property
     def _unread(self) -> deque[str]:
         return deque(self._sources)
 
     def _catch_up(self) -> None:
         """The index was read from the disk. Lay over it what has happened since, and the editor's texts."""
-        self.is_indexed = True
-        self._previews.clear()
+        self.is_read, self.is_indexed = True, self._is_small
         while self._changed_while_indexing:
             self.snapshot.disk_changed(self._changed_while_indexing.pop())
         for path in self._documents:

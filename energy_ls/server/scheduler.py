@@ -28,9 +28,10 @@ class Urgency(IntEnum):
     DECORATE = 3
     """Lenses, hints and the like."""
     INDEX = 4
-    WHOLE = 5
+    FIRST_CHECK = 5
+    WHOLE = 6
     """A request that needs complete indexes."""
-    TIDY = 6
+    TIDY = 7
 
 
 class Chore(NamedTuple):

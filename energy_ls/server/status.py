@@ -34,9 +34,10 @@ class Status:
 
     def indexing(self, done: int, total: int) -> None:
         percent = 100 * done // max(total, 1)
-        if self._percent is None or abs(percent - self._percent) >= _PERCENT_PER_REPORT:
+        if self._percent is None or abs(percent - self._percent) >= _PERCENT_PER_REPORT or done == total:
             self._percent = percent
-            report = types.WorkDoneProgressReport(message=f"{done:,} of {total:,} files", percentage=percent)
+            message = f"{done:,} of {total:,} files" if done < total else "checking"
+            report = types.WorkDoneProgressReport(message=message, percentage=percent)
             self._server.post(self._report, report)
 
     def settled(self) -> None:

@@ -88,6 +88,18 @@ async def test_unpacked_textures_offer_to_write_the_packers_input(editor):
     assert "atlas-input" in editor.client.messages[-1].message
 
 
+async def test_a_refactoring_is_offered_on_a_loop(editor):
+    source = 'class A { String f() { String text = ""; for (int i = 0; i < 500; i++) { text += i; } return text; } }'
+    await editor.start()
+    editor.open("A.java", source)
+    assert not await editor.actions("A.java", editor.find("A.java", "text += i"), only=["quickfix"])
+    offers = await editor.actions("A.java", editor.find("A.java", "text += i"), only=["refactor"])
+    (offer,) = [each for each in offers if "StringBuilder" in each.title]
+    assert offer.kind == "refactor.rewrite"
+    editor.apply("A.java", offer)
+    assert ".append(i)" in editor.texts["A.java"]
+
+
 def test_a_whole_file_edit_touches_only_the_lines_that_differ():
     old, new = b"\xef\xbb\xbfone\r\ntwo\r\nthree", b"\xef\xbb\xbfzero\r\none\r\ntwo\r\n3"
     edits = edits_between("A", old, new)
