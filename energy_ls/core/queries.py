@@ -56,7 +56,9 @@ class Database:
         pending = [cell for cell in self._cells.values() if cell.stale and not cell.readers]
         while pending:
             cell = pending.pop()
-            if cell.checked_at < horizon and self._cells.pop((cell.function, *cell.arguments[1:]), None):
+            key = (cell.function, *cell.arguments[1:])
+            if cell.checked_at < horizon and key in self._cells:
+                del self._cells[key]
                 for read in cell.reads:
                     read.readers.discard(cell)
                 pending += (read for read in cell.reads if read.stale and not read.readers)
