@@ -13,7 +13,7 @@ from energy_ls.refactor.candidate import Candidate, Cursor, operations_in
 from energy_ls.refactor.counted_loops import CountedLoop, counted
 from energy_ls.refactor.stability import Region
 
-_BULK_COPY = "java.lang.System.arraycopy"
+_BULK_COPY = "array.copy"
 
 
 def bulk_copy(cursor: Cursor) -> Iterator[Candidate]:
@@ -35,7 +35,7 @@ def bulk_copy(cursor: Cursor) -> Iterator[Candidate]:
     caveat = "" if is_unseen else "if an index is out of range, nothing is copied before the exception"
     saved = operations_in([copy, *loop.step, *filter(None, [loop.condition])]) + Counter(turn_operations(loop))
     write = partial(_write, cursor, shape, into, out_of)
-    added, once = Counter([f"{_BULK_COPY}.element"]), Counter(["call.direct", _BULK_COPY])
+    added, once = Counter([f"{_BULK_COPY}.element"]), Counter([_BULK_COPY])
     yield Candidate("Copy with System.arraycopy", "element", saved, write, added, once, caveat)
 
 

@@ -7,11 +7,11 @@ from posixpath import dirname
 
 from energy_ls.ir.declarations import Field, MethodId
 from energy_ls.ir.expressions import Binary, Call, Convert, Expression, FieldAccess, Literal, Local, This, Unary
-from energy_ls.ir.operations import operations_of
 from energy_ls.ir.statements import Declare, Evaluate
 from energy_ls.ir.traversal import walk
 from energy_ls.java.editing import JavaEditor
 from energy_ls.program.call_graph import returned_expression
+from energy_ls.program.call_kinds import call_operations
 from energy_ls.refactor.candidate import Candidate, Cursor, substituted
 from energy_ls.symbols.members import find_field
 
@@ -22,7 +22,7 @@ def inline_method(cursor: Cursor) -> Iterator[Candidate]:
     call = next((each for each in cursor.path if isinstance(each, Call)), None)
     returned = returned_expression(cursor.program, call) if call else None
     if call and returned and _is_plain_call(cursor, call, returned[0]) and (text := _inlined(cursor, call, *returned)):
-        saved = Counter(operations_of(call))
+        saved = Counter(call_operations(cursor.program, call, cursor.program.model("java")))
         yield Candidate(f"Inline {call.name}()", "call", saved, partial(_write, cursor, call, text))
 
 

@@ -11,7 +11,7 @@ from tests.support import REPOSITORY, load_snapshot, require_tool
 
 SOURCE = (Path(__file__).parent / "Cases.java").read_bytes()
 MARKER = re.compile(rb"^(.*) // (offer|never) (\w+): (.*)$", re.MULTILINE)
-BULK = "java.lang.System.arraycopy"
+BULK = "array.copy"
 
 
 def project(directory, **prices):
@@ -65,7 +65,7 @@ def test_refactored_code_compiles_and_gives_the_same_results(tmp_path):
 
 @pytest.mark.parametrize(("price", "saving"), [(2.5, [2.5]), (0, [])])
 def test_the_model_decides_what_is_offered(tmp_path, price, saving):
-    snapshot, path = project(tmp_path, **{"call.virtual": price})
+    snapshot, path = project(tmp_path, **{"call.virtual": price, "call.virtual.inlined": price})
     [marker] = [each for each in markers(b"offer") if each[3] == b"getScale"]
     assert [each.saving_nj for each in offered(snapshot, path, marker)] == saving
 
