@@ -164,6 +164,11 @@ CASES = {
         + screen("A", 'Art art = new Icon("a");', "batch.draw((Icon) art, 0, 0);"),
         {"A": "ui/a"},
     ),
+    "a game's own implementation of Files": (
+        "abstract class Wrapped implements Files { public FileHandle internal(String path) { return find(path); } }"
+        + screen("A", 'Texture t = new Texture(Gdx.files.internal("a.png"));', DRAW),
+        {"A": "a"},
+    ),
     "another engine's Texture": (
         "class Texture { Texture(String path) {} }" + drawing("A", "a.png", "b.png", "c.png"),
         {},

@@ -195,6 +195,8 @@ class Origins:
         ]
 
     def _of_call(self, call: Call, frame: Frame) -> list[Origin] | None:
+        if call.target is None or not is_in_project(call.target.owner):
+            return None  # A library's method keeps its meaning, even if the game has a `Files` of its own.
         called = self._preferred(targets(self.program, call), lambda each: each)
         bodies = [body for each in called if (body := self.program.body(each))]
         active = frame.methods()
