@@ -12,7 +12,7 @@ from energy_ls.cost.formulas import MAX_DEGREE, Formula, Symbol, TooComplexError
 _UNITS = {**NANOJOULES_PER_UNIT, "μJ": NANOJOULES_PER_UNIT["uJ"]}
 _TOKEN = re.compile(
     r"\s*(?:(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2}(?!\d))?)"
-    r"|(?P<name>(?:[^\W\d]|\$)[\w$]*(?:\[0?\]|(?:\.|->)(?:[^\W\d]|\$)[\w$]*(?:\(\))?)*)"
+    r"|(?P<name>(?:[^\W\d]|\$)[\w$]*(?:\(\))?(?:\[0?\]|(?:\.|->)(?:[^\W\d]|\$)[\w$]*(?:\(\))?)*)"
     r"|(?P<sign>==>|[<>=!]=|&&|\|\||\S))"
 )
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -42,13 +42,14 @@ def named(name: str) -> Symbol:
 
 
 class Reader:
-    def __init__(self, text: str, start: int = 0) -> None:
+    def __init__(self, text: str, start: int = 0, *, most_tokens: int = _MAX_TOKENS, has_units: bool = True) -> None:
+        self._units = _UNITS if has_units else {}
         self._tokens = [
             Token(kind, _SPELLINGS.get(match[kind], match[kind]), *match.span(kind))
             for match in _TOKEN.finditer(text, start)
             if (kind := match.lastgroup)
         ]
-        if len(self._tokens) > _MAX_TOKENS:
+        if len(self._tokens) > most_tokens:
             raise MalformedError(f"an annotation may have at most {_MAX_TOKENS} words and signs", 0, len(text))
         self._tokens.append(Token("end", "", len(text), len(text)))
         self.position = 0
@@ -79,7 +80,7 @@ class Reader:
     def fail(self, wanted: str) -> NoReturn:
         token = self.next if self.next.kind != "end" else self._tokens[max(self.position - 1, 0)]
         found = f"found `{token.text}`" if self.next.kind != "end" else "but the annotation ends"
-        raise MalformedError(f"expected {wanted}, {found}", token.start, token.end)
+        raise MalformedError(f"expected {wanted}, {found}", 0 if token.kind == "end" else token.start, token.end)
 
     def formula(self) -> Formula:
         start = self.next.start
@@ -129,7 +130,7 @@ class Reader:
     def _product(self) -> Formula:
         result = self._power()
         while True:
-            if self.next.text in _UNITS:
+            if self.next.text in self._units:
                 result *= Fraction(str(_UNITS[self.expect(*_UNITS)]))
                 self.units += 1
             elif self.take("*"):
@@ -163,7 +164,7 @@ class Reader:
             inner = self.formula()
             self.expect(")")
             return inner
-        if token.kind not in ("number", "name") or token.text in _UNITS:
+        if token.kind not in ("number", "name") or token.text in self._units:
             self.fail("a number or a name")
         self.position += 1
         if token.kind == "number":

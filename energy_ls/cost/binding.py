@@ -34,7 +34,7 @@ def bound_at(fold: Fold, call: Call, name: str, amount: Amount, translate: Trans
             found = values.count(here, site.state.facts, site.counters, upper=fold.upper)
             if found is not None:
                 return found
-            reason = values.why_unknown(here)
+            reason = values.why_unknown(here, call)
         except TooComplexError:
             pass
         if not fold.upper:

@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 from energy_ls.core.queries import query
 from energy_ls.cost.lambdas import may_run_lambda
-from energy_ls.cost.library import behaviour_of, is_size_field, size_slot
+from energy_ls.cost.library import behaviour_of, is_foreign, is_size_field, size_slot
 from energy_ls.cost.reach import MAX_TARGETS, cycle_of, is_settled
-from energy_ls.cost.unknowns import ELEMENT, POINTEE, REMAINING, SIZE, THIS, is_pointer
+from energy_ls.cost.unknowns import ELEMENT, LENGTH, POINTEE, REMAINING, SIZE, TEXT_LENGTH, THIS, is_pointer
 from energy_ls.ir.c_nodes import RECORD_PREFIXES
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
 from energy_ls.ir.expressions import (
@@ -35,6 +35,7 @@ from energy_ls.ir.types import Type, is_in_project
 from energy_ls.program.call_graph import targets
 from energy_ls.program.fields import FieldKey
 from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import ancestor_names
 
 Marks = frozenset[Hashable]
 
@@ -44,6 +45,7 @@ EVERYTHING: Marks = frozenset((ANYTHING,))
 _BUILT = "built"
 """`(_BUILT, key)` is a constructor's write to its own object, which changes no object that was there before."""
 _MAX_MARKS = 150
+_RESIZING = ("add", "put", "insert", "append", "push", "offer", "remove", "delete", "pop", "poll", "clear", "setSize")
 _READING = ("get", "is", "has", "contains", "equals", "hashCode", "toString", "stream", "print", "keyAt", "charAt")
 
 
@@ -70,10 +72,16 @@ def is_own_write(mark: Hashable) -> FieldKey | None:
 
 def resized_by_library(program: Program, call: Call) -> Iterator[Expression]:
     """The collections that a call which we know nothing about could resize."""
-    if not call.name.startswith(_READING):
-        is_removal = call.name == "remove" and size_slot(program, call.owner) == REMAINING
-        given = (call.receiver, *call.arguments) if call.receiver and not is_removal else call.arguments
-        yield from (each for each in given if size_slot(program, unconverted(each).type) in (SIZE, REMAINING))
+    is_removal = call.name == "remove" and size_slot(program, call.owner) == REMAINING
+    given = (call.receiver, *call.arguments) if call.receiver and not is_removal else call.arguments
+    is_buffer = "java.nio.Buffer" in ancestor_names(program.symbols, call.owner.name)
+    for each in () if call.name.startswith(_READING) and not is_buffer else given:
+        type_ = unconverted(each).type
+        is_plausible = not is_foreign(program, type_.name) or (
+            each is call.receiver and call.name.startswith(_RESIZING)
+        )
+        if size_slot(program, type_) in (SIZE, REMAINING) and is_plausible:
+            yield each
 
 
 def is_struct(type_: Type) -> bool:
@@ -191,6 +199,8 @@ class _Scan:
             self._resize(collection)
 
     def _resize(self, collection: Expression) -> None:
+        if size_slot(self._program, unconverted(collection).type) in (LENGTH, TEXT_LENGTH):
+            return
         self._places.append((collection, True))
         holder = self._holder(collection, 8)
         if holder is not None:

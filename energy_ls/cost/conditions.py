@@ -56,3 +56,17 @@ def decided(condition: Condition | None, is_natural: Callable[[Formula], bool]) 
     if condition.kind == "not":
         return None if parts[0] is None else not parts[0]
     return False if False in parts else None if None in parts else True
+
+
+def formulas_in(condition: Condition | None) -> list[Formula]:
+    if condition is None:
+        return []
+    own = [] if condition.formula is None else [condition.formula]
+    return [*own, *(each for part in condition.parts for each in formulas_in(part))]
+
+
+def rewritten(condition: Condition | None, rewrite: Callable[[Formula], Formula]) -> Condition | None:
+    if condition is None:
+        return None
+    formula = None if condition.formula is None else rewrite(condition.formula)
+    return Condition(condition.kind, formula, tuple(rewritten(part, rewrite) for part in condition.parts))

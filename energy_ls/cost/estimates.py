@@ -53,7 +53,7 @@ class Estimate:
     @property
     def figure(self) -> str:
         """The upper bound in a few characters, marked if it is not the whole cost."""
-        if self.gaps and not self.upper.amount:
+        if self.gaps and not any(tally.nj for tally in self.upper.amount.values()):
             return "unknown"
         return f"≈ {self.upper.pretty}{' + unknown' if self.gaps else ''}"
 

@@ -42,7 +42,9 @@ from energy_ls.ir.expressions import (
     StatementValue,
     This,
     Unary,
+    unconverted,
 )
+from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import BOOLEAN, INT, STRING, Type
 from energy_ls.program.constants import COMPARISONS
 
@@ -231,7 +233,9 @@ class Evaluation:
         if isinstance(node, Unary) and node.operator == "!":
             when_true, when_false, condition = self._branch(node.operand, state)
             return Branches(when_false, when_true, negated(condition))
-        if isinstance(node, Binary) and node.operator == "&&":
+        if isinstance(node, Convert) and node.operand.type == BOOLEAN:
+            return self._branch(node.operand, state)
+        if isinstance(node, Binary) and (node.operator == "&&" or _is_eager_and(node)):
             first = self._branch(node.left, state)
             second = self._branch(node.right, first.when_true)
             when_false = self.memory.merged([first.when_false, second.when_false])
@@ -285,6 +289,13 @@ def share(value: Value) -> None:
     """Other code can now reach the object."""
     if value is not None and isinstance(value.atom, Unknown):
         value.atom.is_shared = True
+
+
+def _is_eager_and(node: Binary) -> bool:
+    """`a < b & c < d` is as good as `&&` if nothing happens on the right."""
+    if node.operator != "&" or any(unconverted(each).type != BOOLEAN for each in (node.left, node.right)):
+        return False
+    return not any(isinstance(each, Assign | Call | StatementValue) for each in walk(node.right))
 
 
 def _is_address(type_: Type) -> bool:

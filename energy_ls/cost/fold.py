@@ -11,6 +11,7 @@ from energy_ls.cost.gotos import Skippable, arranged_blocks
 from energy_ls.cost.prices import prices, vocabulary
 from energy_ls.cost.reach import UNSETTLED_LEVELS
 from energy_ls.cost.values import Values, values_of
+from energy_ls.ir.c_operations import UNPRICED
 from energy_ls.ir.expressions import (
     Binary,
     Call,
@@ -131,12 +132,17 @@ class Fold:
             self.spent.append(Spent(node, amount, amount))
         return amount
 
+    def callee_work(self, call: Call) -> Amount:
+        return self._pricing.call(self, call)
+
     def priced(self, performed: Sequence[str], node: Spanned) -> Amount:
         if not performed:
             return NOTHING
         for operation in performed:
             if self.prices[operation] is None:
-                self.gap(node, GapKind.UNPRICED, f"the model has no cost for {operation}", operation)
+                self.gap(
+                    node, GapKind.UNPRICED, f"the model has no cost for {UNPRICED.get(operation, operation)}", operation
+                )
         return self.spend(self.prices.tally(performed))
 
     def spend(self, tally: Tally) -> Amount:

@@ -54,6 +54,13 @@ def size_slot(program: Program, type_: Type) -> str | None:
     return None if type_.is_primitive or type_.name == "*" else _size_slot(program, erased(type_).name)
 
 
+def is_foreign(program: Program, type_id: TypeId) -> bool:
+    """Whether the type is, or inherits from, one of a library that we know nothing about."""
+    if is_in_project(type_id):
+        return not is_fully_known(program.symbols, type_id)
+    return program.symbols.declaration(type_id) is None
+
+
 def is_size_field(field: Field) -> bool:
     """LibGDX's collections have a public field where others have a method."""
     return field.name == "size" and field.owner.startswith(_GDX_COLLECTIONS)
@@ -61,6 +68,8 @@ def is_size_field(field: Field) -> bool:
 
 def size_name(program: Program, type_: Type) -> str:
     names = ancestor_names(program.symbols, erased(type_).name)
+    if "java.nio.Buffer" in names:
+        return REMAINING
     if "java.lang.CharSequence" in names:
         return TEXT_LENGTH
     return "size" if any(name.startswith(_GDX_COLLECTIONS) for name in names) else SIZE
@@ -76,15 +85,17 @@ def _size_slot(program: Program, type_id: TypeId) -> str | None:
     names, sized = ancestor_names(program.symbols, type_id), library_facts("complexity")["sized"]
     if not names.isdisjoint(sized["iterators"]) and "java.lang.Iterable" not in names:
         return REMAINING
-    if not names.isdisjoint(sized["mutable"]) or not is_fully_known(program.symbols, type_id):
+    if not names.isdisjoint((*sized["mutable"], *library_facts("complexity")["groups"]["hashed"])):
         return SIZE
     if not names.isdisjoint(sized["text"]):
         return TEXT_LENGTH
-    return SIZE if not names.isdisjoint(library_facts("complexity")["groups"]["hashed"]) else None
+    return SIZE if is_foreign(program, type_id) else None
 
 
 def _fits(program: Program, takes: tuple[str, ...], call: Call) -> bool:
     def is_kind(kind: str, argument: Expression) -> bool:
+        if kind == "array":
+            return argument.type.dimensions > 0
         return kind == "any" or bool(is_whole(argument.type) if kind == "number" else size_slot(program, argument.type))
 
     return len(takes) == len(call.arguments) and all(map(is_kind, takes, call.arguments))

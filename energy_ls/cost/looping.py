@@ -296,7 +296,7 @@ class LoopRun:
         ]
         for guard in own[:1]:
             varying = sorted(each for each in guard.symbols if isinstance(each, Unknown) and not turn.is_visible(each))
-            if varying and varying[0].origin and not varying[0].merge:
+            if varying and varying[0].origin and not isinstance(varying[0].origin, Loop | ForEach):
                 text = program.text_of(method_id, varying[0].origin)[:60]
                 kept = turn.back.copy()
                 self._memory.forget(kept, self._marks)

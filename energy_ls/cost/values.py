@@ -1,10 +1,10 @@
 """What the values in one method say about its loops, calls and branches, in terms of its inputs."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from energy_ls.core.queries import query
 from energy_ls.cost.attachment import attached
-from energy_ls.cost.conditions import decided
+from energy_ls.cost.conditions import Condition, decided, formulas_in, rewritten
 from energy_ls.cost.execution import Execution
 from energy_ls.cost.fixed_fields import with_fixed_fields
 from energy_ls.cost.formulas import ZERO, Formula, Symbol, TooComplexError, minimum, number, of, positive
@@ -53,11 +53,29 @@ class Values:
     def knows(self, call: Call) -> bool:
         return call in self._run.sites
 
-    def truth(self, condition: Node, assuming: Facts) -> bool | None:
-        def is_natural(formula: Formula) -> bool:
-            return holds(with_fixed_fields(self._program, settled(formula)), assuming)
+    def condition(self, node: Node) -> Condition | None:
+        found = None if self.has_stray_goto else self._run.conditions.get(node)
+        return rewritten(found, lambda each: with_fixed_fields(self._program, settled(each)))
 
-        return None if self.has_stray_goto else decided(self._run.conditions.get(condition), is_natural)
+    def truth(self, condition: Node, assuming: Facts) -> bool | None:
+        return decided(self.condition(condition), lambda each: holds(each, assuming))
+
+    def tested_inputs(self) -> set[Symbol]:
+        formulas = (each for node in self._run.conditions for each in formulas_in(self.condition(node)))
+        return {symbol for each in formulas for symbol in each.symbols if is_input(symbol)}
+
+    def facts_from(self, inputs: Mapping[str, float]) -> Facts:
+        """That the inputs which conditions test have the given values."""
+        given = (of(each) - round(inputs[each.name]) for each in sorted(self.tested_inputs()) if each.name in inputs)
+        return tuple(fact for each in given for fact in (each, -each))
+
+    def most_given(self, call: Call, symbol: Symbol) -> Formula | None:
+        """The most that a call gives to an input of its callee."""
+        site = self.site(call)
+        found = bound(
+            site.inside(of(symbol)), site.state.facts, lambda each: is_input(each) or each in site.counters, upper=True
+        )
+        return None if found is None else with_fixed_fields(self._program, found)
 
     def count(self, formula: Formula, facts: Facts, counters: frozenset[Symbol], *, upper: bool) -> Formula | None:
         """A bound on something that is never negative, in terms of the inputs and the given counters."""
@@ -66,6 +84,8 @@ class Values:
             return None if upper else ZERO
         try:
             found = with_fixed_fields(self._program, found)
+            if found.value is not None:
+                return number(max(found.value // 1, 0)) if formula.is_integer else positive(found)
             return found if found == formula else positive(found)
         except TooComplexError:
             return None if upper else ZERO
@@ -97,7 +117,7 @@ class Values:
                 return None
         return frozenset(found)
 
-    def why_unknown(self, formula: Formula) -> str:
+    def why_unknown(self, formula: Formula, call: Call | None = None) -> str:
         pending, seen = sorted(settled(formula).symbols), set[Symbol]()
         for symbol in pending:
             if isinstance(symbol, Unknown) and symbol not in seen:
@@ -105,6 +125,8 @@ class Values:
                 limits = symbol.merge.values[symbol] if symbol.merge else [each.formula for each in symbol.highs]
                 if isinstance(symbol.origin, Loop | ForEach) and not limits:
                     return "it depends on a loop that has none"
+                if isinstance(symbol.origin, Call) and not limits and symbol.origin is call:
+                    return "the size of something that it works on is not known"
                 if (
                     symbol.origin
                     and not limits

@@ -101,6 +101,7 @@ def _facts(report: FunctionReport) -> Iterator[tuple[str, str]]:
 
 def _remarks(report: FunctionReport) -> Iterator[Remark]:
     estimate = report.estimate
+    yield from (Remark(each.verdict, each.text) for each in report.budgets)
     unbounded = (f"line {report.line_of(gap.start)}: {gap.reason}" for gap in estimate.gaps if gap.is_unbounded)
     reasons = list(dict.fromkeys(unbounded))
     yield from (Remark("unknown", each) for each in reasons[:_MOST_REASONS])
@@ -132,6 +133,8 @@ def _plot(report: FunctionReport) -> Plot | None:
     curves = [curve("upper", "costliest path", lambda at: upper.typical(at).nj)]
     if lower.pretty != upper.pretty:
         curves.append(curve("lower", "cheapest path", lambda at: lower.typical(at).nj))
+    budgets = (curve("budget", "budget", each.limit_at) for each in report.budgets)
+    curves += [each for each in budgets if len(each.points) > 1]
     if len(curves[0].points) < 2:
         return None
     others = [name for name in upper.symbols if name != symbol]

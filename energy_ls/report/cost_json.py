@@ -8,15 +8,32 @@ from energy_ls.cost.estimates import Estimate
 from energy_ls.cost.notation import Smoother, plain
 from energy_ls.report.check_report import relative
 from energy_ls.report.cost_report import FunctionReport, ReportedBlock, ReportedLoop
+from energy_ls.report.xc_notes import xcore_json
 
 SCHEMA = 1
 
 
-def cost_json(reports: Iterable[FunctionReport]) -> dict[str, Any]:
-    return {"schema": SCHEMA, "functions": [function_json(report) for report in reports]}
+def cost_json(reports: Iterable[FunctionReport], *, in_brief: bool = False) -> dict[str, Any]:
+    """In brief, a function has only what it takes to compare it."""
+    return {"schema": SCHEMA, "functions": [_brief(each) if in_brief else function_json(each) for each in reports]}
 
 
 def function_json(report: FunctionReport) -> dict[str, Any]:
+    estimate, inputs, xcore = report.estimate, report.inputs, xcore_json(report)
+    return {
+        **_brief(report),
+        "lower": _bound(estimate.lower, inputs),
+        "unknown": [each._asdict() for each in report.unknown],
+        "assumes": estimate.assumes,
+        "loops": [_loop(loop, inputs) for loop in report.loops],
+        "blocks": [_block(block, inputs) for block in report.blocks],
+        "budgets": [{"verdict": each.verdict, "message": each.text} for each in report.budgets],
+        **({} if xcore is None else {"xcore": xcore}),
+        **report.studies,
+    }
+
+
+def _brief(report: FunctionReport) -> dict[str, Any]:
     estimate, inputs = report.estimate, report.inputs
     return {
         "name": report.name,
@@ -26,12 +43,8 @@ def function_json(report: FunctionReport) -> dict[str, Any]:
         "model": estimate.model.name,
         "basis": estimate.model.basis,
         "status": estimate.status,
-        "unknown": [each._asdict() for each in report.unknown],
-        "assumes": estimate.assumes,
         "upper": _upper(estimate, inputs),
-        "lower": _bound(estimate.lower, inputs),
-        "loops": [_loop(loop, inputs) for loop in report.loops],
-        "blocks": [_block(block, inputs) for block in report.blocks],
+        "known": None if estimate.status == "bounded" else _bound(estimate.upper, inputs),
     }
 
 

@@ -1,11 +1,12 @@
 """The costs of functions with their lines: what every format of `energy-ls cost` starts from."""
 
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from energy_ls.core.spans import Span
+from energy_ls.cost.assertions import CheckedBudget, budgets_of
 from energy_ls.cost.bounds import Bound, Inputs
 from energy_ls.cost.estimates import Estimate, LoopCost, loop_costs, method_cost
 from energy_ls.cost.steps import block_costs
@@ -40,6 +41,7 @@ class FunctionReport:
     path: str
     estimate: Estimate
     inputs: Inputs
+    studies: dict[str, dict[str, Any]] = field(default_factory=dict)
 
     @property
     def signature(self) -> str:
@@ -62,6 +64,10 @@ class FunctionReport:
     @cached_property
     def unknown(self) -> list[Unknown]:
         return list(dict.fromkeys(Unknown(self.line_of(gap.start), gap.reason) for gap in self.estimate.gaps))
+
+    @property
+    def budgets(self) -> tuple[CheckedBudget, ...]:
+        return budgets_of(self.program, self.method)
 
     @cached_property
     def loops(self) -> list[ReportedLoop]:

@@ -5,9 +5,12 @@ from collections.abc import Iterator, Sequence
 from energy_ls.core.energy import format_energy
 from energy_ls.cost.bounds import TYPICAL_SIZE
 from energy_ls.cost.caveats import GapKind, listed
-from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.framing import power_words
+from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.report.check_report import relative
+from energy_ls.report.cost_compare import Regression
 from energy_ls.report.cost_report import FunctionReport
+from energy_ls.report.cost_studies import study_lines
 from energy_ls.report.terminal import counted, printable
 from energy_ls.report.xc_notes import notes
 
@@ -25,6 +28,11 @@ def cost_text(reports: Sequence[FunctionReport], *, in_detail: bool = False) -> 
     return "\n".join([*lines, "", footer])
 
 
+def comparison_text(grown: Sequence[Regression]) -> str:
+    lines = [printable(f"{each.path}:{each.line}: {each.name}{each.signature}: {each.change}") for each in grown]
+    return "\n".join([*lines, "", f"{counted(len(grown), 'function')} grew."]) if grown else "Nothing has grown."
+
+
 def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
     estimate, inputs = report.estimate, report.inputs
     yield f"{relative(report.path)}:{report.line}: {report.name}{report.signature} {estimate.label}"
@@ -32,7 +40,7 @@ def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
     if energy and estimate.upper.symbols:
         given = ", ".join(f"{name} = {inputs[name]:g}" for name in estimate.upper.symbols)
         yield f"  at {given}: ≈ {format_energy(energy.nj)}"
-    if energy and energy.nj and is_frame_code(report.program, report.method):
+    if energy and energy.nj and is_frame_callback(report.program, report.method):
         yield f"  every frame: {power_words(report.program, estimate.model, energy.nj)}"
     reasons = list(dict.fromkeys((report.line_of(gap.start), gap.reason) for gap in estimate.gaps if gap.is_unbounded))
     for line, reason in reasons if in_detail else reasons[:_SHOWN_REASONS]:
@@ -41,8 +49,11 @@ def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
         yield f"  not modelled: {listed(unpriced, 5 if in_detail else 3)}"
     for note in notes(report.program, report.method, None, estimate):
         yield f"  {note[0].lower()}{note[1:]}"
+    yield from (f"  {each.text}" for each in report.budgets)
     if in_detail:
         yield from _details(report)
+    for kind, study in report.studies.items():
+        yield from study_lines(kind, study)
 
 
 def _details(report: FunctionReport) -> Iterator[str]:

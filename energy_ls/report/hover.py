@@ -2,25 +2,31 @@
 
 import re
 from itertools import pairwise
+from posixpath import basename
 from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.spans import Span, Spanned, contains
 from energy_ls.cost.amounts import NOTHING, added
+from energy_ls.cost.assertions import budgets_of
 from energy_ls.cost.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.caveats import GapKind
 from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
 from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.cost.prices import prices, vocabulary
 from energy_ls.cost.steps import steps_of
+from energy_ls.cost.values import NO_OVERFLOW
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Convert, Expression, Lambda, Node
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement
 from energy_ls.ir.traversal import nodes_at
+from energy_ls.program.animation.hover import ScreenReport, what_keeps_awake
 from energy_ls.program.program import Program
 from energy_ls.report.xc_notes import notes
 
 _SHOWN = 3
+_SHOWN_CAUSES = 5
+_MARKUP = re.compile(r"([\\`*_\[\]<>&|~$#!])")
 
 
 class Hover(NamedTuple):
@@ -29,6 +35,34 @@ class Hover(NamedTuple):
 
 
 def hover_at(program: Program, path: str, offset: int) -> Hover | None:
+    cost = _cost_hover(program, path, offset)
+    screen = what_keeps_awake(program, path, offset) if _is_on_a_name(program, path, offset) else None
+    if screen is None:
+        return cost
+    text = _screen_text(program, screen)
+    return Hover(
+        f"{cost.markdown}\n\n---\n\n{text}" if cost else text, Span(screen.location.start, screen.location.end)
+    )
+
+
+def _is_on_a_name(program: Program, path: str, offset: int) -> bool:
+    outline = program.outline(path)
+    if outline is None:
+        return False
+    names = (*outline.type_names.values(), *((each.name_start, each.name_end) for each in outline.places.values()))
+    return any(start <= offset <= end for start, end in names)
+
+
+def _screen_text(program: Program, screen: ScreenReport) -> str:
+    items = [
+        f"- {_with_code(words)} ({escaped(basename(at.path))}:{program.lines(at.path).line_of(at.start) + 1})"
+        for at, words in screen.causes[:_SHOWN_CAUSES]
+    ]
+    more = [f"- and {len(screen.causes) - _SHOWN_CAUSES} more"] if len(screen.causes) > _SHOWN_CAUSES else []
+    return "\n".join([_with_code(screen.summary), *items, *more])
+
+
+def _cost_hover(program: Program, path: str, offset: int) -> Hover | None:
     found = program.method_at(path, offset)
     body = program.body(found[0]) if found else None
     whole = method_cost(program, found[0]) if found else None
@@ -53,7 +87,13 @@ def code(text: str) -> str:
 
 
 def escaped(text: str) -> str:
-    return re.sub(r"([\\`*_\[\]<>&|~$#!])", r"\\\1", " ".join(text.split()))
+    return _MARKUP.sub(r"\\\1", " ".join(text.split()))
+
+
+def _with_code(text: str) -> str:
+    """Plain text in which source stands between backticks."""
+    parts = " ".join(text.split()).split("`")
+    return "".join(code(part) if at % 2 and part else _MARKUP.sub(r"\\\1", part) for at, part in enumerate(parts))
 
 
 def _subject(body: Body, around: list[Node]) -> Node | None:
@@ -73,6 +113,7 @@ def _method_text(program: Program, body: Body, estimate: Estimate) -> str:
     method_id = body.method.id
     lines = [f"**{escaped(estimate.label)}** of {code(program.name_of(method_id))}", *_range(estimate)]
     lines += _frame_lines(program, method_id, estimate, estimate.upper)
+    lines += [escaped(each.text[0].upper() + each.text[1:]) for each in budgets_of(program, method_id)]
     lines += map(escaped, notes(program, method_id, None, estimate))
     return _finished(program, body, estimate, lines)
 
@@ -141,11 +182,11 @@ def _finished(program: Program, body: Body, estimate: Estimate, lines: list[str]
     if costliest := _costliest(program, body, estimate):
         lines.append(f"Costliest: {costliest}")
     unbounded = list(dict.fromkeys(gap.reason for gap in estimate.gaps if gap.is_unbounded))
-    lines += [f"Unknown: {escaped(reason)}" for reason in unbounded[:2]]
+    lines += [f"Unknown: {_with_code(reason)}" for reason in unbounded[:2]]
     if unpriced := estimate.caveats.names(GapKind.UNPRICED):
         more = " and more" if len(unpriced) > _SHOWN else ""
         lines.append(f"Not modelled: {', '.join(map(code, unpriced[:_SHOWN]))}{more}")
-    if estimate.status == "bounded" and (assumes := estimate.assumes):
+    if estimate.status == "bounded" and (assumes := [each for each in estimate.assumes if each != NO_OVERFLOW]):
         lines.append(f"Assumes {', '.join(map(code, assumes[:_SHOWN]))}{' and more' if len(assumes) > _SHOWN else ''}")
     model = estimate.model
     return "  \n".join(lines) + f"\n\n*Model {escaped(model.name)}, {model.basis}*"

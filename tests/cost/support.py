@@ -3,6 +3,7 @@
 import json
 
 from energy_ls.cost.estimates import method_cost
+from energy_ls.models.store import load_model
 from tests.support import load_snapshot, method_named
 
 _WIDTHS = ("int", "long", "float", "double")
@@ -21,10 +22,11 @@ OPERATIONS = [
 ]
 
 
-def write_model(directory, prices=None, language="java", spread=1, others=None):
+def write_model(directory, prices=None, language="java", spread=1):
     """Every operation costs 1 nJ, unless `prices` names some: then the others are free."""
-    default = others if others is not None else 0 if prices else 1
-    costs = {**dict.fromkeys(OPERATIONS, default), **(prices or {})}
+    default = 0 if prices else 1
+    names = [*OPERATIONS, *(load_model("xs1-o0").operations if language == "xc" else ())]
+    costs = {**dict.fromkeys(names, default), **(prices or {})}
     operations = {
         name: {"nj": nj, "low_nj": nj / spread, "high_nj": nj * spread, "basis": "published", "source": "test"}
         for name, nj in costs.items()

@@ -1,0 +1,68 @@
+"""Edits that insert the annotation which a loop or a call without a bound needs."""
+
+import re
+from collections.abc import Iterator
+
+from energy_ls.core.edits import Edit, Fix
+from energy_ls.core.spans import Location, Span, overlaps
+from energy_ls.cost.caveats import Gap, GapKind
+from energy_ls.cost.estimates import loops_in, method_cost
+from energy_ls.cost.loop_work import header_of
+from energy_ls.cost.values import values_of
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Call
+from energy_ls.ir.traversal import find_all
+from energy_ls.program.call_graph import targets
+from energy_ls.program.program import Program
+
+_CAVEAT = "The figure is a placeholder. Put in the true one: it is trusted, not checked."
+
+
+def annotation_fixes(program: Program, path: str, start: int, end: int) -> list[Fix]:
+    """For the gaps in a range of a file. None is safe, since only the programmer knows the figure."""
+    found = program.method_at(path, start)
+    estimate = method_cost(program, found[0]) if found else None
+    if found is None or estimate is None:
+        return []
+    method_id, inner = found
+    asked = Span(inner - 1, inner + end - start + 1)
+    gaps = (gap for gap in estimate.gaps if overlaps(gap, asked))
+    return list(dict.fromkeys(fix for gap in gaps for fix in fixes_for(program, method_id, gap)))
+
+
+def fixes_for(program: Program, method_id: MethodId, gap: Gap) -> Iterator[Fix]:
+    body = program.body(method_id)
+    if body is None or gap.kind is GapKind.ENDLESS:
+        return
+    for loop in loops_in(program, method_id):
+        if header_of(loop) == gap[:2] and values_of(program, method_id).turns(loop).most is None:
+            yield _inserting(program, program.locate(method_id, loop), "loop 100", "State how often this loop can turn")
+    for call in find_all(body.root, Call):
+        if (call.start, call.end) == gap[:2]:
+            yield from _trusting(program, method_id, call, gap, body.language)
+
+
+def _trusting(program: Program, caller: MethodId, call: Call, gap: Gap, language: str) -> Iterator[Fix]:
+    found = targets(program, call)
+    callee = found[0] if len(found) == 1 else call.target.id if call.target else None
+    title = f"State what {program.name_of(callee) if callee in found else call.name} costs"
+    has_body = callee is not None and program.body(callee) is not None
+    if callee and program.index.homes[callee] and (gap.is_unbounded or not has_body):
+        outline, place = program.place_of(callee)
+        if (method := program.method(callee)) and not method.is_implicit and (has_body or language == "java"):
+            yield _inserting(program, Location(outline.path, place.start, place.end), "trust energy <= 1 uJ", title)
+            return
+    if language != "java" and call.name and not has_body:
+        outline, place = program.place_of(caller)
+        text = f"trust {call.name}() : (energy <= 1 uJ)"
+        yield _inserting(program, Location(outline.path, place.start, place.end), text, title)
+
+
+def _inserting(program: Program, before: Location, annotation: str, title: str) -> Fix:
+    """On a line of its own if the code starts one, in the file's own indentation and line ends."""
+    lines = program.lines(before.path)
+    indentation = lines.source[lines.line_start(lines.line_of(before.start)) : before.start]
+    line_end = re.search(rb"\r\n|\r|\n", lines.source)
+    text = b"// energy: %s%s%s" % (annotation.encode(), line_end[0] if line_end else b"\n", indentation)
+    inserted = b"/* energy: %s */ " % annotation.encode() if indentation.strip() else text
+    return Fix(title, (Edit(before.path, before.start, before.start, inserted),), safe=False, caveat=_CAVEAT)

@@ -1,0 +1,137 @@
+"""What has grown since an earlier report."""
+
+import json
+import math
+from collections.abc import Iterator, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from energy_ls.core.energy import format_energy, two_digits
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.cost.arithmetic_text import MalformedError, Reader
+from energy_ls.cost.bounds import Inputs
+from energy_ls.cost.formulas import Formula
+from energy_ls.report.cost_json import SCHEMA
+
+Function = Mapping[str, Any]
+"""A function as the JSON report has it."""
+
+_SIZES = (10, 100, 1000)
+
+
+class Regression(NamedTuple):
+    name: str
+    signature: str
+    path: str
+    line: int
+    change: str
+
+
+def read_report(path: str) -> list[Function]:
+    try:
+        content = json.loads(Path(path).read_bytes())
+    except (OSError, ValueError) as error:
+        raise EnergyLsError(f"{path}: not a report of `energy-ls cost --format json`: {error}") from error
+    functions = content.get("functions") if isinstance(content, dict) and content.get("schema") == SCHEMA else None
+    if not isinstance(functions, list) or not all(map(_is_function, functions)):
+        raise EnergyLsError(f"{path}: not a report of `energy-ls cost --format json` with schema {SCHEMA}")
+    return functions
+
+
+def regressions(
+    earlier: Sequence[Function], now: Sequence[Function], threshold: float, inputs: Inputs
+) -> list[Regression]:
+    """Functions are matched by file, name and signature, in order; one that has moved, by name and signature."""
+    found = []
+    for before, after in _pairs(earlier, now):
+        if before["model"] != after["model"]:
+            raise EnergyLsError(
+                f"the earlier report is for the model {before['model']}, and this one for {after['model']}"
+            )
+        if change := _change(before, after, threshold, inputs):
+            found.append(Regression(after["name"], after["signature"], after["path"], after["line"], change))
+    return found
+
+
+def _is_function(entry: Any) -> bool:
+    if not isinstance(entry, dict) or not all(
+        isinstance(entry.get(key), str) for key in ("name", "signature", "path", "model", "status")
+    ):
+        return False
+    bounds = [entry[key] for key in ("upper", "known") if entry.get(key) is not None]
+    return all(
+        isinstance(each, dict)
+        and isinstance(each.get("expression"), str)
+        and isinstance(each.get("degree", ""), int | float | None)
+        and isinstance(each.get("log_degree"), int)
+        for each in bounds
+    )
+
+
+def _pairs(earlier: Sequence[Function], now: Sequence[Function]) -> Iterator[tuple[Function, Function]]:
+    unmatched = [
+        sorted(side, key=lambda each: (each["path"], str(each.get("line")).zfill(9))) for side in (earlier, now)
+    ]
+    for keys in (("path", "name", "signature"), ("name", "signature")):
+        waiting: dict[tuple[str, ...], list[Function]] = {}
+        for function in unmatched[0]:
+            waiting.setdefault(tuple(function[key] for key in keys), []).append(function)
+        left = []
+        for function in unmatched[1]:
+            if same := waiting.get(tuple(function[key] for key in keys)):
+                yield same.pop(0), function
+            else:
+                left.append(function)
+        unmatched = [[each for same in waiting.values() for each in same], left]
+
+
+def _change(before: Function, after: Function, threshold: float, inputs: Inputs) -> str | None:
+    if before["status"] != after["status"]:
+        return f"had a bound, and is now {after['status']}" if before["status"] == "bounded" else None
+    old, new = (each.get("upper") or each.get("known") for each in (before, after))
+    if not old or not new:
+        return None
+    if _growth(new) != _growth(old):
+        return f"grew from {_growth_words(old)} to {_growth_words(new)}" if _growth(new) > _growth(old) else None
+    was, becomes = _formula(old["expression"]), _formula(new["expression"])
+    for size in _SIZES if was is not None and becomes is not None else ():
+        assert was is not None
+        assert becomes is not None
+        first, second = (_value(each, size, inputs) for each in (was, becomes))
+        if second > first * (1 + threshold / 100) + 1e-9:
+            rise = f" by {two_digits(100 * (second / first - 1))} %" if 0 < second < 1e6 * first else ""
+            sizes = f" with sizes of {size}" if any(each.name not in inputs for each in becomes.symbols) else ""
+            part = "" if after["status"] == "bounded" else "'s known part"
+            return f"its cost{part} rose{rise}, from ≈ {format_energy(first)} to ≈ {format_energy(second)}{sizes}"
+    return None
+
+
+def _value(formula: Formula, size: int, inputs: Inputs) -> float:
+    """A symbol that only lowers the cost, as `from` does in `to - from`, counts as 0."""
+    values = {each: Fraction(inputs.get(each.name, size)) for each in formula.symbols}
+    for symbol in sorted(each for each in formula.symbols if each.name not in inputs and len(formula.symbols) > 1):
+        if formula.evaluate({**values, symbol: Fraction(0)}.__getitem__) > formula.evaluate(values.__getitem__):
+            values[symbol] = Fraction(0)
+    return max(float(formula.evaluate(values.__getitem__)), 0)
+
+
+def _formula(expression: str) -> Formula | None:
+    try:
+        reader = Reader(expression, most_tokens=len(expression), has_units=False)
+        formula = reader.formula()
+    except MalformedError:
+        return None
+    return formula if reader.next.kind == "end" else None
+
+
+def _growth(bound: Mapping[str, Any]) -> tuple[float, int]:
+    return math.inf if bound["degree"] is None else bound["degree"], bound["log_degree"]
+
+
+def _growth_words(bound: Mapping[str, Any]) -> str:
+    degree, logs = _growth(bound)
+    if math.isinf(degree):
+        return "exponential"
+    parts = [{0: "", 1: "n"}.get(int(degree) if degree == int(degree) else -1, f"n^{degree:g}"), *["log n"] * logs]
+    return f"O({' '.join(filter(None, parts)) or 1})"

@@ -1,0 +1,100 @@
+import json
+
+import pytest
+
+from energy_ls.cli.main import main
+from tests.cost.support import write_model
+from tests.support import write_files
+
+SORT = """
+class Sort {
+    static void bubble(int[] a, int n) {
+        for (int i = 0; i < n - 1; i++)
+            for (int j = 0; j < n - 1 - i; j++)
+                if (a[j] > a[j + 1]) a[j] = a[j + 1];
+    }
+    // energy: check energy <= 1 uJ
+    static int sum(int[] a) { int s = 0; for (int v : a) s += v; return s; }
+    static void spin(int x) { while (x != 1) x *= 3; }
+}
+"""
+
+
+@pytest.fixture
+def cost(tmp_path, monkeypatch, capsys):
+    write_files(tmp_path, {"Sort.java": SORT})
+    monkeypatch.chdir(tmp_path)
+    model = write_model(tmp_path, spread=2)
+
+    def run(*arguments):
+        status = main(["cost", "--model", model, *arguments])
+        out, error = capsys.readouterr()
+        return status, out or error
+
+    return run
+
+
+def test_json_has_bounds_loops_and_blocks(cost):
+    status, out = cost("--format", "json", "--at", "n=100")
+    bubble, total, spin = json.loads(out)["functions"]
+    assert status == 0
+    assert (bubble["name"], bubble["signature"], bubble["path"], bubble["line"]) == (
+        "Sort.bubble",
+        "(int[], int)",
+        "Sort.java",
+        2,
+    )
+    upper = bubble["upper"]
+    assert (upper["degree"], upper["log_degree"], upper["high_nj"]) == (2, 0, 2 * upper["nj"])
+    assert eval(upper["expression"].replace("^", "**"), {"n": 100}) == pytest.approx(upper["nj"])
+    assert bubble["lower"]["nj"] < upper["nj"]
+    assert [(each["line"], each["max"], each["max_value"]) for each in bubble["loops"]] == [
+        (3, "n - 1", 99),
+        (4, "n - 1", 99),
+    ]
+    assert {"add.int": 1, "array.read": 1, "array.write": 1} in [each["operations"] for each in bubble["blocks"]]
+    assert total["upper"]["nj"] is None
+    assert (spin["status"], spin["upper"], spin["loops"][0]["max"]) == ("unknown", None, None)
+    assert spin["unknown"][0]["line"] == 9
+
+
+def test_text_and_html_show_the_budget(cost):
+    assert "the budget of 1 µJ holds for a.length ≤" in cost("--function", "sum")[1]
+    assert cost("--format", "html", "--function", "sum")[1].count("<polyline") == 2
+
+
+def test_the_studies_are_printed(cost):
+    _, out = cost("--function", "bubble", "--at", "n=10:0.5,100:0.5", "--worst-path", "--profile")
+    assert all(words in out for words in ("worst path: ≈", "4,950 ×", "expected: ≈", "100.0 %"))
+
+
+@pytest.mark.parametrize(
+    ("old", "new", "flags", "change"),
+    [
+        ("s += v;", "s += v;\n", (), None),
+        ("s += v;", "s += v * v;", (), "its cost rose by"),
+        ("s += v;", "s += v * v;", ("--threshold", "50"), None),
+        ("s += v;", "for (int w : a) s += w;", ("--threshold", "1000"), "grew from O(n) to O(n^2)"),
+        ("s += v;", "spin(v);", (), "had a bound, and is now unknown"),
+        ("x *= 3;", "x *= 3 * x * x;", (), "its cost's known part rose"),
+    ],
+)
+def test_compare_fails_on_growth(cost, tmp_path, old, new, flags, change):
+    (tmp_path / "earlier.json").write_text(cost("--format", "json")[1], encoding="utf-16")
+    write_files(tmp_path, {"Sort.java": SORT.replace(old, new)})
+    status, out = cost("--compare", "earlier.json", *flags)
+    assert (status, (change or "Nothing has grown") in out) == (int(bool(change)), True)
+
+
+@pytest.mark.parametrize(
+    ("arguments", "words"),
+    [
+        (("--at", "n"), "is not like n=100"),
+        (("--at", "n=nan"), "is not like n=100"),
+        (("--function", "buble"), "did you mean 'bubble'"),
+        (("--compare", "Sort.java"), "not a report"),
+    ],
+)
+def test_bad_arguments_get_one_line(cost, arguments, words):
+    status, error = cost(*arguments)
+    assert (status, words in error, error.count("\n")) == (2, True, 1)
