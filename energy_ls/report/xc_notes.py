@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from energy_ls.core.energy import two_digits
+from energy_ls.core.spans import contains
 from energy_ls.cost.bounds import Bound, Inputs
 from energy_ls.cost.concurrent_work import ParCost, TaskCost, case_costs, par_cost
 from energy_ls.cost.cycles import cycles, energy_among, main_turn, written_cycles
@@ -32,7 +33,9 @@ def notes(program: Program, method_id: MethodId, node: Node | None, estimate: Es
     if body is None or tile is None:
         return []
     code, mhz = node or body.root, program.settings.xc.clock_mhz
-    if pars := outermost_pars(code):
+    # The threads of a replicator or a nested `par` share their tile with those of the `par` around it.
+    if inner := outermost_pars(code):
+        pars = [par for par in outermost_pars(body.root) if any(contains(par, each) for each in inner)]
         return [line for par in pars for line in _par_lines(par_cost(program, method_id, par, tile), tile, mhz)]
     turn = main_turn(program, method_id, code) if estimate.status == "endless" else None
     work, lead = (turn.upper, f"A turn of its main loop ≈ {turn.upper.pretty}: ") if turn else (estimate.upper, "")

@@ -11,6 +11,10 @@ from energy_ls.xc.scanning import QUOTED
 MAX_EXPANSION_BYTES = 4 * 1024 * 1024
 MAX_MACRO_NESTING = 256
 
+_MAX_REMEMBERED = 20_000
+_MAX_REMEMBERED_LENGTH = 2_000
+_OPENING = re.compile(r"\s*\(")
+_BRACKET = re.compile(rf"[()]|{QUOTED}")
 _NUMBER = r"\.?\d(?:[eEpP][+-]|[\w.])*"
 _NAME = r"[A-Za-z_$][\w$]*"
 _OPERATOR = r"\#\#|\.\.\.|<<=|>>=|[-+*/%&|^<>=!]=|->|=>|<:|:>|\+\+|--|<<|>>|&&|\|\||\[\[|\]\]"
@@ -41,6 +45,19 @@ class Expansion(NamedTuple):
     start: int
     end: int
     text: str
+
+
+class _Remembered(NamedTuple):
+    """An expansion, which holds for as long as its `names` stand for the same `macros`."""
+
+    text: str
+    length: int
+    cost: int
+    names: tuple[str, ...]
+    macros: tuple[Macro | None, ...]
+
+
+_REMEMBERED: dict[str, _Remembered] = {}
 
 
 @lru_cache(maxsize=16384)
@@ -114,6 +131,7 @@ class Macros:
         self.defined = defined
         self._bytes_left = MAX_EXPANSION_BYTES
         self._nesting = 0
+        self._consulted: set[str] = set()
 
     def define(self, text: str) -> None:
         if macro := parse_definition(text):
@@ -125,9 +143,8 @@ class Macros:
         stream = _Stream([], text)
         for found in _NAME_OR_SKIPPED.finditer(text):
             if found[1] in self.defined and found.start() >= stream.position:
-                stream.stack, stream.position = [Token(found[1])], found.end()
-                tokens = self._expand(stream)
-                yield Expansion(found.start(), stream.position, f" {' '.join(each.text for each in tokens)} ")
+                expanded = self._invoke(stream, found)
+                yield Expansion(found.start(), stream.position, expanded)
 
     def expand(self, tokens: list[Token]) -> list[Token]:
         if self._nesting >= MAX_MACRO_NESTING:
@@ -137,10 +154,30 @@ class Macros:
         self._nesting -= 1
         return expanded
 
+    def _invoke(self, stream: _Stream, name: re.Match[str]) -> str:
+        """Expanding is most of the work of an edit, and most invocations are as they were before it."""
+        start, text = name.start(), stream.text
+        written = _invocation_at(text, name)
+        known = _REMEMBERED.get(written) if written else None
+        if known and known.cost <= self._bytes_left and known.macros == tuple(map(self.defined.get, known.names)):
+            stream.position, self._bytes_left = start + known.length, self._bytes_left - known.cost
+            return known.text
+        stream.stack, stream.position = [Token(name[1])], name.end()
+        self._consulted, bytes_left = set(), self._bytes_left
+        expanded = f" {' '.join(each.text for each in self._expand(stream))} "
+        length, names = stream.position - start, tuple(self._consulted)
+        if written and length <= len(written) and stream.text is text:
+            if len(_REMEMBERED) > _MAX_REMEMBERED:
+                _REMEMBERED.clear()
+            macros = tuple(map(self.defined.get, names))
+            _REMEMBERED[written] = _Remembered(expanded, length, bytes_left - self._bytes_left, names, macros)
+        return expanded
+
     def _expand(self, stream: _Stream) -> list[Token]:
         output = []
         while stream.stack:
             token = stream.stack.pop()
+            self._consulted.add(token.text)
             macro = self.defined.get(token.text)
             if (
                 macro is None
@@ -194,7 +231,19 @@ class Macros:
             raise EnergyLsError(f"macros expand past the limit of {MAX_EXPANSION_BYTES // 2**20} MiB, in {macro.name}")
 
 
-@lru_cache(maxsize=4096)
+def _invocation_at(text: str, name: re.Match[str]) -> str | None:
+    """A name with the argument list that follows it, unless that is long or a second one follows."""
+    if not _OPENING.match(text, name.end()):
+        return name[0]
+    depth = 0
+    for found in _BRACKET.finditer(text, name.end(), name.end() + _MAX_REMEMBERED_LENGTH):
+        depth += (found[0] == "(") - (found[0] == ")")
+        if not depth:
+            return None if _OPENING.match(text, found.end()) else text[name.start() : found.end()]
+    return None
+
+
+@lru_cache(maxsize=1024)
 def _names_in(text: str) -> frozenset[str]:
     return frozenset(_NAMES.findall(text))
 

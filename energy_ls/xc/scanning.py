@@ -36,7 +36,7 @@ class Scanned(NamedTuple):
     has_open_comment: bool
 
 
-@lru_cache(maxsize=512)
+@lru_cache(maxsize=256)
 def scan(source: bytes) -> Scanned:
     text = _LONE_CARRIAGE_RETURN.sub("\n", source.decode("latin-1"))
     if text.startswith(_BOM):

@@ -168,3 +168,17 @@ def test_the_project_of_a_file_takes_in_the_modules_beside_its_application(tmp_p
     assert project_around(source).root == absolute(tmp_path / "app")
     write_files(tmp_path, {"lib_i2c/lib_i2c/module_build_info": ""})
     assert project_around(source).root == absolute(tmp_path)
+
+
+def test_the_same_invocation_follows_each_redefinition(tmp_path):
+    text = """
+        #define OUTER(x) INNER + x
+        enum { INNER = 10 };
+        int e() { return OUTER(1); }
+        #define INNER 20
+        int f() { return OUTER(1); }
+        #undef INNER
+        int g() { return OUTER(1); }
+    """
+    program = program_of(tmp_path, text)
+    assert [returned(program, name) for name in "efg"] == [11, 21, 11]
