@@ -80,7 +80,10 @@ class Database:
             if read.running:
                 return True
             if read.stale:
-                self._refresh(read)
+                try:
+                    self._refresh(read)
+                except Exception:
+                    return True  # Only the reader knows whether it still asks for this, or handles the failure.
             if read.changed_at > cell.checked_at:
                 return True
         return False
@@ -93,6 +96,10 @@ class Database:
         reads = self._reads = {}
         try:
             value = cell.function(*cell.arguments)
+        except Exception:
+            if outer_reads is not None:
+                outer_reads.update(reads)  # A caller that handles the failure depends on what caused it.
+            raise
         finally:
             self._reads = outer_reads
         for read in cell.reads:

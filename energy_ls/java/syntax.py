@@ -41,7 +41,8 @@ def with_plain_line_ends(source: bytes) -> bytes:
 
 
 def text_of(node: Node) -> str:
-    return intern((node.text or b"").decode(errors="replace"))
+    """A name that the parser had to make up has no text, and nothing expects an empty name."""
+    return intern((node.text or b"_").decode(errors="replace"))
 
 
 def parts_of(node: Node) -> list[Node]:
@@ -72,7 +73,7 @@ def written_type(node: Node | None) -> Type:
         return UNKNOWN
     kind = node.type
     if kind in _NAMES:
-        return Type(text_of(node) or UNKNOWN.name)
+        return Type(text_of(node))
     if kind == "array_type":
         return with_dimensions(written_type(node.child_by_field_name("element")), node)
     parts = [part for part in parts_of(node) if part.type not in _ANNOTATIONS and part.type != "super"]

@@ -20,6 +20,17 @@ class Sheet:
         return "odd" if self.parity(key) else "even"
 
     @query
+    def inverse(self, key):
+        return 1 / self.cells[key]
+
+    @query
+    def inverse_or_none(self, key):
+        try:
+            return self.inverse(key)
+        except ZeroDivisionError:
+            return None
+
+    @query
     def circular(self):
         return self.circular()
 
@@ -49,6 +60,13 @@ def test_interrupted_work_is_taken_up_again():
         sheet.label("a")
     sheet.database.checkpoint = None
     assert sheet.label("a") == "odd"
+
+
+def test_a_handled_failure_follows_its_cause():
+    sheet = Sheet()
+    for value, expected in [(0, None), (2, 0.5), (0, None), (4, 0.25)]:
+        sheet.cells["a"] = value
+        assert sheet.inverse_or_none("a") == expected
 
 
 def test_a_cycle_is_an_error():
