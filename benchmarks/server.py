@@ -133,12 +133,13 @@ def _request_each(editor: Editor, chance: random.Random, times: dict[str, list[f
 
 
 def _parse_seconds(source: bytes) -> float:
+    """In CPU time, so that a busy machine makes the ratios worse and never better."""
     parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_java.language()))
     seconds = []
     for _ in range(21):
-        start = time.perf_counter()
+        start = time.thread_time()
         parser.parse(source)
-        seconds.append(time.perf_counter() - start)
+        seconds.append(time.thread_time() - start)
     return sorted(seconds)[len(seconds) // 2]
 
 

@@ -1,4 +1,4 @@
-"""Offers a finding's fix, a comment that ignores it, refactorings, and every safe fix of a file at once."""
+"""Offers a finding's fix, a comment that ignores it, annotations, refactorings, and all of a file's safe fixes."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from energy_ls.core.edits import Edit, Fix
 from energy_ls.core.findings import Finding
+from energy_ls.cost.annotating import annotation_fixes
 from energy_ls.refactor.offers import refactorings_at
 from energy_ls.rules.suppression.edits import ignore_fix
 from energy_ls.server import atlas_command
@@ -61,9 +62,11 @@ def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
     if unpacked := next((finding for finding in here if finding.rule == atlas_command.RULE), None):
         yield _Offer(QUICK_FIX, atlas_command.command_for(params.text_document.uri), unpacked)
     yield from _ways_to_ignore(view, here)
+    start, end = view.positions.span(view.path, params.range)
+    if _is_wanted(QUICK_FIX, context):
+        yield from (_Offer(QUICK_FIX, fix) for fix in annotation_fixes(view.program, view.path, start, end))
     if _is_wanted(REFACTOR, context):
-        offset = view.positions.offset(view.path, params.range.start)
-        yield from (_Offer(REFACTOR, each.fix) for each in refactorings_at(view.program, view.path, offset))
+        yield from (_Offer(REFACTOR, each.fix) for each in refactorings_at(view.program, view.path, start))
     is_browsing = bool(here) and not context.only and context.trigger_kind != types.CodeActionTriggerKind.Automatic
     if (asks_for_all or is_browsing) and any(finding.fix and finding.fix.safe for finding in in_file):
         yield _Offer(FIX_ALL, Fix("Fix all energy findings in this file", _all_safe_edits(view)))

@@ -122,7 +122,21 @@ class Connection(LanguageServer):
         self.post(self.window_log_message, types.LogMessageParams(types.MessageType.Warning, message))
 
 
+@dataclass(frozen=True)
+class _OwnRequest:
+    """pygls's stand-in for a request that is not LSP's leaves one without `params` unanswered."""
+
+    id: Any
+    method: str
+    jsonrpc: str
+    params: Any = None
+
+
 class _Protocol(LanguageServerProtocol):
+    def get_message_type(self, method: str) -> type[Any] | None:
+        is_own_request = method.startswith(f"{NAME}/") and method in self.fm.features
+        return _OwnRequest if is_own_request else super().get_message_type(method)
+
     @lsp_method(types.INITIALIZE)
     def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
         """Choose UTF-16 wherever it is offered: Neovim warns when the servers of one buffer differ."""

@@ -2,6 +2,8 @@
 
 from typing import Any
 
+from pygls.exceptions import JsonRpcInvalidParams
+
 from energy_ls.core.energy import format_energy
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.cost.estimates import method_cost
@@ -22,12 +24,17 @@ Json = dict[str, Any]
 def register(server: Connection) -> None:
     @server.feature(f"{NAME}/hotSpots")
     async def workspace_hot_spots(params: Any) -> list[Json]:
-        limit = getattr(params, "limit", None) or _DEFAULT_LIMIT
+        limit = params.get("limit", _DEFAULT_LIMIT) if isinstance(params, dict) else _DEFAULT_LIMIT
+        if not isinstance(limit, int) or limit < 0:
+            raise JsonRpcInvalidParams("limit must be a whole number, 0 or more")
         return await server.ask(Urgency.WHOLE, lambda projects: _hot_spots(server, projects, limit))
 
     @server.feature(f"{NAME}/lineCosts")
     async def file_line_costs(params: Any) -> Json | None:
-        return await server.ask_about(params.textDocument.uri, Urgency.DECORATE, _line_costs)
+        match params:
+            case {"textDocument": {"uri": str(uri)}}:
+                return await server.ask_about(uri, Urgency.DECORATE, _line_costs)
+        raise JsonRpcInvalidParams("textDocument.uri is needed")
 
     @server.feature(f"{NAME}/models")
     async def models(params: Any) -> list[Json]:

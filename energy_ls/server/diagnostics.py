@@ -1,5 +1,6 @@
 """Pushes findings to the editor: for an open file after each edit, and for any file when they change."""
 
+import os
 from collections.abc import Callable, Iterable
 from typing import NamedTuple
 
@@ -101,7 +102,8 @@ class Diagnostics:
     def _as_findings(self, problems: list[Problem]) -> list[Finding]:
         """Trouble with a file that is open shows in it. The rest goes to the log, once."""
         for problem in problems:
-            if problem not in self._logged:
+            # The directory of a text that was never saved does not exist, and that is no news.
+            if problem not in self._logged and (problem.internal or os.path.lexists(problem.path)):
                 self._logged.add(problem)
                 self._log(f"{problem.path}: {problem.message}")
         return [

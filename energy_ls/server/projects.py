@@ -103,12 +103,13 @@ class Projects:
     def _may_move_projects(self, path: str) -> bool:
         if basename(path) in (SETTINGS_FILE, ".gitignore", *BUILD_FILES):
             return True
-        is_new_ground = os.path.isdir(path) or (language_of(path) and self._owner_of(path) not in self._in_folders)
-        is_indexed = any(is_within(path, each.root) and not each.is_flat for each in self._in_folders)
-        return bool(is_new_ground and not is_indexed and self.folder_of(path) and "/." not in self._below_folder(path))
-
-    def _below_folder(self, path: str) -> str:
-        return path.removeprefix(self.folder_of(path) or "")
+        folder = self.folder_of(path)
+        if folder is None or "/." in path.removeprefix(folder):
+            return False
+        if not (os.path.isdir(path) or (language_of(path) and self._owner_of(path) not in self._in_folders)):
+            return False
+        around = [each for each in self.open.values() if is_within(path, each.project.root)]
+        return all(each.snapshot.discovery.reaches(path) for each in around)
 
     def _look_again(self) -> None:
         self._owners.clear()

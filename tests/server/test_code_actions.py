@@ -100,6 +100,17 @@ async def test_a_refactoring_is_offered_on_a_loop(editor):
     assert ".append(i)" in editor.texts["A.java"]
 
 
+async def test_a_loop_with_no_bound_offers_the_annotation_that_gives_it_one(editor):
+    await editor.start()
+    editor.open("A.java", "class A {\n    void f() {\n        while (Math.random() < 0.5) {\n        }\n    }\n}\n")
+    assert "nknown" in (await editor.hover("A.java", "while")).contents.value
+    (offer, *_) = await editor.actions("A.java", editor.find("A.java", "while"), only=["quickfix"])
+    assert not offer.is_preferred
+    editor.apply("A.java", offer)
+    assert "// energy: loop" in editor.texts["A.java"]
+    assert "turns" in (await editor.hover("A.java", "while")).contents.value
+
+
 def test_a_whole_file_edit_touches_only_the_lines_that_differ():
     old, new = b"\xef\xbb\xbfone\r\ntwo\r\nthree", b"\xef\xbb\xbfzero\r\none\r\ntwo\r\n3"
     edits = edits_between("A", old, new)

@@ -1,4 +1,6 @@
+import pytest
 from lsprotocol import types
+from pygls.exceptions import JsonRpcInvalidParams
 
 from tests.server.editor import SCREEN
 from tests.support import write_files
@@ -96,3 +98,6 @@ async def test_other_files_get_no_answer(editor):
     assert not await lenses(editor, "Missing.java")
     assert not await hints(editor, "Missing.java")
     assert not await editor.actions("Missing.java", EVERYWHERE)
+    for method, params in (("energy-ls/lineCosts", {}), ("energy-ls/hotSpots", {"limit": "all"})):
+        with pytest.raises(JsonRpcInvalidParams):
+            await editor.request(method, params)

@@ -91,6 +91,16 @@ async def test_folders_are_separate_projects_and_come_and_go(editor):
     assert len(await editor.findings("three/Menu.java")) == 1
 
 
+async def test_a_game_that_is_copied_into_a_checkout_is_a_project_of_its_own(editor):
+    write_files(editor.directory, {".git/HEAD": "", "tools/Menu.java": CALLER})
+    await editor.start()
+    await editor.idle()
+    write_files(editor.directory, {"copy/pom.xml": "", "copy/Menu.java": SCREEN, "copy/Hud.java": HUD})
+    editor.report("copy", change=CREATED)
+    assert len(await editor.findings("copy/Menu.java")) == 1
+    assert await editor.findings("copy/Hud.java") == []
+
+
 async def test_a_loose_file_and_an_unsaved_one(editor):
     write_files(editor.directory, {"Menu.java": CALLER, "Hud.java": HUD})
     await editor.start([])
@@ -103,6 +113,7 @@ async def test_a_loose_file_and_an_unsaved_one(editor):
 
     editor.open("untitled:Untitled-1", SCREEN)
     assert len(await editor.findings("untitled:Untitled-1")) == 1
+    assert editor.client.log_messages == []
     editor.close("untitled:Untitled-1")
     assert await editor.findings("untitled:Untitled-1") == []
 

@@ -1,0 +1,38 @@
+"""Runs a server on standard input and output."""
+
+import asyncio
+import os
+import sys
+import threading
+from contextlib import redirect_stdout, suppress
+
+from pygls.io_ import StdoutWriter, run_async
+
+from energy_ls.server.connection import Connection
+
+_CHUNK_BYTES = 1 << 20
+
+
+def serve(server: Connection) -> None:
+    """Returns when the editor says `exit` or goes away."""
+    ending = suppress(SystemExit, BrokenPipeError, asyncio.IncompleteReadError)
+    # The protocol gets the real output to itself, so that a stray `print` cannot corrupt a message.
+    with ending, open(os.dup(sys.stdout.fileno()), "wb") as output, redirect_stdout(sys.stderr):
+        server.protocol.set_writer(StdoutWriter(output))
+        asyncio.run(_handle_messages(server))
+
+
+async def _handle_messages(server: Connection) -> None:
+    """pygls's own reader changes threads for each line, and its blocked thread outlives Ctrl-C."""
+    reader = asyncio.StreamReader()
+    threading.Thread(target=_pump, args=(asyncio.get_running_loop(), reader), name="input", daemon=True).start()
+    await run_async(threading.Event(), reader, server.protocol, error_handler=server.report_server_error)
+
+
+def _pump(loop: asyncio.AbstractEventLoop, reader: asyncio.StreamReader) -> None:
+    # After `exit` the loop is closed, and refuses whatever still arrives.
+    with suppress(RuntimeError):
+        with suppress(OSError):
+            while chunk := os.read(sys.stdin.fileno(), _CHUNK_BYTES):
+                loop.call_soon_threadsafe(reader.feed_data, chunk)
+        loop.call_soon_threadsafe(reader.feed_eof)
