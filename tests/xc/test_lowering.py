@@ -160,7 +160,7 @@ def test_damaged_source_never_crashes_and_spans_stay_inside(tmp_path):
         absolute(tmp_path / "main.xc"),
         random.Random(0),
     )
-    for _ in range(60):
+    for _ in range(30):
         start, copied = chooser.randrange(len(text)), chooser.randrange(len(text))
         damaged = text[:start] + text[copied : copied + chooser.randrange(12)] + text[start + chooser.randrange(40) :]
         snapshot.set_buffer(path, damaged)

@@ -1,3 +1,4 @@
+import json
 from dataclasses import replace
 
 import pytest
@@ -7,11 +8,9 @@ from energy_ls.cost.threads import outermost_pars, started_by, threads_by_tile
 from energy_ls.ir.c_operations import UNPRICED
 from energy_ls.models.store import load_model
 from energy_ls.models.xcore import tile_of
-from energy_ls.report.cost_report import function_reports
 from energy_ls.report.hover import hover_at
-from energy_ls.report.xc_notes import xcore_json
 from energy_ls.workspace.disk import absolute
-from tests.support import REPOSITORY, load_snapshot, require_tool, run_cli
+from tests.support import REPOSITORY, require_tool, run_cli
 from tests.xc.support import body_of, program_of
 from tools.xcore.assembly import CLANG
 from tools.xcore.counting import measure
@@ -108,11 +107,19 @@ def test_the_example_shows_turns_cases_and_tasks():
 
 
 def test_json_has_cycles_cases_and_tasks():
-    program = load_snapshot(REPOSITORY / "examples" / "level-meter").program
-    reports = {each.name: each for each in function_reports(program, program.index.paths, {"taps": 16})}
-    assert xcore_json(reports["fir"])["cycles"] * 0.386 == pytest.approx(reports["fir"].nj, rel=1e-3)
-    assert [case["line"] for case in xcore_json(reports["display"])["cases"]] == [66, 71]
-    assert xcore_json(reports["main"])["pars"][0]["threads"] == {"tile[0]": 5}
+    result = run_cli("cost", "examples/level-meter", "--format", "json", "--at", "taps=16", cwd=REPOSITORY)
+    functions = {each["name"]: each for each in json.loads(result.stdout)["functions"]}
+    assert functions["fir"]["xcore"]["cycles"] * 0.386 == pytest.approx(functions["fir"]["upper"]["nj"], rel=1e-3)
+    assert [case["line"] for case in functions["display"]["xcore"]["cases"]] == [66, 71]
+    assert functions["main"]["xcore"]["pars"][0]["threads"] == {"tile[0]": 5}
+
+
+def test_hover_on_a_replicator_counts_the_threads_of_the_whole_par(tmp_path):
+    text = f"{TASKS} void f() {{ chan c; par {{ light(c); par (int i = 0; i < 2; i++) heavy(c); }} }}"
+    hover = hover_at(
+        program_of(tmp_path, {"main.xc": text.encode()}), absolute(tmp_path / "main.xc"), text.index("par (int")
+    )
+    assert "3 threads on the tile" in hover.markdown
 
 
 def test_counts_at_o0_are_near_clangs_on_code_outside_the_fit(tmp_path):
