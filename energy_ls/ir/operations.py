@@ -46,6 +46,10 @@ _BOXES = {
     )
 }
 _REFINEMENTS = ("power-of-two", "inlined", "polymorphic", "library")
+# Their overloads differ severalfold in cost: printing a float is long work, and `min` must mind NaN.
+_UNLIKE_OVERLOADS = frozenset(
+    f"java.lang.{name}" for name in ("Math.min", "Math.max", "Math.abs", "String.valueOf", "StringBuilder.append")
+)
 _OBJECT_CONSTRUCTOR = f"java.lang.Object.{CONSTRUCTOR}"
 _MAX_FOLDED_DEPTH = 64
 
@@ -110,12 +114,16 @@ def turn_operations(loop: Loop | ForEach) -> tuple[str, ...]:
 
 
 def library_operation(method: Method) -> str:
-    """The name under which a model prices the work inside a library method, whatever the overload."""
-    return f"{qualified_name(method.owner)}.{method.name}"
+    """The name under which a model prices the work inside a library method. Most overloads share one."""
+    name = f"{qualified_name(method.owner)}.{method.name}"
+    first = str(method.parameters[0]) if name in _UNLIKE_OVERLOADS and method.parameters else ""
+    return f"{name}({first})" if first in _WIDE else name
 
 
 def general_operation(operation: str) -> str | None:
     """The operation that this one refines, if there is one."""
+    if operation.endswith(")"):
+        return operation.partition("(")[0]
     general, _, refinement = operation.rpartition(".")
     is_refined = general in ("box", "unbox", "switch") or general.endswith((".read", ".write", ".array"))
     return general if is_refined or refinement in _REFINEMENTS else None

@@ -42,7 +42,8 @@ def fit_costs(counts: Matrix, measured: Vector) -> Fit:
     relative = counts / measured[:, None]
     costs, weights = _robust_costs(relative)
     predicted = np.empty_like(measured)
-    for held_out in np.array_split(np.random.default_rng(0).permutation(len(measured)), FOLDS):
+    fold_of = _folds(len(measured))
+    for held_out in (np.flatnonzero(fold_of == fold) for fold in range(FOLDS)):
         predicted[held_out] = counts[held_out] @ _robust_costs(np.delete(relative, held_out, axis=0))[0]
     residuals = 1 - relative @ costs
     gram, norms = _normalised_gram(relative, weights)
@@ -61,6 +62,11 @@ def fit_costs(counts: Matrix, measured: Vector) -> Fit:
     )
 
 
+def robust_costs(counts: Matrix, measured: Vector) -> Vector:
+    """The costs alone, without validation."""
+    return _robust_costs(counts / measured[:, None])[0]
+
+
 def nmae(predicted: Vector, measured: Vector) -> float:
     """The normalised mean absolute error of Li and Gallagher: the mean of each row's relative error."""
     return float(np.mean(np.abs(predicted - measured) / measured))
@@ -69,6 +75,12 @@ def nmae(predicted: Vector, measured: Vector) -> float:
 def correlation(first: Vector, second: Vector) -> float:
     """Pearson's r; 0 if either side never varies."""
     return float(np.corrcoef(first, second)[0, 1]) if np.ptp(first) and np.ptp(second) else 0.0
+
+
+def _folds(rows: int) -> NDArray[np.int64]:
+    """Each four rows in turn are dealt out at random, so that no fold takes a whole run of related cases."""
+    dealt = np.tile(np.arange(FOLDS), (rows // FOLDS + 1, 1))
+    return np.random.default_rng(0).permuted(dealt, axis=1).ravel()[:rows]
 
 
 def _robust_costs(relative: Matrix) -> tuple[Vector, Vector]:

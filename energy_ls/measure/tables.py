@@ -20,7 +20,7 @@ _SPACING = str.maketrans("−", "-", " \u00a0\u202f'’")
 _LOOKS_NUMERIC = re.compile(r"[-+]?[.,]?\d[\d.,]*(e[-+]?\d+)?", re.IGNORECASE)
 _GROUPED = {mark: re.compile(rf"[-+]?[1-9]\d{{0,2}}({re.escape(mark)}\d{{3}})+") for mark in ".,"}
 _OTHER_MARK = {".": ",", ",": "."}
-_UNIT = re.compile(r"[\[(]?[mnuµμ]?[savwj][\])]?", re.IGNORECASE)
+_UNIT = re.compile(r"[\[(]?([mnuµμ]?[savwj]|[-%]|units?|count)[\])]?", re.IGNORECASE)
 _SUMMARY = re.compile(r"(grand |sub)?totals?|sum|mean|average", re.IGNORECASE)
 
 
@@ -69,7 +69,7 @@ class Table:
         return 2 * sum(map(looks_numeric, cells)) > len(cells)
 
     def column_named(self, name: str) -> int:
-        for spelling in (str.strip, lambda text: " ".join(text.casefold().split())):
+        for spelling in (str.strip, _folded, _without_unit):
             found = [at for at, each in enumerate(self.header) if spelling(each) == spelling(name)]
             if len(found) > 1:
                 raise EnergyLsError(f"{self.name}: {len(found)} columns are called {name!r}")
@@ -131,6 +131,15 @@ def is_summary(cells: Sequence[str]) -> bool:
     return bool(_SUMMARY.fullmatch(next(filter(None, cells)).rstrip(":")))
 
 
+def _folded(name: str) -> str:
+    return " ".join(name.casefold().split())
+
+
+def _without_unit(name: str) -> str:
+    bare, _, last = _folded(name).rpartition(" ")
+    return bare if bare and _UNIT.fullmatch(last) else _folded(name)
+
+
 def _checked(path: Path, lines: Iterator[str]) -> Iterator[str]:
     for line in lines:
         if "\0" in line:
@@ -159,13 +168,18 @@ def _headers(lines: Sequence[str]) -> Iterator[tuple[tuple[int, int], str, int, 
             if sum(map(bool, cells)) < 2 or _has_number(cells):
                 continue
             below = list(takewhile(_has_number, (each for _, each in islice(rows, at + 1, None))))
-            fitting = sum(len(each) <= len(cells) or _has_split_decimals(each, len(cells), separator) for each in below)
+            fitting = any(len(each) <= len(cells) or _has_split_decimals(each, len(cells), separator) for each in below)
             if at and len(rows[at - 1][1]) == len(cells) and all(map(_UNIT.fullmatch, filter(None, cells))):
-                cells = [f"{name} {unit}".strip() for name, unit in zip(rows[at - 1][1], cells, strict=True)]
+                named = zip(rows[at - 1][1], cells, strict=True)
+                cells = [
+                    name if unit == "-" or name.rstrip(")]").endswith(unit) else f"{name} {unit}"
+                    for name, unit in named
+                ]
             if below:
                 # A header with a stray line among its first rows still beats that line.
-                rest = sum(len(each) == len(cells) and _has_number(each) for _, each in islice(rows, at + 1, None))
-                yield (max(fitting, rest), len(cells)), separator, line, cells
+                shape = list(map(looks_numeric, below[0]))
+                alike = sum(list(map(looks_numeric, each)) == shape for _, each in islice(rows, at + 1, None))
+                yield (alike if fitting else 0, len(cells)), separator, line, cells
 
 
 def _has_number(cells: Sequence[str]) -> bool:

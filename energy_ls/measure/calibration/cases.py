@@ -49,8 +49,8 @@ def generated_cases(*, libgdx: bool, quick: bool = False) -> dict[str, str]:
     Every production leads several cases, on changing backgrounds, so that each fold of a validation still sees it.
     """
     grammar, random = _load_grammar(libgdx), Random(1)
-    common = [[each] for each in grammar.common for _ in range(5)]
-    mixed = [random.sample(grammar.common, 4) for _ in range(120)]
+    common = [[each] for each in grammar.common for _ in range(8)]
+    mixed = [random.sample(grammar.common, 4) for _ in range(160)]
     rare = [[each] for each in grammar.rare for _ in range(4)]
     kept = common if quick else [*common, *mixed, *rare]
     return {f"Case{at}": _write_case(f"Case{at}", leads, grammar, random) for at, leads in enumerate(kept)}

@@ -21,6 +21,9 @@ from energy_ls.java.front_end import JavaFrontEnd
 from energy_ls.program.call_kinds import call_operations
 from energy_ls.program.program import Program
 
+UNCOUNTED = "uncounted"
+"""Stands for a name that did not resolve, or a lambda with no block to put a counter in."""
+
 _Times = Mapping[int, int]
 """How often something runs, as a weight for each counter."""
 
@@ -115,14 +118,15 @@ class _Instrumenter:
                     self.statement(part, None)
             case Lambda(body=Block()):
                 self.statement(node.body, None)
-            case Lambda() | Opaque() | Call(target=None):
-                where = self._program.name_of(self._method_id)
-                raise EnergyLsError(f"{where}: cannot count `{self._program.text_of(self._method_id, node)}`")
+            case Lambda():
+                self._add((UNCOUNTED,), times)
             case _:
                 for child in evaluated_children(node):
                     self.statement(child, times)
                 if isinstance(node, Call) and node.target:
                     self._callee(node, node.target, times)
+                elif isinstance(node, Call | Opaque):
+                    self._add((UNCOUNTED,), times)
 
     def _loop(self, loop: Loop, entries: _Times) -> None:
         for each in loop.setup:
@@ -156,10 +160,10 @@ class _Instrumenter:
 
     def _callee(self, call: Call, target: Method, times: _Times) -> None:
         if library_operation(target) == "java.lang.System.arraycopy":
-            length = call.arguments[-1]
-            if not (isinstance(length, Literal) and isinstance(length.value, int)):
-                raise EnergyLsError(f"{self._program.name_of(self._method_id)}: cannot count a copy of varying length")
-            self._add(("array.copy", *["array.copy.element"] * length.value), times)
+            length, elements = call.arguments[-1], self._new_counter()
+            self.insertions += [(length.start, f"Counters.add({elements}, "), (length.end, ")")]
+            self._add(("array.copy",), times)
+            self._add(("array.copy.element",), {elements: 1})
         elif not is_in_project(target.owner):
             self._add((library_operation(target),) if operations_of(call) else (), times)
         elif _is_folded_into_callers(target) and (body := self._program.body(target.id)):

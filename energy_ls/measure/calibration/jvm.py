@@ -13,9 +13,9 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.calibration.counting import counting_copy
 
 COMPILERS = {
-    "interpreter": ("-Xint",),
     "first-tier": ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.05"),
     "optimising": ("-XX:-TieredCompilation", "-XX:CompileThresholdScaling=0.1"),
+    "interpreter": ("-Xint",),
 }
 """Low thresholds only shorten the warm-up."""
 
@@ -23,7 +23,6 @@ METERED_COMPILER = "first-tier"
 
 # Compiling in the foreground makes sure that a warm case is a compiled one, however busy the machine is.
 _COMMON_FLAGS = ("-Xbatch", "-XX:+UseSerialGC", "-Xms512m", "-Xmx512m", "-Xmn8m", "-XX:ReservedCodeCacheSize=240m")
-_COUNTED_RUNS = 4
 
 
 class Slice(NamedTuple):
@@ -47,15 +46,15 @@ class Workloads:
         (directory / "names").write_text("\n".join(names))
         self._compile("timed", self._sources)
 
-    def count(self) -> dict[str, dict[str, float]]:
-        """The operations of one run of each case."""
+    def count(self, runs: int = 4) -> dict[str, dict[str, float]]:
+        """The operations of one run of each case: the mean of `runs`, which follow one that is not counted."""
         copy = counting_copy(self._sources)
         self._compile("counted", copy.sources)
         counts = {}
-        for line in self._run("counted", ("-XX:TieredStopAtLevel=1",), "count", len(copy.operations), _COUNTED_RUNS):
+        for line in self._run("counted", ("-XX:TieredStopAtLevel=1",), "count", len(copy.operations), runs):
             name, *pairs = line.split()
             hits = {int(counter): int(times) for counter, _, times in (each.partition("=") for each in pairs)}
-            counts[name] = {operation: total / _COUNTED_RUNS for operation, total in copy.totals(hits).items()}
+            counts[name] = {operation: total / runs for operation, total in copy.totals(hits).items()}
         return counts
 
     def time(self, compiler: str, rounds: int, slice_ns: int, warm_up_ns: int) -> dict[str, list[Slice]]:

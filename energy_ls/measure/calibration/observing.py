@@ -13,6 +13,7 @@ import numpy as np
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.calibration.cases import generated_cases
+from energy_ls.measure.calibration.counting import UNCOUNTED
 from energy_ls.measure.calibration.jvm import METERED_COMPILER, Slice, Workloads, java_version, support_source
 from energy_ls.measure.calibration.measurements import MEASUREMENTS_FORMAT, Measurements, Observation
 from energy_ls.measure.meters.rapl import RaplRecorder
@@ -31,7 +32,10 @@ _LIBGDX_IMPORTS = "".join(
 
 @dataclass(frozen=True, slots=True)
 class Plan:
-    """`window` is how long each case runs for a meter, in seconds; None if there is no meter."""
+    """`window` is how long each case runs for a meter, in seconds; None if there is no meter.
+
+    Compilers after the first are only compared with it, and get one virtual machine each.
+    """
 
     compilers: Sequence[str] = ("first-tier",)
     libgdx: Path | None = None
@@ -58,7 +62,12 @@ def observe(plan: Plan, report: Callable[[str], object]) -> Measurements:
         workloads = Workloads(Path(scratch), sources, [*cases, *programs], [plan.libgdx] if plan.libgdx else [])
         report("counting their operations")
         counts = workloads.count()
-        times = {compiler: _times(workloads, compiler, forks, rounds, report) for compiler in plan.compilers}
+        if uncounted := [name for name, each in counts.items() if UNCOUNTED in each]:
+            raise EnergyLsError(f"the operations of {uncounted[0]} cannot all be counted")
+        times = {
+            compiler: _times(workloads, compiler, 1 if at else forks, rounds, report)
+            for at, compiler in enumerate(plan.compilers)
+        }
         windows = _windows(workloads, plan, len(counts), report)
     observed = {
         name: Observation(

@@ -11,8 +11,9 @@ import numpy as np
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.calibration import textures
 from energy_ls.measure.calibration.jvm import COMPILERS, METERED_COMPILER
+from energy_ls.measure.calibration.kinship import fit_merged
 from energy_ls.measure.calibration.measurements import Measurements, Observation
-from energy_ls.measure.fitting import FOLDS, Fit, Matrix, correlation, fit_costs, nmae
+from energy_ls.measure.fitting import FOLDS, Fit, Matrix, correlation, nmae
 from energy_ls.models.model import MODEL_FORMAT, Basis, HeldOut, Model, Price
 from energy_ls.program.call_kinds import LIBRARY
 
@@ -78,7 +79,7 @@ def _fit(measurements: Measurements, value: Callable[[Observation], float | None
     operations = sorted({name for each in cases for name in each.counts if not name.endswith(LIBRARY)})
     if len(cases) < max(2 * len(operations), 2 * FOLDS):
         raise EnergyLsError(f"{len(cases)} measured cases are too few to price {len(operations)} operations")
-    fit = fit_costs(count_matrix(cases, operations), np.array([value(each) for each in cases]))
+    fit = fit_merged(operations, count_matrix(cases, operations), np.array([value(each) for each in cases]))
     if not programs:
         return OperationFit(operations, fit, None)
     predicted, measured = count_matrix(programs, operations) @ fit.costs, np.array([value(each) for each in programs])

@@ -43,7 +43,7 @@ _NAMES: dict[Quantity, set[str]] = {
 _NOT_A_READING = {"min", "max", "minimum", "maximum", "peak", "limit"}
 _WHOLE_DEVICE = {"total", "main", "processor", "package", "now"}
 # Exports whose header has no units, but whose maker fixes them at seconds, watts and so on.
-_SI_HEADERS = (("date", "cpu utilization"), ("#time", "current", "voltage", "power", "charge", "energy"))
+_SI_HEADERS = ({"date", "cpu utilization", "cpu power"}, {"#time", "current", "voltage", "power", "charge", "energy"})
 _IMPOSSIBLE_MILLIAMPERES = 20_000
 
 
@@ -60,9 +60,12 @@ class LogColumns:
     def __init__(self, table: Table, units: Sequence[str]) -> None:
         self._table = table
         self._given = dict(map(_given_unit, units))
-        header = tuple(each.casefold() for each in table.header)
-        is_si = any(header[: len(each)] == each for each in _SI_HEADERS)
-        found = (_column(at, name, 1.0 if is_si else None) for at, name in enumerate(table.header))
+        header = {each.casefold() for each in table.header}
+        is_si = any(each <= header for each in _SI_HEADERS)
+        found = (
+            _column(at, name, 1.0 if is_si and name.casefold() != "date" else None)
+            for at, name in enumerate(table.header)
+        )
         self._columns = [each for each in found if each]
 
     def times(self) -> list[Column]:
@@ -103,6 +106,11 @@ class LogColumns:
 
     def scale(self, column: Column) -> float:
         scale = column.scale or self._given.get(column.quantity) or self._implied_scale(column)
+        if scale is None and "date" in column.words:
+            raise EnergyLsError(
+                f"{self._table.name}: {self._table.header[column.at]!r} holds numbers, as a spreadsheet stores dates; "
+                "save them as 2024-01-31 13:05:00"
+            )
         if scale is None:
             raise EnergyLsError(
                 f"{self._table.name}: the unit of {self._table.header[column.at]!r} is not stated; "

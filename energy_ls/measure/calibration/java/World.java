@@ -20,11 +20,11 @@ abstract class World extends Case {
     static volatile int sharedStatic = 9, outSharedStatic;
 
     final Thing[] things = THINGS, outputs = OUTPUTS;
-    final int[] ints = new int[SIZE + 8], outInts = new int[SIZE + 8];
-    final long[] longs = new long[SIZE + 8], outLongs = new long[SIZE + 8];
-    final float[] floats = new float[SIZE + 8], outFloats = new float[SIZE + 8];
-    final double[] doubles = new double[SIZE + 8], outDoubles = new double[SIZE + 8];
-    final Thing[] outThings = new Thing[SIZE + 8];
+    final int[] ints = new int[SIZE + 16], outInts = new int[SIZE + 16];
+    final long[] longs = new long[SIZE + 16], outLongs = new long[SIZE + 16];
+    final float[] floats = new float[SIZE + 16], outFloats = new float[SIZE + 16];
+    final double[] doubles = new double[SIZE + 16], outDoubles = new double[SIZE + 16];
+    final Thing[] outThings = new Thing[SIZE + 16];
     final int[] few = {3, 1, 4, 1, 5}, several = {2, 7, 1, 8, 2, 8, 1, 8, 2, 8, 4, 5};
 
     final ArrayList<Thing> arrayList = new ArrayList<>(Arrays.asList(THINGS)), spareArrayList = new ArrayList<>();
