@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import chain, islice, takewhile
+from itertools import chain, islice, takewhile, zip_longest
 from pathlib import Path
 from typing import TypeVar
 
@@ -135,6 +135,10 @@ def _folded(name: str) -> str:
     return " ".join(name.casefold().split())
 
 
+def _with_unit(name: str, unit: str) -> str:
+    return name if unit == "-" or not unit or re.search(rf"[\W_]{re.escape(unit)}\W?$", name) else f"{name} {unit}"
+
+
 def _without_unit(name: str) -> str:
     bare, _, last = _folded(name).rpartition(" ")
     return bare if bare and _UNIT.fullmatch(last) else _folded(name)
@@ -167,14 +171,12 @@ def _headers(lines: Sequence[str]) -> Iterator[tuple[tuple[int, int], str, int, 
         for at, (line, cells) in enumerate(rows):
             if sum(map(bool, cells)) < 2 or _has_number(cells):
                 continue
-            below = list(takewhile(_has_number, (each for _, each in islice(rows, at + 1, None))))
+            first = at + 1
+            if first < len(rows) and all(map(_UNIT.fullmatch, filter(None, rows[first][1]))):
+                line, units = rows[first]
+                cells, first = [_with_unit(*each) for each in zip_longest(cells, units, fillvalue="")], first + 1
+            below = list(takewhile(_has_number, (each for _, each in islice(rows, first, None))))
             fitting = any(len(each) <= len(cells) or _has_split_decimals(each, len(cells), separator) for each in below)
-            if at and len(rows[at - 1][1]) == len(cells) and all(map(_UNIT.fullmatch, filter(None, cells))):
-                named = zip(rows[at - 1][1], cells, strict=True)
-                cells = [
-                    name if unit == "-" or name.rstrip(")]").endswith(unit) else f"{name} {unit}"
-                    for name, unit in named
-                ]
             if below:
                 # A header with a stray line among its first rows still beats that line.
                 shape = list(map(looks_numeric, below[0]))

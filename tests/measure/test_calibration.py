@@ -42,7 +42,7 @@ def test_counts_are_those_of_the_run(tmp_path):
         "subtract.int": 3,
         "remainder.int": 6,
         "multiply.int": 3,
-        "call.direct.inlined": 3 + 1,
+        "call.direct.inlined": 3 + 2,  # The constructor calls that of Case.
         "divide.int.power-of-two": 3,
         "field.write": 6,
         "branch": 9 + 8 + 8 + 6,

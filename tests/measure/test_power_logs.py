@@ -38,6 +38,7 @@ def read(tmp_path):
         "time,power\nms,mW\n0,9\n1000,1500\n2000,2500\n",
         "time_ms;power_mW\n0;9\n1.000;1.500,0\n2.000;2.500,0\n",
         "timeMs,powerMw\n0,9\n1000,1500\n2000,2500\n",
+        "time ms,Power (M W)\n0,9\n1000,1500\n2000,2500\n",
         "t [s],current [µA],voltage [mV]\n0,0,4000\n1,-375000,4000\n2,-625000,4000\n",
         "time (s),energy (J)\n0,10\n1,11.5\n2,14\n",
         "time (s),power (W)\n0,9\n1,1\n1,2\n2,2.5\n",

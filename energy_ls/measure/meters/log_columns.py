@@ -151,6 +151,8 @@ class LogColumns:
 
 def _column(at: int, name: str, default_scale: float | None) -> Column | None:
     words = re.findall(r"[^\W_]+|\ufffd", re.sub(r"(?<=[a-z]{3})(?=[A-Z])", " ", name).casefold())
+    if len(words) > 1 and words[-2] in _PREFIXES and words[-2] + words[-1] in _UNITS:
+        words[-2:] = [words[-2] + words[-1]]
     named = next((quantity for quantity, names in _NAMES.items() if names.intersection(words)), None)
     # A unit after a byte that is not UTF-8 has lost its µ.
     unit = _UNITS.get(words[-1]) if words and "\ufffd" not in words else None
