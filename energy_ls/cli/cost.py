@@ -53,7 +53,7 @@ def run(arguments: argparse.Namespace) -> int:
     earlier = read_report(arguments.compare) if arguments.compare else None
     choices: dict[str, Choices] = dict(arguments.at)
     inputs = {name: float(max(value for value, _ in each)) for name, each in choices.items()}
-    selections = load_projects(arguments.paths, arguments.model)
+    selections = load_projects(arguments.paths, arguments.model, use_cache=not arguments.no_cache)
     found = (function_reports(each.snapshot.program, each.paths, inputs, arguments.function) for each in selections)
     reports = costliest_first(report for some in found for report in some)
     problems = [problem for each in selections for problem in each.concerning(each.snapshot.problems())]

@@ -27,6 +27,18 @@ def bound_at(fold: Fold, call: Call, name: str, amount: Amount, translate: Trans
     values = fold.values
 
     def translated(count: Formula) -> Formula:
+        if not count.symbols:
+            return count
+        key = call, count, fold.upper
+        if key not in values.translations:
+            values.translations[key] = bounded(count)
+        if isinstance(found := values.translations[key], Formula):
+            return found
+        _give_up(fold, call, name, found)
+        return _as_if_one(count)
+
+    def bounded(count: Formula) -> Formula | str:
+        """Or the reason why there is no bound."""
         reason = "its formula grows too large"
         try:
             site = values.site(call)
@@ -37,17 +49,19 @@ def bound_at(fold: Fold, call: Call, name: str, amount: Amount, translate: Trans
             reason = values.why_unknown(here, call)
         except TooComplexError:
             pass
-        if not fold.upper:
-            return ZERO
-        _give_up(fold, call, name, reason)
-        return _as_if_one(count)
+        return reason if fold.upper else ZERO
 
     result = recounted(amount, translated)
     if len(result) <= MAX_COUNTS:
         return result
     if fold.upper:
         _give_up(fold, call, name, "it depends on too many inputs")
-    return recounted(result, lambda count: _as_if_one(count) if fold.upper else ZERO if count.symbols else count)
+    return without_symbols(result, upper=fold.upper)
+
+
+def without_symbols(amount: Amount, *, upper: bool) -> Amount:
+    """For work that has no bound anyway."""
+    return recounted(amount, lambda count: _as_if_one(count) if upper else ZERO if count.symbols else count)
 
 
 def require_at(fold: Fold, call: Call, name: str, needs: Iterable[Formula], notes: frozenset[str]) -> None:

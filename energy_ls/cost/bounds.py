@@ -17,6 +17,7 @@ TYPICAL_SIZE = 10
 
 _UNITS = (("J", 1e9), ("mJ", 1e6), ("µJ", 1e3))
 _SHOWN_TERMS = 4
+_LARGE_SIZE = 1000
 
 
 class Bound:
@@ -38,21 +39,34 @@ class Bound:
         """What must not be negative for `expression` to hold. The figures of `at` hold regardless."""
         return self._smoothed[1]
 
-    @property
+    @cached_property
     def pretty(self) -> str:
-        """Two digits, a unit, and the leading terms only."""
+        """Two digits and the leading terms only. Terms of very different sizes each get their own unit."""
         formula = self._smoothed[0]
-        if formula.value is not None:
-            return format_energy(float(formula.value))
-        ranked = sorted(
-            formula.terms.items(), key=lambda item: (term_growth(item[0]), abs(float(item[1]))), reverse=True
+        terms = {term: float(factor) for term, factor in formula.terms.items() if not _is_dwarfed(term, formula)}
+        if not any(terms):
+            return format_energy(terms.get((), 0))
+        ranked = sorted(terms, key=lambda term: (term_growth(term), abs(terms[term]), term), reverse=True)
+        shown, rest = ranked[:_SHOWN_TERMS], " + …" if len(ranked) > _SHOWN_TERMS else ""
+        shown += [()] if rest and terms.get((), 0) > max(abs(terms[term]) for term in shown) else []
+        sizes = [abs(terms[term]) for term in shown]
+        unit, scale = next((each for each in _UNITS if min(sizes) >= each[1]), ("nJ", 1))
+        if max(sizes) < 1000 * scale:
+            scaled = Formula({term: Fraction(terms[term] / scale) for term in shown})
+            return f"{pretty(scaled, rounded=True)}{rest} {unit}"
+        shown.sort(key=lambda term: (terms[term] < 0, -abs(terms[term]) * TYPICAL_SIZE ** len(term)))
+        parts = (
+            f" {'-' if terms[term] < 0 else '+'} {format_energy(abs(terms[term]))}"
+            + (f"·{pretty(Formula({term: 1}))}" if term else "")
+            for term in shown
         )
-        shown = dict(ranked[:_SHOWN_TERMS])
-        unit, scale = next(
-            (each for each in _UNITS if min(abs(float(v)) for v in shown.values()) >= each[1]), ("nJ", 1)
-        )
-        rest = " + …" if len(ranked) > len(shown) else ""
-        return f"{pretty(Formula(shown) / Fraction(scale), rounded=True)}{rest} {unit}"
+        return "".join(parts).removeprefix(" + ").strip() + rest
+
+    @property
+    def shows_symbols(self) -> bool:
+        """False if the inputs make no difference that `pretty` would show."""
+        formula = self._smoothed[0]
+        return any(term and not _is_dwarfed(term, formula) for term in formula.terms)
 
     @property
     def degree(self) -> float | None:
@@ -109,6 +123,12 @@ class Bound:
                 terms[term] = terms.get(term, 0) + float(factor) * tally.nj
         kept = {term: Fraction(f"{factor:.12g}") for term, factor in terms.items() if 1e-9 < abs(factor) < math.inf}
         return Formula(kept, limit=math.inf), list(smoother.needs)
+
+
+def _is_dwarfed(term: Term, formula: Formula) -> bool:
+    """Whether it would not show in two digits of the constant, even for large inputs."""
+    at_large = Formula({term: formula.terms[term]}).evaluate(lambda _: _LARGE_SIZE)
+    return bool(term) and 0 < at_large * 200 < formula.offset
 
 
 def typical_count(count: Formula, inputs: Inputs) -> float:

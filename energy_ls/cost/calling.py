@@ -83,7 +83,7 @@ class Calling(Evaluation):
     def _take(self, site: Site, outcome: Outcome, state: State) -> Value:
         for owner, slot, shape in outcome.stores:
             value = site.shaped(shape, slot.type if isinstance(slot, Field) else INT, state)
-            if value is not None:
+            if value is not None and shape.high is not None:
                 state.heap = {**state.heap, (site.inside(owner), self.memory.slot(slot)): value}
         if isinstance(site.call, New):
             return site.receiver

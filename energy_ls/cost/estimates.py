@@ -55,15 +55,17 @@ class Estimate:
         """The upper bound in a few characters, marked if it is not the whole cost."""
         if self.gaps and not any(tally.nj for tally in self.upper.amount.values()):
             return "unknown"
-        return f"≈ {self.upper.pretty}{' + unknown' if self.gaps else ''}"
+        is_partial = any(gap.kind is not GapKind.ENDLESS for gap in self.gaps)
+        return f"≈ {self.upper.pretty}{' + unknown' if is_partial else ''}"
 
     @property
     def label(self) -> str:
         return self.label_per("call")
 
     def label_per(self, unit: str) -> str:
-        suffix = {"bounded": f"a {unit}", "endless": "a turn, endless", "unknown": f"a {unit}, no bound"}
-        return f"{self.figure} {suffix[self.status]}"
+        if self.figure == "unknown":
+            return "endless, cost unknown" if self.status == "endless" else "cost unknown"
+        return f"{self.figure} {'a turn, endless' if self.status == 'endless' else f'a {unit}'}"
 
 
 class LoopCost(NamedTuple):

@@ -230,7 +230,7 @@ class _Walker:
         pending = [root]
         while pending:
             node = pending.pop()
-            performed += vocabulary.operations_of(node)
+            performed += self.fold.operations_of(node)
             children = vocabulary.evaluated_children(node)
             if isinstance(node, Conditional):
                 chance, children = self._chance(node, point), [node.condition]

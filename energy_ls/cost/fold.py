@@ -39,6 +39,7 @@ from energy_ls.ir.statements import (
     Try,
 )
 from energy_ls.ir.traversal import find_all
+from energy_ls.program.call_kinds import call_operations
 from energy_ls.program.constants import constant_value
 from energy_ls.program.program import Program
 
@@ -131,6 +132,11 @@ class Fold:
         if self.spent is not None:
             self.spent.append(Spent(node, amount, amount))
         return amount
+
+    def operations_of(self, node: Node) -> Sequence[str]:
+        if isinstance(node, Call) and self.body.language == "java":
+            return call_operations(self.program, node, self.prices.model)
+        return self.vocabulary.operations_of(node)
 
     def callee_work(self, call: Call) -> Amount:
         return self._pricing.call(self, call)
@@ -245,7 +251,7 @@ class Fold:
             node = pending.pop()
             if type(node) in _FREE:
                 continue
-            performed += operations_of(node)
+            performed += self.operations_of(node) if isinstance(node, Call) else operations_of(node)
             if type(node) is Local:
                 continue
             if isinstance(node, Call):

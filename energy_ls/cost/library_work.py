@@ -17,9 +17,12 @@ from energy_ls.ir.operations import library_operation
 from energy_ls.ir.types import OBJECT, UNKNOWN, simple_name
 from energy_ls.program.resources import Construction, file_loaded_by, find_asset, resource_built_by
 
+_BULK_COPIES = ("arraycopy", "copyOf", "copyOfRange", "clone")
+_COPIED_ELEMENT = "array.copy.element"
+
 
 def library_work(fold: Fold, call: Call) -> Amount:
-    if call.name == CONSTRUCTOR and call.owner == OBJECT:
+    if call.name == CONSTRUCTOR and (call.owner == OBJECT or _is_adapter(call)):
         return NOTHING
     if call.name == CONSTRUCTOR and fold.prices[TEXTURE] and (size := _texture_bytes(fold, call)):
         per_byte = repeated(fold.priced((TEXTURE_BYTE,), call), number(size))
@@ -46,12 +49,21 @@ def called_name(call: Call) -> str:
     return f"{owner}.{call.name}" if is_named else call.name or "a call through a pointer"
 
 
+def _is_adapter(call: Call) -> bool:
+    """LibGDX's and the JDK's adapters and listeners have empty constructors."""
+    is_known = call.owner.name.startswith(("com.badlogic.gdx.", "java."))
+    return (
+        is_known and not call.arguments and call.owner.name.endswith(("Adapter", ".InputListener", ".ChangeListener"))
+    )
+
+
 def _growing_work(fold: Fold, call: Call, name: str, behaviour: Behaviour) -> Amount | None:
     if behaviour.work is None:
         return None
     if not fold.upper and not behaviour.is_exact:
         return NOTHING
-    turn = fold.priced(behaviour.turn, call)
+    is_copy = call.name in _BULK_COPIES and fold.prices[_COPIED_ELEMENT]
+    turn = fold.priced((_COPIED_ELEMENT,) if is_copy else behaviour.turn, call)
     for function in call.arguments if behaviour.runs_function else ():
         if isinstance(function, Lambda):
             turn = added(turn, fold.inner_statement(function.body))

@@ -118,7 +118,7 @@ class Memory:
         is_fresh = not self._is_marked(state.stale, owner, slot)
         if is_fresh and (value := self._as_on_entry(state, owner, slot, type_, origin)) is not None:
             return value
-        value = self._any(slot, type_, origin)
+        value = self._any(slot, type_, origin, is_changed=not is_fresh)
         if slot != ELEMENT:
             state.heap = {**state.heap, (owner, slot): value}
         return value
@@ -178,8 +178,10 @@ class Memory:
                 heap[owner, slot] = self.one_of(merge, values, type_)
         return heap
 
-    def _any(self, slot: Slot, type_: Type, origin: Node | None) -> Formula:
-        return of(self.unknown(type_, origin, is_natural=slot in SIZES))
+    def _any(self, slot: Slot, type_: Type, origin: Node | None, *, is_changed: bool = False) -> Formula:
+        value = self.unknown(type_, origin, is_natural=slot in SIZES)
+        value.is_changed = is_changed
+        return of(value)
 
     def _as_on_entry(
         self, state: State, owner: Formula, slot: Slot, type_: Type, origin: Node | None

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from energy_ls.core.queries import query
 from energy_ls.cost.amounts import NOTHING, Amount, Tally, any_of, recounted
-from energy_ls.cost.binding import RECURSION, bound_at, require_at
+from energy_ls.cost.binding import RECURSION, bound_at, require_at, without_symbols
 from energy_ls.cost.caveats import Caveats, GapKind, Summary, listed
 from energy_ls.cost.fold import Exits, Fold, View
 from energy_ls.cost.formulas import ZERO, Formula, TooComplexError, of
@@ -62,6 +62,9 @@ def summary(program: Program, method_id: MethodId, view: View) -> Summary:
     work = method_work(program, method_id, view)
     if work is None:
         return Summary(NOTHING, unpriced=(program.name_of(method_id),))
+    if work.caveats.status == "unknown" and not is_settled(program, method_id):
+        # In a large tangle, the inputs of every callee would pile up in each of its callers, to no purpose.
+        return _summarised(work)._replace(amount=without_symbols(work.amount, upper=view.upper))
     return _summarised(work)
 
 

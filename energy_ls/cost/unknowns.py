@@ -67,6 +67,8 @@ class Unknown(Symbol):
     merge: "Merge | None" = None
     like: "Input | None" = None
     """It is one of the objects that this input stands for."""
+    is_changed: bool = False
+    """It was read from a slot that no longer has its value from entry."""
     is_new: bool = False
     is_shared: bool = False
 

@@ -32,6 +32,8 @@ class Values:
         self._program, self._body = program, body
         self._turns: dict[Node, Turns] = {}
         self._shares: dict[Node, Unknown] = {}
+        self.translations: dict[tuple[Call, Formula, bool], Formula | str] = {}
+        """The counts of callees in our own terms, kept because a method is folded several times."""
         try:
             self._analyse()
         except TooComplexError:
@@ -125,8 +127,11 @@ class Values:
                 limits = symbol.merge.values[symbol] if symbol.merge else [each.formula for each in symbol.highs]
                 if isinstance(symbol.origin, Loop | ForEach) and not limits:
                     return "it depends on a loop that has none"
+                if symbol.is_changed and symbol.origin and not limits and symbol.origin is not call:
+                    text = self._program.text_of(self._body.method.id, symbol.origin)[:60]
+                    return f"`{text}` may have been changed by the code before it"
                 if isinstance(symbol.origin, Call) and not limits and symbol.origin is call:
-                    return "the size of something that it works on is not known"
+                    return "it depends on a size or a field whose value here is not known"
                 if (
                     symbol.origin
                     and not limits

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from energy_ls.core.energy import format_energy
 from energy_ls.core.queries import query
 from energy_ls.core.spans import Location
-from energy_ls.cost.bounds import Bound
+from energy_ls.cost.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.estimates import loop_costs, method_cost
 from energy_ls.cost.framing import power_words
 from energy_ls.cost.loop_work import header_of
@@ -53,13 +53,15 @@ def methods_in(program: Program, path: str, *, initialisers: bool = False) -> li
     ]
 
 
+@query
 def method_label(program: Program, method_id: MethodId) -> str | None:
     """For a frame callback, also what its cost comes to in watts."""
     estimate = method_cost(program, method_id)
     if estimate is None or not is_frame_callback(program, method_id):
         return estimate.label if estimate else None
-    label, energy = estimate.label_per("frame"), estimate.upper.at({})
-    return f"{label} · {power_words(program, estimate.model, energy.nj)}" if energy and energy.nj else label
+    label, nj = estimate.label_per("frame"), estimate.upper.typical_nj
+    sizes = f", with sizes of {TYPICAL_SIZE}" if estimate.upper.shows_symbols else ""
+    return f"{label} · {power_words(program, estimate.model, nj)}{sizes}" if nj else label
 
 
 def method_labels(program: Program, path: str) -> list[Label]:
@@ -112,7 +114,11 @@ def hot_spots(program: Program, limit: int = 50) -> list[HotSpot]:
 
 @query
 def _typical_costs(program: Program, path: str) -> tuple[tuple[MethodId, float], ...]:
-    return tuple((each, nj) for each in methods_in(program, path) if (nj := _typical_cost(program, each)) is not None)
+    return tuple(
+        (each, nj)
+        for each in methods_in(program, path, initialisers=True)
+        if (nj := _typical_cost(program, each)) is not None
+    )
 
 
 @query

@@ -17,10 +17,11 @@ from energy_ls.cost.prices import prices, vocabulary
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.values import NO_OVERFLOW
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Assign, Convert, Expression, Lambda, Node
+from energy_ls.ir.expressions import Assign, Convert, Expression, Lambda, Local, Node
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement
 from energy_ls.ir.traversal import nodes_at
 from energy_ls.program.animation.hover import ScreenReport, what_keeps_awake
+from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.program.program import Program
 from energy_ls.report.xc_notes import notes
 
@@ -104,7 +105,7 @@ def _subject(body: Body, around: list[Node]) -> Node | None:
             continue
         is_implied = isinstance(node, Convert) and node.start == node.operand.start
         is_stored = isinstance(parent, Assign) and node is parent.target
-        if isinstance(node, Statement) or (performs(node) and not is_implied and not is_stored):
+        if isinstance(node, Statement) or (performs(node) and not (is_implied or is_stored or isinstance(node, Local))):
             return parent if isinstance(parent, Evaluate) else node
     return None
 
@@ -134,7 +135,7 @@ def _node_text(program: Program, body: Body, node: Node, whole: Estimate | None)
     if whole is not None:
         in_all = _over_one_call(program, method_id, node, estimate)
         lines += _share(program, method_id, in_all, whole)
-        lines += _frame_lines(program, method_id, estimate, in_all[0] if in_all[1] == 1 else None)
+        lines += _frame_lines(program, method_id, estimate, *in_all)
     lines += map(escaped, notes(program, method_id, node, estimate))
     return _finished(program, body, estimate, lines)
 
@@ -155,7 +156,7 @@ def _share(program: Program, method_id: MethodId, in_all: tuple[Bound, float], w
     if not whole.upper.typical_nj:
         return []
     percent = min(100 * in_all[0].typical_nj * in_all[1] / whole.upper.typical_nj, 100)
-    sizes = f", with {_sizes(whole.upper)}" if whole.upper.symbols else ""
+    sizes = f", with {_sizes(whole.upper)}" if whole.upper.shows_symbols else ""
     known = "the known part of " if whole.gaps else ""
     figure = two_digits(percent) if percent >= 0.1 or not percent else "under 0.1"
     return [f"{figure} % of {known}{code(program.name_of(method_id))}{sizes}"]
@@ -163,15 +164,17 @@ def _share(program: Program, method_id: MethodId, in_all: tuple[Bound, float], w
 
 def _range(estimate: Estimate) -> list[str]:
     is_exact = estimate.lower.pretty == estimate.upper.pretty or not estimate.lower.amount
-    return [] if is_exact else [escaped(f"That is its costliest path; the cheapest is ≈ {estimate.lower.pretty}")]
+    return [] if is_exact else [escaped(f"Cheapest path ≈ {estimate.lower.pretty}")]
 
 
-def _frame_lines(program: Program, method_id: MethodId, estimate: Estimate, spent: Bound | None) -> list[str]:
-    if spent is None or not spent.typical_nj or not is_frame_code(program, method_id):
+def _frame_lines(program: Program, method_id: MethodId, estimate: Estimate, spent: Bound, part: float = 1) -> list[str]:
+    """`spent` is for one call, and only a callback is known to be called exactly once a frame."""
+    nj = spent.typical_nj * part
+    if not nj or not is_frame_code(program, method_id):
         return []
-    sizes = f", with {_sizes(spent)}" if spent.symbols else ""
-    power = power_words(program, estimate.model, spent.typical_nj)
-    return [f"Each frame ≈ {format_energy(spent.typical_nj)}: {power}{sizes}"]
+    lead = "Each frame" if is_frame_callback(program, method_id) else "With one call a frame"
+    sizes = f", with {_sizes(spent)}" if spent.shows_symbols else ""
+    return [f"{lead} ≈ {format_energy(nj)}: {power_words(program, estimate.model, nj)}{sizes}"]
 
 
 def _sizes(bound: Bound) -> str:
