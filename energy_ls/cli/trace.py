@@ -34,7 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     check = action("check", _check, "find repeated uploads, needless binds and identical frames", "concise", "sarif")
     for flag, meaning in (("--select", "report only these rules"), ("--ignore", "leave out these rules")):
         check.add_argument(flag, type=_rule_ids, action="extend", default=[], metavar="R,..", help=meaning)
-    assets = "the app's images, by which uploads are named and priced (default: ./assets, if it exists)"
+    assets = "the app's images, by which uploads are named and priced (default: java.assets, or ./assets)"
     check.add_argument("--assets", type=Path, action="append", metavar="DIR", help=assets)
     check.add_argument("--model", metavar="M", help="a shipped model or a model file")
     check.add_argument("--exit-zero", action="store_true", help="exit with 0 even if there are findings")
@@ -79,22 +79,26 @@ def _stats(trace: Trace, arguments: argparse.Namespace) -> int:
 
 def _check(trace: Trace, arguments: argparse.Namespace) -> int:
     from energy_ls.core.lines import LineIndex
-    from energy_ls.core.settings import Settings
     from energy_ls.gl.check.checker import check_trace
     from energy_ls.gl.check.image_files import ImageFiles
     from energy_ls.models.store import load_model
     from energy_ls.report.check_formats import format_check
     from energy_ls.report.check_report import CheckedFile, CheckReport, ReportedFinding
+    from energy_ls.workspace.disk import absolute
+    from energy_ls.workspace.project import project_around
+    from energy_ls.workspace.settings_file import load_settings
 
     if absent := [each for each in arguments.assets or () if not each.is_dir()]:
         raise EnergyLsError(f"--assets {absent[0]}: no such directory")
-    model = cache(lambda: load_model(arguments.model or Settings().java.model))
+    flags = {key: ids for key in ("select", "ignore") if (ids := getattr(arguments, key))}
+    settings = load_settings(project_around(absolute(trace.path)), flags)
+    model = cache(lambda: load_model(arguments.model or settings.java.model))
     if arguments.model:
         model()  # A wrong name is an error even if nothing needs a price.
-    images = ImageFiles(arguments.assets or [Path(each) for each in _USUAL_ASSETS if Path(each).is_dir()])
+    images = ImageFiles(arguments.assets or list(filter(Path.is_dir, map(Path, settings.java.assets or _USUAL_ASSETS))))
     report = CheckReport(files=[CheckedFile(trace.path, 0)])
     for finding in check_trace(trace, images, model):
-        if finding.rule in (arguments.select or [finding.rule]) and finding.rule not in arguments.ignore:
+        if (not settings.select or settings.names_rule(finding.rule)) and finding.rule not in settings.ignore:
             report.findings.append(ReportedFinding(finding, lambda _: LineIndex(b"")))
     print(format_check(report, arguments.format, colour=wants_colour(sys.stdout)))
     return int(report.fails and not arguments.exit_zero)
@@ -115,13 +119,15 @@ def _to_c(trace: Trace, arguments: argparse.Namespace) -> int:
 
 def _replay(trace: Trace, arguments: argparse.Namespace) -> int:
     from energy_ls.gl.c.project import write_project
-    from energy_ls.gl.replay import build, save_frames, time_frames
+    from energy_ls.gl.replay import build, earlier_frames, save_frames, time_frames
     from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
     from energy_ls.report.trace_replay import Replay, replay_json, replay_plot, replay_text, shortfall_warnings
     from energy_ls.workspace.disk import write_atomically
 
     if arguments.plot and arguments.plot.suffix.lower() != ".svg":
         raise EnergyLsError(f"--plot {arguments.plot}: the plot is an SVG image, so its name must end in .svg")
+    if arguments.frames:
+        earlier_frames(arguments.frames)  # To refuse before the build.
     with tempfile.TemporaryDirectory(prefix="energy-ls-") as scratch:
         directory = arguments.output or Path(scratch)
         project = write_project(trace, directory, deinlined=not arguments.no_deinline)

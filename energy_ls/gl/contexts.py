@@ -40,6 +40,11 @@ def switch_succeeded(call: Call) -> bool:
     return call.name.startswith("CGL") == (call.result == 0) or call.result is None
 
 
+def drawn_surface(call: Call) -> int:
+    """The surface that one of `SWITCHES` draws to, or 0 for none. CGL names none, so its context stands in."""
+    return int(call.arguments[1 if len(call.arguments) > 2 else 0] or 0)
+
+
 def attribute(attributes: object, key: int) -> int | None:
     """A value in a list of keys and values."""
     if not isinstance(attributes, list):

@@ -6,7 +6,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from pathlib import Path
 from typing import IO, TYPE_CHECKING
@@ -18,6 +18,7 @@ if TYPE_CHECKING:  # It imports numpy, which the other commands on traces do wit
     from energy_ls.measure.meters.rapl import RaplRecorder
 
 SYNC_METHODS = ("fence", "finish", "read")
+_AUTHOR = "energy-ls"
 _SOFTWARE = re.compile(r"llvmpipe|softpipe|swrast|\bSWR\b|SwiftShader|lavapipe|Software|Basic Render", re.IGNORECASE)
 
 
@@ -71,12 +72,34 @@ def time_frames(program: Path, options: Sequence[str], warn: Warn, meter: "RaplR
 
 def save_frames(program: Path, options: Sequence[str], directory: Path, warn: Warn) -> None:
     """This is a run of its own, because reading pixels back and compressing them would disturb the times."""
-    from PIL import Image
+    from PIL import Image, PngImagePlugin
 
+    mark = PngImagePlugin.PngInfo()
+    mark.add_text("Software", _AUTHOR)
+    earlier = earlier_frames(directory)
     directory.mkdir(parents=True, exist_ok=True)
     with _running([program, *options, "--pixels", "-"], warn) as (output, _):
         for number, (size, pixels) in enumerate(pictures(output)):
-            Image.frombytes("RGB", size, pixels).save(directory / f"frame{number:05}.png", compress_level=1)
+            path = directory / f"frame{number:05}.png"
+            Image.frombytes("RGB", size, pixels).save(path, compress_level=1, pnginfo=mark)
+            earlier.discard(path)
+    for path in earlier:
+        path.unlink()
+
+
+def earlier_frames(directory: Path) -> set[Path]:
+    """The frames that another replay left there. Raises if a file with such a name is somebody else's."""
+    from PIL import Image
+
+    if directory.exists() and not directory.is_dir():
+        raise EnergyLsError(f"{directory}: not a directory")
+    found = {each for each in directory.glob("frame*.png") if re.fullmatch(r"frame\d{5,}", each.stem)}
+    for path in sorted(found):
+        with suppress(OSError), Image.open(path) as image:
+            if image.info.get("Software") == _AUTHOR:
+                continue
+        raise EnergyLsError(f"{directory}: has a {path.name} that energy-ls did not write; choose another --frames")
+    return found
 
 
 def pictures(stream: IO[bytes]) -> Iterator[tuple[tuple[int, int], bytes]]:

@@ -30,7 +30,10 @@ class Calls:
         self.warn = self.warnings.append
 
     def __iter__(self):
-        return (each._replace(number=number, context=t.CONTEXT) for number, each in enumerate(self.calls))
+        context = t.CONTEXT
+        for number, each in enumerate(self.calls):
+            context = each.arguments[-1] if each.name == "eglMakeCurrent" else context
+            yield each._replace(number=number, context=context)
 
 
 def check(set_up, body, count=8, assets=()):
@@ -63,6 +66,25 @@ def each_of(names):
     return [each for name in names for each in (t.bind(name), *t.sprite())]
 
 
+def ten(body):
+    return [each for at in range(10) for each in body(at)]
+
+
+def triangle(x):
+    return [call("glBegin", 4), *(call("glVertex2f", float(x), y) for y in (0.0, 1.0, 2.0)), call("glEnd")]
+
+
+def allocated_then_filled(name):
+    fill = call("glTexSubImage2D", enums.TEXTURE_2D, 0, 0, 0, 2, 2, enums.RGBA, enums.UNSIGNED_BYTE, t.RED * 4)
+    return [t.bind(name), call("glTexStorage2D", enums.TEXTURE_2D, 1, 0x8058, 2, 2), fill]
+
+
+def on_window(window, context=t.CONTEXT):
+    return call("eglMakeCurrent", Address(1), Address(window), Address(window), context, result=1)
+
+
+FIXED = [call("glUseProgram", 0)]
+TURN = call("glRotatef", 1.0, 0.0, 0.0, 1.0)
 PER_FRAME, PER_SPAWN, UNPACKED = ["per-frame-resource"], ["per-spawn-resource"], ["unpacked-textures"]
 WASTE = {
     "a texture on every frame": ([], lambda n: reloading(t.RED), PER_FRAME),
@@ -81,6 +103,31 @@ WASTE = {
     "two textures in turn": (FOUR_TEXTURES, lambda n: each_of([1, 2] * 5), UNPACKED),
     "one texture bound again and again": (FOUR_TEXTURES, lambda n: [t.bind(1)] * 10, UNPACKED),
     "a flush for each sprite": (FOUR_TEXTURES, lambda n: each_of([1] * 10), ["frame-loop-flush"]),
+    "a flush for each plain shape": (t.new_program("void main() {}"), lambda n: ten(t.sprite), ["frame-loop-flush"]),
+    "a flush for each new glyph": (
+        FOUR_TEXTURES,
+        lambda n: ten(lambda at: [part(bytes([n, at, 1, 1])), *t.sprite()]),
+        [],
+    ),
+    "lines and triangles in turn": (
+        FOUR_TEXTURES,
+        lambda n: ten(lambda at: [t.point(t.corners()), call("glDrawArrays", 1 + at % 2 * 4, 0, 4)]),
+        [],
+    ),
+    "a clear before each draw": (FOUR_TEXTURES, lambda n: ten(lambda at: [t.clear(), *t.sprite()]), []),
+    "an unknown call before each draw": (
+        FOUR_TEXTURES,
+        lambda n: ten(lambda at: [call("glPopAttrib"), *each_of([1])]),
+        [],
+    ),
+    "sprites in immediate mode": (
+        [*FOUR_TEXTURES, *FIXED],
+        lambda n: ten(lambda at: [t.bind(1 + at % 4), TURN, *triangle(0)]),
+        UNPACKED,
+    ),
+    "a video slower than the screen": (FOUR_TEXTURES, lambda n: [t.upload(bytes([1 + n // 3]) * 16)], PER_FRAME),
+    "immutable storage for each spawn": ([], lambda n: allocated_then_filled(9 + n) * (n % 3 == 0), PER_SPAWN),
+    "blank pages of a cache": ([], lambda n: t.new_texture(9 + n, bytes(4)) * (n % 3 == 0), []),
     "an atlas, a font and a backdrop": (FOUR_TEXTURES, lambda n: each_of([1, 2, 3]), []),
     "binds by the tracer": (FOUR_TEXTURES, lambda n: [t.bind(1)._replace(inserted=True)] * 10, []),
     "four textures in one frame only": (FOUR_TEXTURES, lambda n: each_of([1, 2, 3, 4] * (n == 3)), []),
@@ -118,14 +165,8 @@ def through_target(*calls):
     return [framebuffer(5), t.bind(1), *calls, framebuffer(0), *each_of([5])]
 
 
-def triangle(x):
-    return [call("glBegin", 4), *(call("glVertex2f", float(x), y) for y in (0.0, 1.0, 2.0)), call("glEnd")]
-
-
 BUFFER = [*t.new_buffer(1, t.corners()), t.point(0)]
 TARGET = [*FOUR_TEXTURES, *render_target(5)]
-FIXED = [call("glUseProgram", 0)]
-TURN = call("glRotatef", 1.0, 0.0, 0.0, 1.0)
 SAME = {
     "the same commands": (FOUR_TEXTURES, lambda n: each_of([1, 2])),
     "other queries": ([], lambda n: [*[call("glGetError", result=0)] * n, *t.sprite()]),
@@ -142,6 +183,14 @@ DIFFERENT = {
     "a uniform with the same hash": ([], lambda n: [shift(-1 - n % 2), *t.sprite()]),
     "a uniform that is set for the next frame": ([], lambda n: [*t.sprite(), shift(n)]),
     "a uniform captured in part": ([], lambda n: [call("glUniform2fv", t.SHIFT, 2, [0.0, 0.0]), *t.sprite()]),
+    "a uniform after an array that is sent too long": (
+        [],
+        lambda n: [shift(n), call("glUniform2fv", t.SHIFT - 1, 4, [0.0] * 8), *t.sprite()],
+    ),
+    "attribute 0 in immediate mode": (
+        [],
+        lambda n: [call("glBegin", 4), *(call("glVertexAttrib1f", 0, x) for x in (n / 8, 1.0, 2.0)), call("glEnd")],
+    ),
     "the clear colour": ([], lambda n: [call("glClearColor", n / 8, 0.0, 0.0, 1.0)]),
     "a texel": (FOUR_TEXTURES, lambda n: [part(bytes([n + 1]) * 4), *t.sprite()]),
     "pixels that were not captured": (FOUR_TEXTURES, lambda n: [t.upload(Address(8)), *t.sprite()]),
@@ -168,6 +217,24 @@ def test_identical_frames(case):
     found = [each for each in check(set_up, lambda n: [t.clear(), *body(n)]) if each.rule == "identical-frames"]
     expected = [("7 of 8 frames draw exactly what the frame before drew", 1)] if case in SAME else []
     assert [(each.message, each.trace_point.frame) for each in found] == expected
+
+
+def test_a_frame_is_what_all_contexts_drew_on_one_window():
+    def two_contexts(n):
+        return [t.make_current(other), *t.sprite(n), t.make_current(t.CONTEXT), *t.sprite()]
+
+    def two_windows(n):
+        return [on_window(7), *t.sprite(), t.swap(), on_window(8), *t.sprite(n)]
+
+    other = Address(0xD0)
+    assert check([*t.new_context(other), *t.new_program()], two_contexts) == []
+    assert [each.notes for each in check([], two_windows)] == [("frames 0–14",)]
+
+
+def test_the_images_of_one_texture_are_counted_together():
+    (finding,) = check(t.new_texture(4, 0), lambda n: [t.upload((1 + n // 3).to_bytes(16))], 2100)
+    assert finding.message == "Pixels that texture 4 was given before are uploaded to it on every frame"
+    assert finding.notes[0] == "2,100 times with several images, last in frame 2099; 22 kB sent again"
 
 
 def test_short_runs_are_left_alone_and_long_ones_listed():
@@ -206,6 +273,18 @@ def test_findings_come_in_the_formats_of_check(trace_command, tmp_path):
     assert (calls[upload["call"]].name, upload["energy"], still["severity"]) == ("glTexImage2D", None, "info")
     assert trace_command("check", "a.trace", "--ignore", "per-frame-resource")[0] == 0
     assert len(json.loads(trace_command("check", "a.trace", "--format", "sarif")[1])["runs"][0]["results"]) == 2
+
+
+@pytest.mark.usefixtures("apitrace")
+def test_the_settings_file_counts_and_flags_override_it(trace_command, tmp_path):
+    t.write_apitrace(tmp_path / "a.trace", [*t.start(), *t.frames(8, lambda n: reloading(t.RED))])
+    (tmp_path / "art").mkdir()
+    Image.new("RGBA", (2, 2), "red").save(tmp_path / "art" / "sky.png")
+    (tmp_path / "energy-ls.toml").write_text('ignore = ["identical-frames"]\n[java]\nassets = ["art"]\n')
+    (upload,) = json.loads(trace_command("check", "a.trace", "--format", "json")[1])["findings"]
+    assert upload["message"].startswith('"sky.png"')
+    status, output, _ = trace_command("check", "a.trace", "--select", "identical-frames")
+    assert (status, "identical-frames" in output) == (0, True)
 
 
 def test_nothing_is_kept_for_each_frame():

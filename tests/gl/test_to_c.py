@@ -13,14 +13,14 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from PIL import Image
+from PIL import Image, PngImagePlugin
 
 from benchmarks.traces.to_c import frame_digests, retraced
 from energy_ls.gl import enums
 from energy_ls.gl.c.literals import float_literal
 from energy_ls.gl.c.project import write_project
 from energy_ls.gl.calls import Address
-from energy_ls.gl.replay import build, time_frames
+from energy_ls.gl.replay import build, earlier_frames, time_frames
 from energy_ls.gl.trace import Trace
 from energy_ls.measure.meters.trace import EnergyTrace
 from energy_ls.report.trace_replay import Replay, replay_text
@@ -153,6 +153,42 @@ def test_an_android_trace_is_replayed_and_what_it_lacks_is_reported(replay, tmp_
     assert frames == [[BLUE, BLACK, BLACK, BLACK]]
     assert [each["function"] for each in report["not_replayed"]] == ["glDrawArrays", "glTexStorage3D"]
     assert [each["function"] for each in report["not_exact"]] == ["glGenVertexArraysOES", "glTexImage2D"]
+
+
+def test_an_app_without_a_window_shows_its_pbuffer(replay, tmp_path):
+    size = [enums.EGL_WIDTH, 16, enums.EGL_HEIGHT, 16, 0x3038]
+    pbuffer = call("eglCreatePbufferSurface", Address(1), Address(3), size, result=Address(2))
+    calls = [pbuffer, *t.start(), *t.new_texture(1, t.RED), t.clear(), *t.sprite(0.0, 0.0), t.swap()]
+    (tmp_path / "png").mkdir()
+    mark = PngImagePlugin.PngInfo()
+    mark.add_text("Software", "energy-ls")
+    Image.new("RGB", (4, 4)).save(tmp_path / "png" / "frame00007.png", pnginfo=mark)  # Left by a longer replay.
+    _, frames = replay(t.write_apitrace(tmp_path / "a.trace", calls), "--size", "40x40")
+    assert frames == [[BLACK, RED, BLACK, BLACK]]
+    assert earlier_frames(tmp_path / "png") == {tmp_path / "png" / "frame00000.png"}
+
+
+def test_a_second_window_is_reported_and_calls_with_no_data_are_not(tmp_path):
+    calls = [
+        *t.start(),
+        call("glGenTextures", 0, 0),
+        call("glUniform2fv", t.SHIFT, 0, 0),
+        call("glBufferSubData", enums.ARRAY_BUFFER, 0, 0, 0),
+        call("glTexSubImage2D", enums.TEXTURE_2D, 0, 0, 0, 0, 0, enums.RGBA, enums.UNSIGNED_BYTE, 0),
+        call("glDrawElements", t.TRIANGLE_STRIP, 0, enums.UNSIGNED_SHORT, 0),
+        call("eglMakeCurrent", Address(1), Address(9), Address(9), t.CONTEXT, result=1),
+    ]
+    project = write_project(Trace(str(t.write_apitrace(tmp_path / "a.trace", calls))), tmp_path / "c")
+    assert [(each.function, each.replayed) for each in project.shortfalls] == [("eglMakeCurrent", True)]
+
+
+@pytest.mark.parametrize(("option", "name"), [("--frames", "frame00000.png"), ("--output", "build/Makefile")])
+def test_replay_leaves_other_peoples_files_alone(trace_command, tmp_path, option, name):
+    t.write_apitrace(tmp_path / "a.trace", [*t.start(), t.swap()])
+    (tmp_path / name).parent.mkdir(exist_ok=True)
+    (tmp_path / name).write_text("mine")
+    status, _, complaints = trace_command("replay", "a.trace", option, ".")
+    assert (status, "did not write" in complaints, (tmp_path / name).read_text()) == (2, True, "mine")
 
 
 class OneWatt(nullcontext):

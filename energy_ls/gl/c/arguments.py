@@ -36,9 +36,11 @@ def _argument(into: Translation, command: Command, parameter: Parameter, values:
         return Argument("replay_scratch")
     if c_type == "const GLchar *" and isinstance(value, str):
         return Argument("{}", c_type, into.data.string(value))
+    count, _, factor = parameter.length.partition("*")
+    if values.get(count) == 0:
+        return Argument("{}", c_type, "NULL")
     if not isinstance(value, list) or parameter.kind:
         raise NotReplayableError(NOT_CAPTURED)
-    count, _, factor = parameter.length.partition("*")
     if len(value) < (int(count) if count.isdigit() else values.get(count, 1)) * int(factor or 1):
         raise NotReplayableError("its data was captured only in part")
     element = c_type.removeprefix("const ").removesuffix(" *")

@@ -39,7 +39,7 @@ def _plain(into: Translation, command: Command, call: Call) -> None:
 
 def _generate(into: Translation, command: Command, call: Call) -> None:
     table = TABLES[command.parameters[1].kind]
-    if not isinstance(call.arguments[1], list):
+    if call.arguments[0] and not isinstance(call.arguments[1], list):
         into.caveat = "its names were not captured, so each object is made when it is first bound"
         return
     for name in _names(call):
@@ -159,7 +159,7 @@ def _upload(into: Translation, command: Command, call: Call) -> None:
         raise NotReplayableError("it reads from a pixel buffer, which OpenGL ES 2.0 lacks")
     alignment = store.get(enums.UNPACK_ALIGNMENT, 4)
     needed = upload.bytes_read(alignment if alignment in (1, 2, 8) else 4) or 0
-    data = bytes_argument(into, upload.data, needed, optional=upload.offset is None)
+    data = bytes_argument(into, upload.data, needed, optional=upload.offset is None or 0 in upload.size)
     into.call(command.name, *arguments_of(into, command, call, pixels=data, data=data))
 
 

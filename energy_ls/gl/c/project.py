@@ -36,7 +36,7 @@ class Project:
 def write_project(trace: Trace, directory: Path, *, deinlined: bool = True) -> Project:
     """Nothing in `directory` changes unless all of the trace is translated."""
     runtime = {each.name: each.read_bytes() for each in (files("energy_ls.gl.c") / "runtime").iterdir()}
-    _refuse_to_overwrite(directory, [*runtime, *_GENERATED])
+    _refuse_to_overwrite(directory, [*runtime, *_GENERATED, "build"])
     directory.absolute().parent.mkdir(parents=True, exist_ok=True)
     beside = directory if directory.is_dir() else directory.absolute().parent
     with tempfile.TemporaryDirectory(dir=beside, prefix=".energy-ls-") as scratch:

@@ -71,11 +71,13 @@ def _description(translated: Translated, *, has_tail: bool) -> Iterator[str]:
     for start in range(0, translated.frames, 10):
         yield "    " + " ".join(f"frame{number}," for number in range(start, min(start + 10, translated.frames)))
     yield "    NULL\n};\n\nconst struct trace trace = {"
+    pbuffer = translated.window_system.shown_pbuffer
     members = {
         "width": translated.size[0],
         "height": translated.size[1],
         "contexts": translated.window_system.contexts_made,
         "surfaces": translated.window_system.surfaces_made,
+        "shown_surface": pbuffer[0] if pbuffer else 0,
         "asset_bytes": translated.code.data.asset_bytes,
         "scratch_bytes": translated.code.scratch_bytes,
         "load_extensions": "load_extensions",

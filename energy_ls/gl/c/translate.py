@@ -38,6 +38,8 @@ class Translated:
     @property
     def size(self) -> tuple[int, int]:
         """A trace does not hold the size of its window; the largest viewport on it stands in."""
+        if pbuffer := self.window_system.shown_pbuffer:
+            return pbuffer[1]
         return next(each for each in (self.code.viewport, self.code.scissor, _SIZE_IF_UNKNOWN) if min(each) > 0)
 
 
@@ -63,7 +65,7 @@ def translate(trace: Trace, assets: IO[bytes]) -> Translated:
 
 def _translate_call(result: Translated, call: Call) -> None:
     if call.name in SWAPS:
-        result.window_system.enter(call.context)
+        result.window_system.swap(call.context)
         result.code.frames.append([])
         result.frames += 1
     elif is_window_system(call.name):

@@ -45,7 +45,8 @@ def _bind_buffer(into: Translation, command: Command, call: Call) -> None:
 def _write_buffer(into: Translation, command: Command, call: Call) -> None:
     whole = command.name == "glBufferData"
     size, data = call.arguments[1:3] if whole else call.arguments[2:]
-    into.call(command.name, *arguments_of(into, command, call, data=bytes_argument(into, data, size, optional=whole)))
+    source = bytes_argument(into, data, size, optional=whole or not size)
+    into.call(command.name, *arguments_of(into, command, call, data=source))
     if whole:
         into.buffer_sizes[into.context.buffer(call.arguments[0])] = size
 
@@ -108,7 +109,9 @@ def _draw_arrays(into: Translation, command: Command, call: Call) -> None:
 
 def _draw_elements(into: Translation, command: Command, call: Call) -> None:
     _, count, kind, indices, *_ = call.arguments
-    if into.context.vertices.index_buffer and not isinstance(indices, bytes):
+    if not count:
+        pointer = offset_argument(0)
+    elif into.context.vertices.index_buffer and not isinstance(indices, bytes):
         _require_vertices(into, min(count, 1))
         pointer = offset_argument(indices)
     elif isinstance(indices, bytes) and kind in INDEX_CODES and len(indices) >= count * COMPONENT_BYTES[kind]:

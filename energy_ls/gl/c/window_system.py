@@ -6,7 +6,15 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.gl import enums
 from energy_ls.gl.c.translation import ContextState, NotReplayableError, Translation, integer
 from energy_ls.gl.calls import Call
-from energy_ls.gl.contexts import CREATORS, DESTROYERS, SWITCHES, attribute, created_context, switch_succeeded
+from energy_ls.gl.contexts import (
+    CREATORS,
+    DESTROYERS,
+    SWITCHES,
+    attribute,
+    created_context,
+    drawn_surface,
+    switch_succeeded,
+)
 
 _SET_UP = re.compile(
     r"(egl|glX)(Get|Query|Choose|Wait|Is|SwapInterval|Initialize|Terminate|ReleaseThread|BindAPI|PresentationTime"
@@ -23,8 +31,21 @@ class WindowSystem:
         self._contexts: dict[int, ContextState] = {}
         self._surfaces: dict[int, int] = {}
         self._pbuffers: dict[int, int] = {}
+        self._pbuffer_sizes: dict[int, tuple[int, int]] = {}
+        self._windows: set[int] = set()
+        self._swapped: dict[int, None] = {}
         self._desktop_api = False
         self._current: tuple[int, int] | None = None
+
+    @property
+    def shown_pbuffer(self) -> tuple[int, tuple[int, int]] | None:
+        """The slot and size of the pbuffer whose frames are the app's, if it draws none in a window."""
+        slot = next((each for each in self._swapped if each > 0), None)
+        return None if slot is None or _WINDOW in self._swapped else (slot, self._pbuffer_sizes[slot])
+
+    def swap(self, handle: int) -> None:
+        self.enter(handle)
+        self._swapped[self._surfaces.get(handle, _WINDOW)] = None
 
     def translate(self, call: Call) -> bool:
         """False for a call that the replay's own set-up stands in for."""
@@ -35,22 +56,28 @@ class WindowSystem:
                 self._create(handle, self._contexts.get(shared))
         elif call.name in SWITCHES:
             if switch_succeeded(call) and call.context:
-                surface = call.arguments[1] if len(call.arguments) > 2 else 1
+                surface = drawn_surface(call)
                 self._surfaces[call.context] = self._pbuffers.get(surface, _WINDOW) if surface else _NO_SURFACE
                 self.enter(call.context)
+                if self._surfaces[call.context] == _WINDOW:
+                    self._windows.add(surface)
+                    if len(self._windows) > 1:
+                        self._into.caveat = "the app has several windows, and all are drawn in the replay's one"
         elif call.name in DESTROYERS:
             if context := self._contexts.get(call.arguments[-1]):
                 self._into.call("replay_destroy_context", integer(context.slot))
         elif call.name == "eglCreatePbufferSurface":
             self.surfaces_made += 1
             self._pbuffers[call.result] = self.surfaces_made
-            size = (attribute(call.arguments[2], key) or 1 for key in (enums.EGL_WIDTH, enums.EGL_HEIGHT))
+            width, height = (attribute(call.arguments[2], key) or 1 for key in (enums.EGL_WIDTH, enums.EGL_HEIGHT))
+            size = self._pbuffer_sizes[self.surfaces_made] = width, height
             self._into.call("replay_create_surface", integer(self.surfaces_made), *map(integer, size))
         elif _SET_UP.fullmatch(call.name):
             if call.name == "eglBindAPI":
                 self._desktop_api = call.arguments[0] == enums.EGL_OPENGL_API
             elif call.name == "eglDestroySurface":
                 self._pbuffers.pop(call.arguments[1], None)
+                self._windows.discard(call.arguments[1])
             return False
         else:
             raise NotReplayableError("the replay has no counterpart for this call to the window system")

@@ -58,18 +58,19 @@ class Batching:
     def drawn(self, draw: Drawn, point: TracePoint) -> None:
         last, self._last_draw = self._last_draw, draw
         rebound, self._rebound = self._rebound, None
-        if last is None or last.material != draw.material or not len(last.textures) == len(draw.textures) == 1:
+        if last is None or last.material != draw.material:
             return
-        before, after = last.textures[0], draw.textures[0]
-        if before is not after:
+        if last.textures == draw.textures:
+            if draw.streamed and draw.inputs == last.inputs and 0 < last.vertices < _FEW_VERTICES:
+                self._count("flush", point)
+                if rebound:
+                    self._tallies["rebind"].count -= 1  # It goes with the flush.
+        elif len(last.textures) == len(draw.textures) == 1:
+            before, after = last.textures[0], draw.textures[0]
             if _fits_atlas(before, point) and _fits_atlas(after, point) and _filters(before) == _filters(after):
                 tally = self._switches.setdefault(_filters(after), _Tally(point))
                 tally.count += 1
                 tally.textures |= {before: None, after: None}
-        elif draw.streamed and draw.uniforms == last.uniforms and 0 < last.vertices < _FEW_VERTICES:
-            self._count("flush", point)
-            if rebound:
-                self._tallies["rebind"].count -= 1  # It goes with the flush.
 
     def end_frame(self) -> None:
         for tally in self._switches.values():

@@ -31,7 +31,7 @@ def check_trace(trace: Trace, images: ImageFiles, model: Callable[[], Model]) ->
                     builds.built(event, point)
                 elif isinstance(event, Presented):
                     batching.end_frame()
-                    identical.presented(event.picture, call.context, point)
+                    identical.presented(event.picture, event.surface, point)
                 elif isinstance(event, Uncaptured):
                     trace.warn("the pixels of some uploads were not captured, so repeats of those cannot be found")
         except WRONG_ARGUMENTS as error:

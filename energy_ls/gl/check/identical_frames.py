@@ -28,15 +28,15 @@ class IdenticalFrames:
         self._longest: list[_Run] = []
         self._frames = self._runs = self._repeats = 0
 
-    def presented(self, picture: int | None, context: int, point: TracePoint) -> None:
+    def presented(self, picture: int | None, surface: int, point: TracePoint) -> None:
         self._frames += 1
-        run = self._open.get(context)
+        run = self._open.get(surface)
         if run and picture is not None and run.picture == picture:
             run.length, run.last_frame, run.repeat = run.length + 1, point.frame, run.repeat or point
             return
         if run:
             self._close(run)
-        self._open[context] = _Run(picture, point.frame, point.frame)
+        self._open[surface] = _Run(picture, point.frame, point.frame)
 
     def findings(self) -> Iterator[Finding]:
         while self._open:

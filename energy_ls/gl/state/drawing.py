@@ -4,7 +4,7 @@ from energy_ls.gl import enums
 from energy_ls.gl.calls import Call, core_name
 from energy_ls.gl.state.digests import Content, digest, unique
 from energy_ls.gl.state.events import Built, Drawn, Event, Presented, handles
-from energy_ls.gl.state.objects import Context, Texture, new_screen
+from energy_ls.gl.state.objects import Context, Surface, Texture
 from energy_ls.gl.state.textures import bound_texture, named_texture
 
 _DEPTH_TEST, _STENCIL_TEST, _BLEND, _LOGIC_OP = 0x0B71, 0x0B90, 0x0BE2, 0x0BF2
@@ -21,14 +21,15 @@ _CLEAR_BITS = {
 }
 
 
-def present(context: Context, keeps_picture: bool) -> Presented:
-    group, screen = context.group, context.framebuffers[0]
-    picture = hash((screen[enums.COLOR_ATTACHMENT0].digest, _unfollowed(context))) if context.screen_touched else None
-    if not keeps_picture:
-        context.framebuffers[0] = new_screen()  # After a swap, GL leaves the buffers undefined.
-    context.screen_touched = False
+def present(context: Context, surface: Surface) -> Presented:
+    group, colour = context.group, surface.buffers[enums.COLOR_ATTACHMENT0]
+    picture = hash((colour.digest, _unfollowed(context))) if surface.touched else None
+    if not surface.swap_keeps_picture:
+        for image in surface.buffers.values():
+            image.reset(0)  # After a swap, GL leaves the buffers undefined.
+    surface.touched = False
     group.written_last_frame, group.written = group.written, 0
-    return Presented(picture)
+    return Presented(picture, surface.handle)
 
 
 def draw(context: Context, call: Call) -> Event | None:
@@ -40,14 +41,16 @@ def draw(context: Context, call: Call) -> Event | None:
     program, textures = context.program, _sampled_textures(context)
     material = hash((program.code if program else 0, _settings(context)))
     blocks = [(place, buffer.digest, extent) for place, (buffer, extent) in context.indexed_buffers.items()]
-    uniforms = hash((program.uniforms.digest if program else 0, *blocks))
     images = [(place, texture.digest) for place, texture in textures.items()]
-    _paint(context, hash((geometry, material, uniforms, *images, _unfollowed(context))))
+    inputs = hash((program.uniforms.digest if program else 0, context.inputs.digest, *blocks, *images))
+    _paint(context, hash((geometry, material, inputs, _unfollowed(context))))
     streamed, context.vertices_written = context.vertices_written, False
     if call.inserted:
         return None
     vertices = call.arguments[2] if name == "glDrawArrays" else call.arguments[1] if name == "glDrawElements" else 0
-    return Drawn(hash((material, context.drawing_to)), uniforms, tuple(textures.values()), streamed, vertices)
+    mode = call.arguments[0] if vertices else None
+    batch = (material, mode, context.surface.handle, context.drawing_to, context.barriers, context.group.unfollowed)
+    return Drawn(hash(batch), inputs, tuple(textures.values()), streamed, vertices)
 
 
 def _geometry(context: Context, call: Call) -> int:
@@ -83,7 +86,7 @@ def _unfollowed(context: Context) -> int:
 
 
 def _paint(context: Context, value: int) -> None:
-    target, settings = context.framebuffers[context.drawing_to], context.settings
+    target, settings = context.framebuffer(context.drawing_to), context.settings
     tested = [image for point, image in target.items() if any(test in settings for test in _TESTS.get(point, ()))]
     value = hash((value, *[image.digest for image in tested]))
     for image in tested:
@@ -95,13 +98,14 @@ def _paint(context: Context, value: int) -> None:
             image.blend(value)
         else:
             image.write(value, 0)  # Doing it twice leaves the same as doing it once.
-    context.screen_touched |= context.drawing_to == 0
+    context.surface.touched |= context.drawing_to == 0
 
 
 @handles("Clear")
 def _clear(context: Context, call: Call) -> None:
     (bits,) = call.arguments
-    for point, image in context.framebuffers[context.drawing_to].items():
+    context.barriers += 1
+    for point, image in context.framebuffer(context.drawing_to).items():
         needed = _CLEAR_BITS.get(point, enums.COLOR_BUFFER_BIT)
         if not bits & needed:
             continue
@@ -110,21 +114,23 @@ def _clear(context: Context, call: Call) -> None:
             image.write(hash((bits, context.clear_values.digest, _settings(context))), 0)
         else:
             image.reset(context.clear_values.digest)
-    context.screen_touched |= context.drawing_to == 0
+    context.surface.touched |= context.drawing_to == 0
 
 
 @handles("ClearBuffer(iv|uiv|fv|fi)|BlitFramebuffer")
 def _overwrite(context: Context, call: Call) -> None:
+    context.barriers += 1
     source = _readable(context) if "Blit" in call.name else 0
     value = hash((digest(call.name, call.arguments), _settings(context), source))
-    for image in context.framebuffers[context.drawing_to].values():
+    for image in context.framebuffer(context.drawing_to).values():
         image.write(value, 0)
-    context.screen_touched |= context.drawing_to == 0
+    context.surface.touched |= context.drawing_to == 0
 
 
 @handles("CopyTex(Sub)?Image2D")
 def _copy_to_texture(context: Context, call: Call) -> None:
     target, level, *region = call.arguments
+    context.barriers += 1
     texture = bound_texture(context, target)
     texture.rendered_to = True
     texture.images[target, level].write(digest(call.name, region), _readable(context))
@@ -132,13 +138,14 @@ def _copy_to_texture(context: Context, call: Call) -> None:
 
 @handles("ReadPixels")
 def _read_pixels(context: Context, call: Call) -> None:
+    context.barriers += 1
     if buffer := context.buffers.get(enums.PIXEL_PACK_BUFFER):
         buffer.content.blend(unique())
         buffer.captured = False
 
 
 def _readable(context: Context) -> int:
-    return hash(tuple(image.digest for image in context.framebuffers[context.reading_from].values()))
+    return hash(tuple(image.digest for image in context.framebuffer(context.reading_from).values()))
 
 
 @handles("BindFramebuffer")
@@ -211,9 +218,9 @@ def _delete_renderbuffers(context: Context, call: Call) -> None:
 
 @handles("Begin")
 def _begin(context: Context, call: Call) -> None:
-    context.primitive = digest(call.arguments, _settings(context))
+    context.primitive = digest(call.arguments, context.inputs.digest)
 
 
 @handles(r"Vertex\d\w+")
 def _vertex(context: Context, call: Call) -> None:
-    context.primitive = digest(context.primitive, call.arguments, _settings(context))
+    context.primitive = digest(context.primitive, call.arguments, _settings(context), context.inputs.digest)

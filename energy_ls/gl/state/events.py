@@ -8,14 +8,18 @@ from energy_ls.gl.state.objects import Context, Pixels, Texture
 
 
 class Built(NamedTuple):
-    """Something was made from data that the trace holds in full. The same `identity` means the same thing again."""
+    """Something was made from data that the trace holds in full. The same `identity` means the same thing again.
 
-    kind: Literal["texture", "part of a texture", "program", "render target"]
+    `texture` is the share group and the name of the texture that took `pixels`.
+    """
+
+    kind: Literal["texture", "blank texture", "part of a texture", "program", "render target"]
     identity: int
     size: tuple[int, ...] = ()
     bytes: int = 0
     pixels: Pixels | None = None
     new_object: bool = True
+    texture: tuple[int, int] = (0, 0)
 
 
 class Uncaptured(NamedTuple):
@@ -31,10 +35,13 @@ class Rebound(NamedTuple):
 
 
 class Drawn(NamedTuple):
-    """`material` digests the target, the program and the settings; `streamed` says that the vertices are new."""
+    """Draws of one `material` could be one batch, but for their `inputs`: uniforms, and what textures hold.
+
+    `streamed` says that the vertices are new.
+    """
 
     material: int
-    uniforms: int
+    inputs: int
     textures: tuple[Texture, ...]
     streamed: bool
     vertices: int
@@ -44,6 +51,7 @@ class Presented(NamedTuple):
     """`picture` is None if nothing was drawn."""
 
     picture: int | None
+    surface: int
 
 
 Event = Built | Uncaptured | Rebound | Drawn | Presented

@@ -7,11 +7,11 @@ from functools import lru_cache
 
 from energy_ls.gl import enums
 from energy_ls.gl.calls import SWAPS, Call, core_name, is_draw, is_query, is_window_system
-from energy_ls.gl.contexts import CREATORS, DESTROYERS, created_context
+from energy_ls.gl.contexts import CREATORS, DESTROYERS, SWITCHES, created_context, drawn_surface, switch_succeeded
 from energy_ls.gl.state import buffers, drawing, programs, settings  # noqa: F401 (each registers its handlers)
 from energy_ls.gl.state.digests import digest
 from energy_ls.gl.state.events import HANDLERS, Event, Handler
-from energy_ls.gl.state.objects import Context, ShareGroup
+from energy_ls.gl.state.objects import Context, ShareGroup, Surface
 from energy_ls.gl.state.textures import bound_texture
 
 _WITHOUT_EFFECT = re.compile(
@@ -30,13 +30,14 @@ class Machine:
         self.frame = 0
         self.unfollowed: Counter[str] = Counter()
         self._contexts: dict[int, Context] = {}
-        self._swap_keeps_picture = False
+        self._surfaces: dict[int, Surface] = {}
 
     def follow(self, call: Call) -> Iterator[Event]:
         context = self._contexts.get(call.context) or self._contexts.setdefault(call.context, Context(ShareGroup()))
         context.frame = self.frame
         if call.name in SWAPS:
-            yield drawing.present(context, self._swap_keeps_picture)
+            named = self._surfaces.get(call.arguments[1]) if call.name.startswith("glX") else None
+            yield drawing.present(context, named or context.surface)  # Only GLX can swap what is not current.
             self.frame += 1
         elif is_window_system(call.name):
             self._follow_window_system(context, call)
@@ -58,6 +59,13 @@ class Machine:
             if handle:
                 sharing = self._contexts.get(shared) if shared else None
                 self._contexts[handle] = Context(sharing.group if sharing else ShareGroup())
+        elif call.name in SWITCHES:
+            if switch_succeeded(call) and call.arguments[-1]:
+                context.surface = self._surface(drawn_surface(call))
+        elif call.name == "eglCreatePbufferSurface":
+            self._surface(call.result or 0).swap_keeps_picture = True
+        elif call.name == "eglDestroySurface":
+            self._surfaces.pop(call.arguments[1], None)
         elif call.name in DESTROYERS:
             self._contexts.pop(call.arguments[-1], None)
         elif call.name == "wglShareLists":
@@ -67,7 +75,10 @@ class Machine:
         elif call.name in _FILLS_TEXTURE:
             bound_texture(context, enums.TEXTURE_2D).volatile = True
         elif call.name == "eglSurfaceAttrib" and call.arguments[2] == enums.EGL_SWAP_BEHAVIOR:
-            self._swap_keeps_picture = call.arguments[3] == enums.EGL_BUFFER_PRESERVED
+            self._surface(call.arguments[1]).swap_keeps_picture = call.arguments[3] == enums.EGL_BUFFER_PRESERVED
+
+    def _surface(self, handle: int) -> Surface:
+        return self._surfaces.get(handle) or self._surfaces.setdefault(handle, Surface(handle))
 
     def _follow_lists(self, context: Context, call: Call) -> Iterator[Event]:
         lists = context.group.display_lists

@@ -34,6 +34,7 @@ class Texture:
     size: tuple[int, ...] = ()
     pixels: Pixels | None = None
     written_in_frame: int = 0
+    filled: bool = False
     rendered_to: bool = False
     volatile: bool = False
 
@@ -76,7 +77,7 @@ class Program:
     code: int = field(default_factory=unique)
     uniforms: Settings = field(default_factory=Settings)
     samplers: int | None = None
-    integers: dict[int, int] = field(default_factory=dict)
+    integers: dict[Hashable, int] = field(default_factory=dict)
 
 
 class Pointer(NamedTuple):
@@ -97,8 +98,18 @@ class VertexArray:
 Framebuffer = dict[int, Content]
 
 
-def new_screen() -> Framebuffer:
+def _new_buffers() -> Framebuffer:
     return {each: Content() for each in (enums.COLOR_ATTACHMENT0, enums.DEPTH_ATTACHMENT, enums.STENCIL_ATTACHMENT)}
+
+
+@dataclass(eq=False, slots=True)
+class Surface:
+    """A window or a pbuffer. Several contexts may draw to one, and one context to several."""
+
+    handle: int = 0
+    buffers: Framebuffer = field(default_factory=_new_buffers)
+    touched: bool = False
+    swap_keeps_picture: bool = False
 
 
 @dataclass(eq=False, slots=True)
@@ -123,9 +134,13 @@ class ShareGroup:
 
 @dataclass(eq=False, slots=True)
 class Context:
+    """`inputs` are the fixed pipeline's uniforms. `barriers` counts the calls that no batch could reach across."""
+
     group: ShareGroup
+    surface: Surface = field(default_factory=Surface)
     frame: int = 0
     settings: Settings = field(default_factory=Settings)
+    inputs: Settings = field(default_factory=Settings)
     overlapping: defaultdict[str, Content] = field(default_factory=lambda: defaultdict(Content))
     clear_values: Settings = field(default_factory=Settings)
     masked_bits: set[int] = field(default_factory=set)
@@ -133,6 +148,7 @@ class Context:
 
     unit: int = 0
     textures: dict[tuple[int, int], Texture] = field(default_factory=dict)
+    unfollowed_at_bind: dict[tuple[int, int], int] = field(default_factory=dict)
     program: Program | None = None
     buffers: dict[int, Buffer | None] = field(default_factory=dict)
     indexed_buffers: dict[tuple[int, int], tuple[Buffer, int]] = field(default_factory=dict)
@@ -140,11 +156,11 @@ class Context:
     vertex_array_name: int = 0
     vertices_written: bool = False
 
-    framebuffers: defaultdict[int, Framebuffer] = field(default_factory=lambda: defaultdict(dict, {0: new_screen()}))
+    framebuffers: defaultdict[int, Framebuffer] = field(default_factory=lambda: defaultdict(dict))
     drawing_to: int = 0
     reading_from: int = 0
     renderbuffer: int = 0
-    screen_touched: bool = False
+    barriers: int = 0
 
     client_unit: int = 0
     matrix_mode: int = enums.MODELVIEW
@@ -152,6 +168,9 @@ class Context:
     primitive: int | None = None
     open_list: list[Call] | None = None
     open_list_runs: bool = False
+
+    def framebuffer(self, name: int) -> Framebuffer:
+        return self.framebuffers[name] if name else self.surface.buffers
 
     @property
     def vertex_array(self) -> VertexArray:

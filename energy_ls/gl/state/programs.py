@@ -82,18 +82,21 @@ def _set_uniform(context: Context, call: Call) -> None:
     elements = 1
     if name.endswith("v"):
         elements, *_, array = values
-        if not isinstance(array, list) or len(array) < elements * uniform_width(name):
+        if not isinstance(array, list) or len(array) < elements * _uniform_width(name):
             program.uniforms.set(location, unique())
             return
         values = [values[1:-1], *array]
     value = digest(values)
     for element in range(elements):
-        program.uniforms.set(location + element, value + element)
+        # GL ignores the elements past an array's end, so they must not hide the uniform that has their location.
+        program.uniforms.set(("element", location + element) if element else location, value + element)
         if name in ("glUniform1i", "glUniform1iv"):
-            program.integers[location + element] = values[element - elements]
+            program.integers[location + element, bool(element)] = values[element - elements]
+    if elements:
+        program.uniforms.unset(("element", location))
 
 
-def uniform_width(name: str) -> int:
+def _uniform_width(name: str) -> int:
     """How many numbers one element has."""
     match = _UNIFORM.fullmatch(name)
     assert match

@@ -18,10 +18,12 @@ _INDEPENDENT = {
     **dict.fromkeys(("DepthFunc", "DepthRange[fx]?", "CullFace", "FrontFace", "LineWidthx?", "PointSizex?"), 0),
     **dict.fromkeys(("PolygonOffsetx?", "SampleCoveragex?", "ShadeModel", "AlphaFuncx?", "LogicOp", "LineStipple"), 0),
     **dict.fromkeys(("PrimitiveRestartIndex", "ProvokingVertex", "ClipControl", "ColorMaterial", "ReadBuffer"), 0),
-    **dict.fromkeys((r"Color[34]\w+", r"Normal3\w+", r"TexCoord\d\w+"), 0),
-    **dict.fromkeys((r"VertexAttribI?\d\w+", r"MultiTexCoord\d\w+", "Fog[ifx]v?", "LightModel[ifx]v?"), 1),
-    **dict.fromkeys(("Hint", "BindSampler", "PointParameter[ifx]v?"), 1),
+    **dict.fromkeys(("Hint", "BindSampler", "PointParameter[ifx]v?", "Fog[ifx]v?", "LightModel[ifx]v?"), 1),
     **dict.fromkeys((r"SamplerParameter\w+", "UniformBlockBinding"), 2),
+}
+_ATTRIBUTES = {
+    **dict.fromkeys((r"Color[34]\w+", r"Normal3\w+", r"TexCoord\d\w+"), 0),
+    **dict.fromkeys((r"VertexAttribI?\d\w+", r"MultiTexCoord\d\w+"), 1),
 }
 # These can set the front, the back or both, so the order of calls matters.
 _OVERLAPPING = {"StencilFunc|StencilOp": 0, "Stencil(Func|Op)Separate|PolygonMode": 1, "Material[ifx]v?": 2}
@@ -30,6 +32,15 @@ _OVERLAPPING = {"StencilFunc|StencilOp": 0, "Stencil(Func|Op)Separate|PolygonMod
 def _independent(family: str, selectors: int) -> Handler:
     def follow(context: Context, call: Call) -> None:
         context.settings.set((family, call.arguments[:selectors]), digest(call.name, call.arguments))
+
+    return follow
+
+
+def _attribute(family: str, selectors: int) -> Handler:
+    def follow(context: Context, call: Call) -> None:
+        context.inputs.set((family, call.arguments[:selectors]), digest(call.name, call.arguments))
+        if context.primitive is not None:  # Attribute 0 makes a vertex, as glVertex does.
+            context.primitive = digest(context.primitive, context.inputs.digest)
 
     return follow
 
@@ -44,6 +55,8 @@ def _overlapping(selectors: int) -> Handler:
 
 for _pattern, _selectors in _INDEPENDENT.items():
     handles(_pattern)(_independent(_pattern, _selectors))
+for _pattern, _selectors in _ATTRIBUTES.items():
+    handles(_pattern)(_attribute(_pattern, _selectors))
 for _pattern, _selectors in _OVERLAPPING.items():
     handles(_pattern)(_overlapping(_selectors))
 
@@ -118,7 +131,7 @@ def _change_matrix(context: Context, call: Call) -> None:
             stack.pop()
     else:
         stack[-1] = digest(call.name, call.arguments, 0 if call.name.startswith("glLoad") else stack[-1])
-    context.settings.set(("matrix", key), stack[-1])
+    context.inputs.set(("matrix", key), stack[-1])
 
 
 def _eye_space(context: Context) -> int:

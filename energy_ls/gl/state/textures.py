@@ -1,5 +1,7 @@
 """Follows textures."""
 
+from typing import Final
+
 from energy_ls.gl import enums
 from energy_ls.gl.calls import Call
 from energy_ls.gl.state.digests import digest, unique
@@ -32,9 +34,11 @@ def _choose_unit(context: Context, call: Call) -> None:
 def _bind(context: Context, call: Call) -> Event | None:
     target, name = call.arguments
     texture = named_texture(context, name, target)
-    before = context.textures.get((context.unit, target))
-    context.textures[context.unit, target] = texture
-    return Rebound(texture) if before is texture and name and not call.inserted else None
+    place, unfollowed = (context.unit, target), context.group.unfollowed
+    # A call that is not followed, such as glPopAttrib, may have bound another since.
+    is_bound = context.textures.get(place) is texture and context.unfollowed_at_bind.get(place) == unfollowed
+    context.textures[place], context.unfollowed_at_bind[place] = texture, unfollowed
+    return Rebound(texture) if is_bound and name and not call.inserted else None
 
 
 @handles("DeleteTextures")
@@ -83,8 +87,11 @@ def _fill_from_outside(context: Context, call: Call) -> None:
 def _upload(context: Context, call: Call) -> Event | None:
     upload = texture_upload(call)
     texture = named_texture(context, upload.texture) if upload.texture else bound_texture(context, upload.target)
-    new_object, whole = not texture.images, upload.offset is None
+    # An app may allocate a texture first, and then send all of it as a part.
+    whole = upload.offset is None or (not any(upload.offset) and upload.size == texture.size)
     data = _data_digest(context, upload)
+    new_object = not texture.filled
+    texture.filled |= data != 0
     value = hash((digest(*upload[2:-1], context.pixel_store), unique() if data is None else data))
     image = texture.images[upload.target or texture.target, upload.level]
     if whole:
@@ -100,11 +107,13 @@ def _upload(context: Context, call: Call) -> Event | None:
         texture.size, texture.pixels = upload.size, pixels
     if data is None:
         return Uncaptured(texture)
-    if pixels is None or call.inserted or (not whole and _is_blank(upload.data)):
+    is_blank = _is_blank(upload.data)
+    if pixels is None or call.inserted or (is_blank and upload.offset is not None):
         return None
     size = len(upload.data) if isinstance(upload.data, bytes) else upload.bytes_read() or 0
     identity = hash((digest(context.group.number, upload.target, *upload[2:-1]), data))
-    return Built("texture" if whole else "part of a texture", identity, upload.size, size, pixels, new_object)
+    kind: Final = "blank texture" if is_blank else "texture" if whole else "part of a texture"
+    return Built(kind, identity, upload.size, size, pixels, new_object, (context.group.number, texture.name))
 
 
 def _data_digest(context: Context, upload: Upload) -> int | None:
@@ -119,5 +128,5 @@ def _data_digest(context: Context, upload: Upload) -> int | None:
 
 
 def _is_blank(data: object) -> bool:
-    """Wiping a cell of a glyph cache before it is reused is not loading an image again."""
+    """Wiping a glyph cache, or starting a new page of one, is not loading an image again."""
     return isinstance(data, bytes) and not data.lstrip(b"\0")

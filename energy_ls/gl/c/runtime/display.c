@@ -170,6 +170,8 @@ void display_close(void)
 void replay_create_surface(int surface, int width, int height)
 {
     const EGLint size[] = {EGL_WIDTH, width, EGL_HEIGHT, height, EGL_NONE};
+    if (surface && surface == trace.shown_surface)
+        return;
     surface_areas[surface] = (struct rectangle){0, 0, width, height};
     surfaces[surface] = eglCreatePbufferSurface(display, config, size);
     if (surfaces[surface] == EGL_NO_SURFACE)
@@ -194,6 +196,8 @@ void replay_make_current(int context, int surface)
 {
     if (surface < 0)
         surface = trace.surfaces + 1;
+    else if (surface == trace.shown_surface)
+        surface = 0;
     current = &contexts[context];
     current->surface = surface;
     if (!eglMakeCurrent(display, surfaces[surface], surfaces[surface], current->handle))

@@ -10,6 +10,7 @@
 struct trace {
     int width, height;
     int contexts, surfaces;
+    int shown_surface; /* An app without a window draws its frames on this one. */
     size_t asset_bytes, scratch_bytes;
     void (*load_extensions)(void);
     int frame_count;
