@@ -1,0 +1,1 @@
+"""Line-level profiles of real runs: instrumenting Java, reading what it records, and attributing energy."""

@@ -1,0 +1,120 @@
+"""What instrumenting knew, which a recording needs to be understood. It is stored beside the copy."""
+
+import json
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal
+
+import cattrs
+
+from energy_ls.core.errors import EnergyLsError
+
+PLAN_FORMAT = 1
+PLAN_FILE = "energy-ls-plan.json"
+
+OWN_CODE, OUTSIDE, FIRST_SITE = 0, 1, 2
+"""Where a thread can be, as `Probe.java` numbers it. The plan's sites follow the first two."""
+
+TIMINGS_PER_WINDOW = 128
+
+LEFT, CAUGHT = 0, 1
+"""What is added to a path that ends by leaving its method or `try`, and to one that ends in a `catch`."""
+
+SiteKind = Literal["radio", "device", "wait", "compute"]
+
+
+@dataclass(slots=True)
+class PlannedBlock:
+    """Code that runs together. `lines` has the operations of one execution, for each line that it touches.
+
+    An operand of `&&`, `||` or `?:` is a block that is `part_of` another. It has a counter of its own, or else
+    runs as often as the blocks in `derived` do, each times its weight.
+    """
+
+    lines: dict[int, dict[str, int]] = field(default_factory=dict)
+    part_of: int | None = None
+    derived: dict[int, float] = field(default_factory=dict)
+
+
+@dataclass(slots=True)
+class Edge:
+    """Adds `weight` to the path's number. Loop tests and steps have no probe, and lie on edges: `through`."""
+
+    weight: int
+    through: list[int]
+    target: int | None
+    """None where the path ends."""
+
+
+@dataclass(slots=True)
+class Routine:
+    """A method or a lambda. Its counters are the paths from each of `starts`, then those of its operands."""
+
+    method: int
+    is_lambda: bool
+    blocks: list[PlannedBlock]
+    size: int = 0
+    starts: dict[int, int] = field(default_factory=dict)
+    edges: dict[int, list[Edge]] = field(default_factory=dict)
+
+    def blocks_on(self, path: int) -> list[int]:
+        """The blocks that a path runs through."""
+        first = max(each for each in self.starts if each <= path)
+        rest, found = path - first, [self.starts[first]]
+        while taken := [each for each in self.edges.get(found[-1], ()) if each.weight <= rest]:
+            edge = max(taken, key=lambda each: each.weight)
+            rest -= edge.weight
+            found += edge.through
+            if edge.target is None:
+                break
+            found.append(edge.target)
+        return found
+
+
+@dataclass(slots=True)
+class Site:
+    """A library call that is timed."""
+
+    routine: int
+    block: int
+    line: int
+    operation: str
+    kind: SiteKind
+
+
+@dataclass(slots=True)
+class PlannedMethod:
+    path: str
+    name: str
+    signature: str
+    line: int
+    digest: str
+    text: str
+
+
+@dataclass(slots=True)
+class Plan:
+    """`id` ties recordings to it."""
+
+    format: int = PLAN_FORMAT
+    id: str = ""
+    methods: list[PlannedMethod] = field(default_factory=list)
+    routines: list[Routine] = field(default_factory=list)
+    sites: list[Site] = field(default_factory=list)
+
+
+def plan_text(plan: Plan) -> str:
+    return json.dumps(cattrs.unstructure(plan), separators=(",", ":"))
+
+
+def load_plan(copy: Path) -> Plan:
+    file = copy / PLAN_FILE
+    if not file.is_file():
+        raise EnergyLsError(f"{copy} is not an instrumented copy; make one with `energy-ls profile instrument`")
+    try:
+        content = json.loads(file.read_bytes())
+        if not isinstance(content, dict) or content.get("format") != PLAN_FORMAT:
+            raise EnergyLsError(f"{file}: not a plan of format {PLAN_FORMAT}")
+        return cattrs.structure(content, Plan)
+    except (ValueError, cattrs.BaseValidationError) as error:
+        raise EnergyLsError(f"{file}: damaged; instrument and run again") from error

@@ -1,0 +1,175 @@
+"""Finds what each block costs from the energy of windows in which many blocks ran.
+
+Unlike the cases of a calibration, a run's windows are not made to differ: in a game every frame runs much the same
+code. So each cost starts from a guess, and moves as far as the data can move it. First the model's prices are scaled
+as a whole, then each operation gets a cost of its own, then each of the costliest blocks.
+"""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.linalg import cho_solve, cholesky, solve_triangular
+from scipy.optimize import nnls
+from scipy.sparse import csr_array
+
+from energy_ls.measure.fitting import FOLDS, Matrix, Vector
+from energy_ls.measure.profiling.activity import summing
+from energy_ls.measure.profiling.recording import Integers
+
+Flags = NDArray[np.bool_]
+
+FEWEST_WINDOWS = 12
+_MOST_COLUMNS = 200
+_REWEIGHTINGS = 6
+_HUBER, _BISQUARE = 1.345, 4.685
+_LEAST_DEVIATION = 0.005
+_SAME_DIRECTION = 0.999
+_DECIDED = 0.5
+"""A cost is decided by the run if the data at least halves the doubt about it."""
+
+
+class Guess(NamedTuple):
+    """What each column is expected to cost, give or take `doubt`."""
+
+    cost: Vector
+    doubt: Vector
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Problem:
+    """`counts` is windows by blocks, and `others` windows by whatever else uses energy, such as idling."""
+
+    counts: csr_array
+    performed: csr_array
+    routines: Integers
+    prices: Guess
+    others: Matrix
+    other_costs: Guess
+    measured: Vector
+
+
+@dataclass(frozen=True, slots=True, eq=False)
+class Costs:
+    """A block costs what its operations do, times its own factor."""
+
+    operations: Vector
+    factors: Vector
+    others: Vector
+    is_decided: Flags
+
+    def of_blocks(self, problem: Problem) -> Vector:
+        return np.asarray(problem.performed @ self.operations * self.factors)
+
+    def predict(self, problem: Problem) -> Vector:
+        return np.asarray(problem.counts @ self.of_blocks(problem) + problem.others @ self.others)
+
+
+class Regression(NamedTuple):
+    """`held_out` is each window's energy by the folds that left it out; None if there are too few for that."""
+
+    costs: Costs
+    outliers: Flags
+    held_out: Vector | None
+
+
+def regress(problem: Problem) -> Regression:
+    """A window whose energy is NaN plays no part."""
+    known = ~np.isnan(problem.measured)
+    if known.sum() < FEWEST_WINDOWS:
+        return Regression(_costs(problem, known), np.zeros_like(known), None)
+    folds = np.random.default_rng(0).permutation(len(known)) % FOLDS
+    held_out = np.zeros(len(known))
+    for fold in range(FOLDS):
+        held_out[folds == fold] = _costs(problem, known & (folds != fold)).predict(problem)[folds == fold]
+    # A fit that has seen a pause can blame it on code that ran only then; one that has not, cannot.
+    excess = (problem.measured - held_out) / _spread(held_out, problem.measured[known])
+    outliers = known & (excess > _BISQUARE * _deviation(excess[known]))
+    return Regression(_costs(problem, known & ~outliers), outliers, held_out)
+
+
+def _costs(problem: Problem, rows: Flags) -> Costs:
+    counts, others, measured = problem.counts[np.flatnonzero(rows)], problem.others[rows], problem.measured[rows]
+
+    def fit(columns: Matrix, guess: Guess, *, rejects: bool = False) -> tuple[Vector, Vector, Vector]:
+        both = Guess(*(np.concatenate(pair) for pair in zip(guess, problem.other_costs, strict=True)))
+        costs, doubt_left = _robust_fit(np.hstack([columns, others]), measured, both, rejects=rejects)
+        return costs[: len(guess.cost)], costs[len(guess.cost) :], doubt_left
+
+    performed, prices = csr_array(counts @ problem.performed), problem.prices
+    modelled = performed @ prices.cost
+    busy = modelled > 0
+    rough = float(np.median(measured[busy] / modelled[busy])) if busy.any() else 1.0
+    rough = min(rough, measured.sum() / modelled.sum()) if busy.any() else rough
+    scale = fit(modelled[:, None], Guess(np.array([rough]), np.array([rough * 10])))[0][0]
+    operations = prices.cost * max(scale, rough * 1e-3)
+
+    groups = _pooled(performed.sum(axis=0) * prices.doubt)
+    doubts = summing(groups) @ (prices.doubt / prices.cost) / np.bincount(groups)
+    operations *= fit(_grouped(performed, operations, groups), Guess(np.ones(len(doubts)), doubts))[0][groups]
+    # An operation that came out as free would leave nothing for a block's factor to scale.
+    operations = np.maximum(operations, prices.cost * max(scale, rough * 1e-3) * 1e-2)
+
+    blocks = problem.performed @ operations
+    units = _units(counts, problem.routines, blocks)
+    groups = _pooled(summing(units) @ (counts.sum(axis=0) * blocks))[units]
+    ones = np.ones(groups.max() + 1)
+    factors, other_costs, doubt_left = fit(_grouped(counts, blocks, groups), Guess(ones, ones), rejects=True)
+    is_decided = (doubt_left[groups] < _DECIDED) & (groups < _MOST_COLUMNS) & (rows.sum() >= FEWEST_WINDOWS / 2)
+    return Costs(operations, factors[groups], other_costs, is_decided)
+
+
+def _grouped(counts: csr_array, costs: Vector, groups: Integers) -> Matrix:
+    return np.asarray((csr_array(counts * costs) @ summing(groups).T).toarray())
+
+
+def _pooled(importance: Vector) -> Integers:
+    """A group for each of the most important, and one for all the rest."""
+    return np.minimum(np.argsort(np.argsort(-importance, kind="stable")), _MOST_COLUMNS).astype(np.int64)
+
+
+def _units(counts: csr_array, routines: Integers, costs: Vector) -> Integers:
+    """Blocks of one routine that always run in the same proportion, as a loop's body and its test, are one unit."""
+    costliest = np.argsort(-(counts.sum(axis=0) * costs), kind="stable")[: 4 * _MOST_COLUMNS]
+    columns = counts[:, costliest].toarray()
+    columns /= np.maximum(np.linalg.norm(columns, axis=0), 1e-300)
+    alike = (columns.T @ columns > _SAME_DIRECTION) & (routines[costliest] == routines[costliest, None])
+    units = np.arange(len(routines))
+    units[costliest] = costliest[(alike | np.eye(len(costliest), dtype=bool)).argmax(axis=1)]
+    return np.unique(units, return_inverse=True)[1].astype(np.int64)
+
+
+def _robust_fit(columns: Matrix, measured: Vector, guess: Guess, *, rejects: bool) -> tuple[Vector, Vector]:
+    """Non-negative and reweighted: by Huber's loss, and at last, if it `rejects`, by Tukey's bisquare.
+
+    Returns the costs, and what share of the doubt about each is left.
+    """
+    costs, doubt = guess.cost, np.maximum(guess.doubt, 1e-300)
+    for turn in range(_REWEIGHTINGS + 2 * rejects):
+        predicted = columns @ costs
+        spread = _spread(predicted, measured)
+        errors = np.abs(measured - predicted) / spread
+        deviation = _deviation(errors)
+        if turn < _REWEIGHTINGS:
+            weights = np.minimum(1, _HUBER * deviation / np.maximum(errors, 1e-300))
+        else:
+            weights = np.maximum(1 - (errors / (_BISQUARE * deviation)) ** 2, 0) ** 2
+        # A guess can be wrong by a large factor, so the doubt grows with a cost that the data keeps raising.
+        doubt = np.maximum(doubt, costs)
+        root = np.sqrt(weights) / (spread * deviation)
+        scaled = columns * doubt * root[:, None]
+        gram = scaled.T @ scaled
+        upper = cholesky(gram + np.diag(1 + 1e-10 * np.diag(gram)))
+        target = solve_triangular(upper, scaled.T @ (measured * root) + guess.cost / doubt, trans="T")
+        costs = nnls(upper, target, maxiter=50 * len(costs))[0] * doubt
+    return costs, np.sqrt(np.diag(cho_solve((upper, False), np.eye(len(costs)))))
+
+
+def _spread(predicted: Vector, measured: Vector) -> Vector:
+    """What a window's error is measured against: noise grows with energy, but never vanishes."""
+    return predicted + max(float(measured.mean()), 1e-9) / 2
+
+
+def _deviation(errors: Vector) -> float:
+    return max(1.4826 * float(np.median(np.abs(errors))), _LEAST_DEVIATION)

@@ -1,0 +1,58 @@
+"""`energy-ls profile report` as one HTML page."""
+
+from posixpath import basename, join
+
+from energy_ls.core.energy import format_energy
+from energy_ls.core.lines import LineIndex
+from energy_ls.models.profile import MethodProfile, Profile
+from energy_ls.report.check_report import relative
+from energy_ls.report.html.listing import Heat, listing
+from energy_ls.report.html.page import Function, Group, Page, render_page
+from energy_ls.report.profile_text import TOO_LITTLE_DATA, Texts, overview
+from energy_ls.report.profile_views import percent
+from energy_ls.report.terminal import counted
+
+_MOST_METHODS = 500
+_FOOTNOTES = (
+    "A method's figure is for the whole run, with its library calls but without the program's other methods. A line "
+    "is shaded by its share of its method, and followed by how often it ran.",
+    f"A ? marks a line with too little data: {TOO_LITTLE_DATA}.",
+)
+
+
+def profile_as_html(profile: Profile, tree: str, texts: Texts) -> str:
+    functions = [_function(profile, each, tree, texts) for each in profile.methods[:_MOST_METHODS]]
+    basis = list(overview(profile))
+    if len(profile.methods) > _MOST_METHODS:
+        basis.append(f"These are the costliest {_MOST_METHODS} of {counted(len(profile.methods), 'method')}.")
+    groups = [Group(f"Whole run, {profile.how}", functions)]
+    return render_page(Page(f"Profile of {basename(tree)}", basis, groups, _FOOTNOTES))
+
+
+def _function(profile: Profile, method: MethodProfile, tree: str, texts: Texts) -> Function:
+    text = "\n" * (method.line - 1) + texts[method.path, method.line, method.digest]
+    lines = LineIndex(text.encode())
+    heat = {each.line: Heat(each.nj, each.nj / method.nj) for each in method.lines if each.nj}
+    notes = {each.line: f"{each.count:,}×" if each.count else "never ran" for each in method.lines}
+    doubts = {each.line: TOO_LITTLE_DATA for each in method.lines if each.too_little_data}
+    facts = {
+        "Calls": f"{method.calls:,}" if method.calls else "",
+        "Each call": format_energy(method.nj / method.calls) if method.calls > 1 else "",
+        "Share of the run": percent(method.nj, profile.totals.attributed_nj),
+        "Timed library calls": _energy(sum(each.library_nj for each in method.lines)),
+        "Radio tails": _energy(sum(each.tail_nj for each in method.lines)),
+    }
+    return Function(
+        name=method.name,
+        signature=method.signature,
+        place=f"{relative(join(tree, method.path))}:{method.line}",
+        nj=method.nj,
+        label=f"≈ {format_energy(method.nj)} {profile.how}",
+        source=listing(lines, method.line, len(lines), heat, notes, doubts),
+        operations={name: each.nj for name, each in method.operations.items()},
+        facts=[(term, value) for term, value in facts.items() if value],
+    )
+
+
+def _energy(nj: float) -> str:
+    return format_energy(nj) if nj else ""

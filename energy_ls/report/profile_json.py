@@ -1,0 +1,20 @@
+"""`energy-ls profile report --format json`."""
+
+from dataclasses import asdict
+from posixpath import join
+from typing import Any
+
+from energy_ls.models.profile import Profile
+from energy_ls.report.check_report import relative
+from energy_ls.report.profile_text import operation_totals
+
+
+def profile_as_json(profile: Profile, tree: str) -> dict[str, Any]:
+    """The profile's own fields, with paths from the working directory, and the operations of the whole run."""
+    content = asdict(profile)
+    del content["format"]
+    for method in content["methods"]:
+        del method["digest"]
+        method["path"] = relative(join(tree, method["path"]))
+    ranked = sorted(operation_totals(profile.methods).items(), key=lambda each: -each[1][1])
+    return {"schema": 1, **content, "operations": {name: {"count": count, "nj": nj} for name, (count, nj) in ranked}}

@@ -1,0 +1,59 @@
+import re
+import shutil
+import subprocess
+from pathlib import Path
+
+from energy_ls.measure.profiling.activity import activity_of
+from energy_ls.measure.profiling.instrument import instrument, write_copy
+from energy_ls.measure.profiling.recording import newest_recording, read_recording
+from tests.support import load_snapshot, require_tool
+
+PROGRAMS = Path(__file__).parent / "programs"
+QUICK = "-XX:TieredStopAtLevel=1"
+
+
+def copied(name, directory):
+    return Path(shutil.copytree(PROGRAMS / name, directory / name))
+
+
+def instrumented_copy(tree, copy, **options):
+    """Returns the plan."""
+    program = load_snapshot(tree).program
+    instrumented = instrument(program, tree.as_posix(), sorted(program.index.paths))
+    assert not instrumented.left_out
+    write_copy(instrumented, tree, copy, **options)
+    return instrumented.plan
+
+
+def compiled(tree, *options):
+    classes = tree.with_name(f"{tree.name}-classes")
+    command = [
+        require_tool("javac"),
+        f"-J{QUICK}",
+        "-encoding",
+        "UTF-8",
+        *options,
+        "-d",
+        classes,
+        *tree.rglob("*.java"),
+    ]
+    result = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert result.returncode == 0, result.stderr
+    return classes
+
+
+def output_of(classes, *arguments):
+    result = subprocess.run([require_tool("java"), QUICK, "-cp", classes, *arguments], capture_output=True, check=False)
+    assert (result.returncode, result.stderr) == (0, b"")
+    return result.stdout
+
+
+def recorded_operations(copy, plan):
+    activity = activity_of(read_recording(newest_recording(copy), plan), plan)
+    totals = activity.counts.sum(axis=0) @ activity.performed
+    return {name: total for name, total in zip(activity.operations, totals, strict=True) if total}
+
+
+def expected_counts(file):
+    lines = enumerate(file.read_text(encoding="utf-8").splitlines(), 1)
+    return {number: int(found[1]) for number, line in lines if (found := re.search(r"// runs: (\d+)", line))}
