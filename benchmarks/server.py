@@ -21,6 +21,8 @@ import tree_sitter_java
 Message = dict[str, Any]
 
 _CAPABILITIES = {"window": {"workDoneProgress": True}}
+_CURSOR_MOVED = {"diagnostics": [], "triggerKind": 2}
+_SCREEN_LINES = 60
 _STATEMENT_END = re.compile(r"^\t\t+[a-z][\w.]*\(.*\);$|^ {8,}[a-z][\w.]*\(.*\);$", re.MULTILINE)
 
 
@@ -97,7 +99,7 @@ def main() -> None:
     editor.wait(lambda _: editor.first_diagnostics is not None)
     while editor.indexed is None:
         _request_each(editor, chance, times, " while indexing")
-        time.sleep(0.1)
+        time.sleep(0.25)
     first_lenses = editor.ask("textDocument/codeLens", {"textDocument": editor.document})
     for number in range(arguments.edits):
         end = chance.choice(list(_STATEMENT_END.finditer(editor.text))).end()
@@ -124,8 +126,9 @@ def _request_each(editor: Editor, chance: random.Random, times: dict[str, list[f
     }
     requests = {
         "hover": {"position": position},
-        "codeAction": {"range": {"start": position, "end": position}, "context": {"diagnostics": []}},
+        "codeAction": {"range": {"start": position, "end": position}, "context": _CURSOR_MOVED},
         "codeLens": {},
+        "inlayHint": {"range": {"start": position, "end": {"line": position["line"] + _SCREEN_LINES, "character": 0}}},
     }
     for name, params in requests.items():
         seconds = editor.ask(f"textDocument/{name}", {"textDocument": editor.document, **params})

@@ -63,11 +63,13 @@ def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
         yield _Offer(QUICK_FIX, atlas_command.command_for(params.text_document.uri), unpacked)
     yield from _ways_to_ignore(view, here)
     start, end = view.positions.span(view.path, params.range)
-    if _is_wanted(QUICK_FIX, context):
+    # Editors also ask at every move of the cursor. That should neither price its method nor light a bulb on each call.
+    is_asked_for = context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    if is_asked_for and _is_wanted(QUICK_FIX, context) and not any(finding.fix for finding in here):
         yield from (_Offer(QUICK_FIX, fix) for fix in annotation_fixes(view.program, view.path, start, end))
     if _is_wanted(REFACTOR, context):
         yield from (_Offer(REFACTOR, each.fix) for each in refactorings_at(view.program, view.path, start))
-    is_browsing = bool(here) and not context.only and context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    is_browsing = bool(here) and not context.only and is_asked_for
     if (asks_for_all or is_browsing) and any(finding.fix and finding.fix.safe for finding in in_file):
         yield _Offer(FIX_ALL, Fix("Fix all energy findings in this file", _all_safe_edits(view)))
 

@@ -31,7 +31,8 @@ local function drawn_by(name)
   vim.cmd("redraw!")
   local texts = {}
   for each, namespace in pairs(vim.api.nvim_get_namespaces()) do
-    for _, mark in ipairs(each:find(name) and vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true }) or {}) do
+    local marks = each:find(name) and vim.api.nvim_buf_get_extmarks(0, namespace, 0, -1, { details = true }) or {}
+    for _, mark in ipairs(marks) do
       for _, chunk in ipairs(mark[4].virt_text or (mark[4].virt_lines or {})[1] or {}) do
         table.insert(texts, chunk[1])
       end
@@ -43,7 +44,8 @@ end
 local function hover_text()
   press("K")
   local window = await("a hover", function()
-    return vim.b.lsp_floating_preview and vim.api.nvim_win_is_valid(vim.b.lsp_floating_preview) and vim.b.lsp_floating_preview
+    local preview = vim.b.lsp_floating_preview
+    return preview and vim.api.nvim_win_is_valid(preview) and preview
   end)
   local text = table.concat(vim.api.nvim_buf_get_lines(vim.api.nvim_win_get_buf(window), 0, -1, false), "\n")
   vim.api.nvim_win_close(window, true)
@@ -91,6 +93,16 @@ local function java()
   assert(vim.fn.expand("<cword>") == "drawBackdrop")
   vim.cmd.cclose()
 
+  vim.ui.select = function(choices, _, choose)
+    choose(choices[1])
+  end
+  local estimate = findings()[1].message
+  vim.cmd("EnergyLs model")
+  await("another model's figures", function()
+    return findings()[1] and findings()[1].message ~= estimate
+  end)
+  vim.cmd("EnergyLs model pixel-5")
+
   vim.fn.writefile({ "[java]", "fps = 24" }, "gems/energy-ls.toml")
   await("a settings file take effect", function()
     return findings()[1] and findings()[1].message:find("24 fps")
@@ -107,9 +119,6 @@ local function java()
     return client() and client().id ~= second.id and findings()[1]
   end)
 
-  vim.ui.select = function(choices, _, choose)
-    choose(choices[1])
-  end
   go_to('new Texture("board/cave.png")')
   press("gra")
   await("the squiggle go", function()

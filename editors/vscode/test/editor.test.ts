@@ -82,7 +82,12 @@ describe("in VS Code", () => {
     await bench.run("Energy: Show Hot Spots");
     await bench.shown(".monaco-list-row", "BoardScreen.render").click();
     await bench.shown(".tab.active", "BoardScreen.java").waitFor();
-    await bench.shown(".codelens-decoration", /frame.*battery/).waitFor();
+    await bench
+      .shown(".codelens-decoration", /frame.*battery/)
+      .locator("a")
+      .click();
+    await bench.shown(".monaco-hover", "BoardScreen.render").waitFor();
+    await bench.page.keyboard.press("Escape");
     await bench.openFile("BoardView.java");
   });
 

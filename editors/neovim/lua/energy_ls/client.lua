@@ -43,8 +43,8 @@ end
 function M.analysed(client_id, projects)
   M.projects[client_id] = projects
   local client = vim.lsp.get_client_by_id(client_id)
-  for buffer in pairs(client and client.attached_buffers or {}) do
-    if not vim.lsp.codelens.enable then
+  if client and not vim.lsp.codelens.enable then
+    for buffer in pairs(client.attached_buffers) do
       show_lenses(client, buffer)
     end
   end
