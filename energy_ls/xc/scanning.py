@@ -9,7 +9,8 @@ from typing import NamedTuple
 
 from energy_ls.ir.outline import Annotation
 
-QUOTED = r""""(?:\\.|[^\\"\n])*+"|'(?:\\.|[^\\'\n])*+'"""
+# A string that is left open ends with its line, and a character is short, so no quote is scanned for twice.
+QUOTED = r""""(?:\\.|[^\\"\n])*+"?|'(?:\\.|[^\\'\n]){1,16}+'"""
 
 _BOM = "\xef\xbb\xbf"
 _LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
