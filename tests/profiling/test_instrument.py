@@ -133,7 +133,8 @@ def test_a_real_library_gives_the_same_output(tmp_path):
         import org.json.*;
         public class Driver {
             public static void main(String[] arguments) throws Exception {
-                for (String text : new String[] {"{a: [1, 2.5e3, 0x1f, null], 'b': {c: 'é\\\\n<'}}", "{a: [1,", "{a 1}"}) {
+                String[] texts = {"{a: [1, 2.5e3, 0x1f, null], 'b': {c: 'é\\\\n<'}}", "{a: [1,", "{a 1}"};
+                for (String text : texts) {
                     try {
                         JSONObject read = new JSONObject(text);
                         System.out.println(read.toString(2) + XML.toJSONObject(XML.toString(read, "root")));
