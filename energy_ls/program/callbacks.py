@@ -1,11 +1,13 @@
 """The methods that a library calls: at the start, on every frame, or on input."""
 
+from functools import cache
+
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId
 from energy_ls.ir.types import is_in_project
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import ancestors
-from energy_ls.symbols.knowledge import MethodSet
+from energy_ls.symbols.knowledge import MethodSet, library_facts
 from energy_ls.symbols.members import declared_methods
 
 
@@ -20,11 +22,21 @@ def is_input_callback(program: Program, method_id: MethodId) -> bool:
 
 
 @query
+def is_event_callback(program: Program, method_id: MethodId) -> bool:
+    """Input, from the window or through a stage, or a collision."""
+    return is_input_callback(program, method_id) or _is_among(program, method_id, _event_callbacks())
+
+
+@query
 def is_set_up(program: Program, method_id: MethodId) -> bool:
     """Whether a method runs when its object, a screen or the game starts."""
     method = program.method(method_id)
     is_initialiser = method is not None and method.name in (CONSTRUCTOR, INITIALISER)
-    return is_initialiser or _is_among(program, method_id, program.knowledge.set_up_callbacks)
+    return is_initialiser or is_start_callback(program, method_id)
+
+
+def is_start_callback(program: Program, method_id: MethodId) -> bool:
+    return _is_among(program, method_id, program.knowledge.set_up_callbacks)
 
 
 @query
@@ -36,6 +48,11 @@ def frame_callbacks(program: Program) -> tuple[MethodId, ...]:
         for method in declared_methods(program.symbols, owner, name)
         if not method.is_abstract and is_frame_callback(program, method.id)
     )
+
+
+@cache
+def _event_callbacks() -> MethodSet:
+    return MethodSet(library_facts("frames")["event-callbacks"])
 
 
 def _is_among(program: Program, method_id: MethodId, callbacks: MethodSet) -> bool:

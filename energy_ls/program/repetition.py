@@ -11,14 +11,14 @@ from typing import NamedTuple
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
 from energy_ls.ir.expressions import New
 from energy_ls.program.call_graph import CallSite, search_size
-from energy_ls.program.callbacks import is_frame_callback, is_input_callback
+from energy_ls.program.callbacks import is_event_callback, is_frame_callback, is_input_callback
 from energy_ls.program.guards.effects import Write
 from energy_ls.program.guards.formulas import AllOf, Formula, Gate
 from energy_ls.program.guards.questions import with_arguments
 from energy_ls.program.guards.state import Mark
 from energy_ls.program.guards.verdicts import verdict
 from energy_ls.program.program import Program
-from energy_ls.program.surroundings import Surroundings, surroundings_of
+from energy_ls.program.surroundings import Surroundings, entity_given, surroundings_of
 from energy_ls.program.ways_in import is_dead_end, ways_in
 from energy_ls.symbols.hierarchy import is_subtype
 
@@ -42,6 +42,8 @@ class Repetition(NamedTuple):
     spawn: CallSite | None
     is_collected: bool
     is_in_loop: bool
+    is_gated: bool
+    """A guard that comes and goes stands in its way, and not only one that may hold for many frames."""
 
 
 def repetition_of(program: Program, sites: Sequence[CallSite]) -> Repetition | None:
@@ -66,10 +68,17 @@ class _Trail:
     is_spawn_conditional: bool = False
     is_collected: bool = False
     is_in_loop: bool = False
+    is_in_game_loop: bool = False
+    is_spawn_kept: bool = False
+    """The entity outlives the frame, or may."""
 
     @property
     def is_every_frame(self) -> bool:
-        return not self.gate and not self.is_spawn_conditional
+        return not self.gate and not (self.is_spawn_conditional and (self.is_spawn_kept or self.is_collected))
+
+    @property
+    def is_in_constructor(self) -> bool:
+        return self.spawn in self.sites
 
     @property
     def repeats_in_play(self) -> bool:
@@ -85,17 +94,21 @@ def _search(program: Program, start: _Trail) -> Repetition | None:
     while pending:
         trail = pending.popleft()
         method_id = trail.sites[-1].caller
-        kind = (method_id, trail.gate, trail.spawn is None, trail.is_spawn_conditional, trail.is_collected)
+        spawning = (trail.spawn is None, trail.is_spawn_conditional, trail.is_spawn_kept, trail.is_collected)
+        kind = (method_id, trail.gate, trail.is_in_game_loop, spawning)
         if kind in seen or (in_play and not trail.is_every_frame):
             continue
         seen.add(kind)
-        if is_frame_callback(program, method_id):
+        if trail.is_in_game_loop or is_frame_callback(program, method_id):
             if trail.is_every_frame:
                 return _repetition(trail)
-        elif is_input_callback(program, method_id):
+        elif is_event_callback(program, method_id):
+            # What a button builds and keeps in no collection is a dialog or a choice, not a spawn.
+            if trail.is_in_constructor and not trail.is_collected and not is_input_callback(program, method_id):
+                continue
             trail = replace(trail, gate=trail.gate | Gate.OCCASIONAL)
         else:
-            is_direct = trail.is_every_frame and trail.spawn is None
+            is_direct = trail.is_every_frame and not trail.is_in_constructor
             if (size := _expansion_size(program, method_id, budgets[is_direct])) <= budgets[is_direct]:
                 budgets[is_direct] -= size
                 pending += _upward(program, trail, method_id)
@@ -111,7 +124,9 @@ def _expansion_size(program: Program, method_id: MethodId, budget: int) -> int:
 
 
 def _repetition(trail: _Trail) -> Repetition:
-    return Repetition(trail.sites[::-1], trail.is_every_frame, trail.spawn, trail.is_collected, trail.is_in_loop)
+    return Repetition(
+        trail.sites[::-1], trail.is_every_frame, trail.spawn, trail.is_collected, trail.is_in_loop, bool(trail.gate)
+    )
 
 
 def _upward(program: Program, trail: _Trail, method_id: MethodId) -> Iterator[_Trail]:
@@ -136,6 +151,9 @@ def _extended(program: Program, trail: _Trail, site: CallSite) -> _Trail | None:
         return None
     is_creation = isinstance(site.call, New) and bool(trail.sites)
     spawn = site if is_creation and not trail.is_collected else trail.spawn
+    is_collected = spawn is not None and around.is_collected and _hands_on(program, trail, site)
+    if not trail.sites and (spawn := entity_given(program, site)):
+        is_collected = bool((entity := surroundings_of(program, spawn)) and entity.is_collected)
     return _Trail(
         (*trail.sites, site),
         gate,
@@ -144,8 +162,10 @@ def _extended(program: Program, trail: _Trail, site: CallSite) -> _Trail | None:
         own,
         spawn,
         trail.is_spawn_conditional or (spawn is not None and around.is_conditional),
-        trail.is_collected or (spawn is not None and around.is_collected and _hands_on(program, trail, site)),
+        trail.is_collected or is_collected,
         trail.is_in_loop or around.is_in_loop,
+        around.is_in_game_loop,
+        not around.is_temporary if is_creation else trail.is_spawn_kept,
     )
 
 
@@ -159,7 +179,7 @@ def _gate(program: Program, trail: _Trail, site: CallSite, around: Surroundings,
         if each.at > site.call.end and each.slot is not Mark.MEMBERSHIP
     ]
     return (
-        gate | verdict(program, AllOf(trail.unanswered), afterwards, in_constructor=bool(trail.spawn))
+        gate | verdict(program, AllOf(trail.unanswered), afterwards, in_constructor=trail.is_in_constructor)
         if afterwards
         else gate
     )

@@ -13,7 +13,7 @@ from energy_ls.program.call_graph import calls_by_name
 from energy_ls.program.constants import Value, constant_value, only_value
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import ancestor_names
-from energy_ls.symbols.knowledge import Resource
+from energy_ls.symbols.knowledge import Resource, library_facts
 from energy_ls.symbols.members import declared_methods
 
 _FILE_TYPES = ("FileHandle", "String")
@@ -28,8 +28,11 @@ class Construction(NamedTuple):
 
 @query
 def methods_building_resources(program: Program) -> tuple[MethodId, ...]:
+    common = library_facts("resources")["common-names"]
     words = {
-        simple_name(each.type) if each.method == CONSTRUCTOR else each.method for each in program.knowledge.resources
+        simple_name(each.type) if each.method == CONSTRUCTOR else each.method
+        for each in program.knowledge.resources
+        if each.method not in common or program.index.mentions[simple_name(each.type)]
     }
     candidates = {body.method.id for word in sorted(words) for body in program.bodies_mentioning(word)}
     # A subclass builds the resource through `super(...)`, which does not name it.

@@ -82,7 +82,7 @@ def home_made_screen_bases(program: Program) -> Mapping[TypeId, frozenset[str]]:
             elif _is_current_one(program, method_id, call.receiver) and not _is_switch_over(program, method_id, call):
                 on_current.add((base, call.name))
                 # A strategy is also current and also called each frame, but it does not draw.
-                if _is_drawing(call) or is_frame_callback(program, method_id):
+                if is_drawing(call) or is_frame_callback(program, method_id):
                     drawn.add((base, call.name))
     roles = drawn - on_each
     return {base: frozenset(name for owner, name in on_current if owner == base) for base, _ in sorted(roles)}
@@ -138,10 +138,10 @@ def _is_switch_over(program: Program, method_id: MethodId, call: Call) -> bool:
     branches = [child for parent, child in flow.ancestors(call) if isinstance(parent, If)]
     return any(
         not flow.is_conditional(write) or any(contains(branch, write) for branch in branches[-1:]) for write in writes
-    ) and not _is_drawing(call)
+    ) and not is_drawing(call)
 
 
-def _is_drawing(call: Call) -> bool:
+def is_drawing(call: Call) -> bool:
     takes_batch = any(str(each.type).endswith(("Batch", "Canvas")) for each in call.arguments)
     return takes_batch or call.name.lower().removeprefix("on").startswith(_DRAWING_VERBS)
 

@@ -1,18 +1,22 @@
 """What stands around one call in its method, as far as it bears on how often the call runs."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
 from energy_ls.flow.conditions import HasElements, Holds, conditions_at
 from energy_ls.flow.method_flow import MethodFlow
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Assign, Call, Convert, Element, Expression, FieldAccess, Lambda, Local, Node
+from energy_ls.ir.expressions import Assign, Call, Convert, Element, Expression, FieldAccess, Lambda, Local, New, Node
 from energy_ls.ir.statements import Catch, Declare, ForEach, If, Loop
+from energy_ls.ir.types import is_in_project
 from energy_ls.program.call_graph import CallSite, calls_by_name, targets
+from energy_ls.program.game_loops import is_game_loop
 from energy_ls.program.guards.effects import Write, writes_through
 from energy_ls.program.guards.formulas import Formula
 from energy_ls.program.guards.questions import formula_at
 from energy_ls.program.program import Program
+from energy_ls.program.screens import is_drawing
 
 
 class Surroundings(NamedTuple):
@@ -22,6 +26,9 @@ class Surroundings(NamedTuple):
     is_in_loop: bool
     is_collected: bool
     """The call's value goes into a collection, an array or a stage."""
+    is_in_game_loop: bool
+    is_temporary: bool
+    """The call's value is drawn at once, and nothing keeps it."""
 
 
 def surroundings_of(program: Program, site: CallSite) -> Surroundings | None:
@@ -48,13 +55,36 @@ def _surroundings(program: Program, method_id: MethodId, name: str, ordinal: int
     )
     if flow.body.broken and (is_conditional or not flow.body.is_intact_before(call.end)):
         return None
+    loops = [each for each in enclosing if isinstance(each, Loop | ForEach | Lambda)]
+    inner_loops = [each for each in loops if not is_game_loop(program, each)]
     return Surroundings(
         formula_at(program, method_id, call),
         tuple(writes_through(program, method_id, call)),
         is_conditional,
-        any(isinstance(each, Loop | ForEach | Lambda) for each in enclosing),
+        bool(inner_loops),
         _is_collected(program, flow, call),
+        len(inner_loops) < len(loops),
+        _is_temporary(flow, call),
     )
+
+
+def entity_given(program: Program, site: CallSite) -> CallSite | None:
+    """The creation that a call is an argument of, as in `new Bullet(new Sprite(new Texture(...)))`."""
+    for parent, _ in program.flow(site.caller).ancestors(site.call):
+        if not isinstance(parent, New | Convert):
+            break
+        if isinstance(parent, New) and is_in_project(parent.type.name):
+            return CallSite(site.caller, parent)
+    return None
+
+
+def _is_temporary(flow: MethodFlow, value: Call) -> bool:
+    if not isinstance(value, New):
+        return False
+    holder = flow.parents[value]
+    uses: Sequence[Expression] = flow.uses(holder) if isinstance(holder, Declare) else [value]
+    calls = [call for each in uses if isinstance(call := flow.parents[each], Call) and call.receiver is each]
+    return len(calls) == len(uses) and any(map(is_drawing, calls))
 
 
 def _runs_at_once(program: Program, flow: MethodFlow, function: Lambda) -> bool:

@@ -4,7 +4,7 @@ from energy_ls.core.queries import query
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
 from energy_ls.ir.expressions import New
 from energy_ls.program.call_graph import CallSite, callers
-from energy_ls.program.callbacks import is_frame_callback, is_input_callback
+from energy_ls.program.callbacks import is_event_callback, is_frame_callback
 from energy_ls.program.program import Program
 from energy_ls.program.screens import ScreenKind, role_method_names, screen_kind
 from energy_ls.symbols.hierarchy import is_subtype
@@ -22,7 +22,7 @@ def ways_in(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
 def is_dead_end(program: Program, method_id: MethodId) -> bool:
     """A screen's set-up is long and leads nowhere, so its guards are not worth judging."""
     method = program.method(method_id)
-    if method is None or is_frame_callback(program, method_id) or is_input_callback(program, method_id):
+    if method is None or is_frame_callback(program, method_id) or is_event_callback(program, method_id):
         return False
     return screen_kind(program, method.owner) is not None and not ways_in(program, method_id)
 

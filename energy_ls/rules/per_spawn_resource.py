@@ -2,7 +2,7 @@ from collections.abc import Iterator
 
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.program.call_graph import callers
-from energy_ls.program.callbacks import is_set_up
+from energy_ls.program.callbacks import is_set_up, is_start_callback
 from energy_ls.program.program import Program
 from energy_ls.program.repeated_loads import RepeatedLoad, repeated_loads
 from energy_ls.program.resources import loads_file
@@ -79,13 +79,17 @@ def _is_same_each_time(load: RepeatedLoad) -> bool:
         and construction.call.receiver is None
         and not construction.resource.captures_screen
     )
-    return load.file is not None or (load.repetition.is_collected and (is_plain or loads_file(construction)))
+    if load.file is not None or (is_plain and not load.repetition.is_gated):
+        return True
+    return load.repetition.is_collected and (is_plain or loads_file(construction))
 
 
 def _is_restart(program: Program, load: RepeatedLoad) -> bool:
     """Running the game's set-up again, for a new round or other settings, is a change of scene and not a spawn."""
     chain = load.repetition.chain
     methods = [site.caller for site in chain[1 : chain.index(load.site) + 1]]
+    if any(is_start_callback(program, each) for each in methods):
+        return True
     return not load.repetition.is_collected and any(
         is_set_up(program, site.caller) and site not in chain for each in methods for site in callers(program, each)
     )

@@ -4,11 +4,13 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.flow.conditions import may_jump_out, may_return
+from energy_ls.core.spans import contains
+from energy_ls.flow.conditions import Holds, conditions_at, may_jump_out, may_return
+from energy_ls.flow.method_flow import MethodFlow
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Binary, Call, Conditional, Expression, Local, New, Node, Unary, Variable
 from energy_ls.ir.statements import Block, Case, ForEach, If, Jump, Loop, Switch, Try
-from energy_ls.ir.types import NULL, VOID
+from energy_ls.ir.types import NULL, VOID, is_in_project
 from energy_ls.program.call_graph import targets
 from energy_ls.program.guards.state import (
     MAX_CALL_DEPTH,
@@ -24,6 +26,8 @@ from energy_ls.program.guards.state import (
 )
 from energy_ls.program.program import Program
 from energy_ls.program.screens import ScreenKind, screen_kind
+
+_REMOVING_VERBS = ("remove", "destroy", "despawn")
 
 
 class Write(NamedTuple):
@@ -57,7 +61,9 @@ def writes_through(program: Program, method_id: MethodId, node: Node) -> list[Wr
         elif isinstance(parent, Expression):
             found += (write for other in parent.children() if other is not child for write in finder.certain(other))
             found += finder.own(parent)
-    return sorted(found, key=lambda write: write.at)
+    end = _end_of_guarded_code(program.flow(method_id), node)
+    related = (each for each in found if each.slot is not Mark.MEMBERSHIP or each.at <= end)
+    return sorted(related, key=lambda write: write.at)
 
 
 def write_of(program: Program, method_id: MethodId, assignment: Assign) -> Write | None:
@@ -76,6 +82,13 @@ def write_of(program: Program, method_id: MethodId, assignment: Assign) -> Write
     # Following calls for every assignment would lower half the program; the library calls in plain sight do.
     reading = reading_of(program, method_id, value, 0) if token is None and value.type.is_primitive else Reading()
     return Write(assignment.end, slot, how, token, reading.is_gradual and how != "=", reading.is_occasional)
+
+
+def _end_of_guarded_code(flow: MethodFlow, node: Node) -> int:
+    """A removal past this point happens whatever the guards say, so it tells nothing about them."""
+    guards = [parent for parent, _ in flow.ancestors(node) if isinstance(parent, If | Switch | Loop | ForEach)]
+    tests = (each.expression for each in conditions_at(flow, node) if isinstance(each, Holds))
+    return guards[-1].end if guards and all(contains(guards[-1], each) for each in tests) else flow.body.root.end
 
 
 @query
@@ -135,16 +148,20 @@ class _Finder:
             return [Write(call.end, Mark.SCREEN, "=")]
         if isinstance(call, New):
             return [Write(call.end, Mark.SCREEN, "=")] if screen_kind(program, call.type.name) else []
-        if called := targets(program, call):
+        # Behind a library's type there may as well be a library's object.
+        if is_in_project(call.owner.name) and (called := targets(program, call)):
             followed = called if self._depth and len(called) <= MAX_TARGETS else ()
             each_target = [list(_method_writes(program, target, self._depth - 1)) for target in followed]
-            return [each._replace(at=call.end) for each in _shared(each_target)]
+            # A game that puts off removals to the end of the frame shows them only in a method's name.
+            is_removal = bool(call.arguments) and call.name.startswith(_REMOVING_VERBS)
+            removals = [Write(call.end, Mark.MEMBERSHIP, call.name)] if is_removal else []
+            return [*(each._replace(at=call.end) for each in _shared(each_target)), *removals]
         roles = program.knowledge.collections
         is_removal = call.name in roles["removing"]
         is_change = (
             is_removal
             or call.type == VOID
-            or call.name.startswith("set")
+            or call.name.startswith(("set", "put"))
             or call.name in roles["adding"] | roles["storing"]
         )
         slot = slot_of(program, self._method_id, call.receiver) if is_change else None

@@ -29,7 +29,7 @@ class AnyOf(NamedTuple):
 
 
 class Compares(NamedTuple):
-    """`slot <operator> value`, with the slot read at `at`."""
+    """`slot <operator> value`, with the slot read at `at` from the objects that `holders` hold."""
 
     at: int
     slot: Slot
@@ -37,6 +37,9 @@ class Compares(NamedTuple):
     value: Token
     method: MethodId
     is_own_field: bool
+    holders: frozenset[Slot] = frozenset()
+    is_of_element: bool = False
+    """The object is the current one of a loop."""
 
 
 class Depends(NamedTuple):
@@ -44,7 +47,8 @@ class Depends(NamedTuple):
 
     at: int
     reading: Reading
-    operator: str = ""
+    operator: str
+    method: MethodId
 
 
 class Argument(NamedTuple):

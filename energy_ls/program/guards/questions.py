@@ -17,13 +17,22 @@ from energy_ls.ir.expressions import (
     Variable,
     unconverted,
 )
-from energy_ls.ir.statements import Declare, Jump, JumpKind
+from energy_ls.ir.statements import Declare, ForEach, Jump, JumpKind, Loop
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import BOOLEAN, is_in_project
 from energy_ls.program.call_graph import returned_expression, targets
 from energy_ls.program.guards.effects import writes_through
 from energy_ls.program.guards.formulas import AllOf, AnyOf, Argument, Compares, Depends, Formula, Gate
-from energy_ls.program.guards.state import MAX_CALL_DEPTH, MAX_TARGETS, Slot, Token, reading_of, slot_of, token_of
+from energy_ls.program.guards.state import (
+    MAX_CALL_DEPTH,
+    MAX_TARGETS,
+    Reading,
+    Slot,
+    Token,
+    reading_of,
+    slot_of,
+    token_of,
+)
 from energy_ls.program.guards.verdicts import compare_tokens, verdict
 from energy_ls.program.program import Program
 
@@ -60,13 +69,21 @@ def _result_formula(program: Program, method_id: MethodId, operator: str, value:
     return AnyOf(tuple(options)) if options else Gate.SETTLED
 
 
-def _seen_from_caller(formula: Formula, at: int) -> Formula:
+def _seen_from_caller(formula: Formula, at: int, holders: frozenset[Slot]) -> Formula:
     match formula:
         case AllOf(parts) | AnyOf(parts):
-            return type(formula)(tuple(_seen_from_caller(each, at) for each in parts))
-        case Compares() | Depends():
-            return formula._replace(at=at)
+            return type(formula)(tuple(_seen_from_caller(each, at, holders) for each in parts))
+        case Compares():
+            return formula._replace(at=at, holders=formula.holders | holders)
+        case Depends():
+            return formula._replace(at=at, reading=formula.reading | Reading(holders))
     return formula if isinstance(formula, Gate) else Gate.OPEN
+
+
+def _holders(receiver: Expression | None) -> frozenset[Slot]:
+    """The fields on the way to an object. Once one of them is replaced, a test asks another object."""
+    fields = find_all(receiver, FieldAccess) if receiver else ()
+    return frozenset(each.field.key for each in fields if not each.type.is_primitive)
 
 
 class _Reader:
@@ -94,15 +111,16 @@ class _Reader:
             case Local():
                 return self._local(expression, operator, value)
             case FieldAccess() | Element() if slot := self._plain_slot(expression):
-                is_own = isinstance(expression, FieldAccess) and isinstance(expression.receiver, This)
-                return Compares(expression.start, slot, operator, value, self._method_id, is_own)
+                receiver = expression.receiver if isinstance(expression, FieldAccess) else None
+                test = Compares(expression.start, slot, operator, value, self._method_id, isinstance(receiver, This))
+                return test._replace(holders=_holders(receiver), is_of_element=self._is_element(receiver))
             case Call() if self._depth and 0 < len(called := targets(self._program, expression)) <= MAX_TARGETS:
                 is_worth_reading = expression.type == BOOLEAN or not expression.type.is_primitive
                 if is_worth_reading or returned_expression(self._program, expression):
                     results = (
                         _result_formula(self._program, each, operator, value, self._depth - 1) for each in called
                     )
-                    return _seen_from_caller(AnyOf(tuple(results)), expression.start)
+                    return _seen_from_caller(AnyOf(tuple(results)), expression.start, _holders(expression.receiver))
         return self._depends(expression, operator)
 
     def _condition(self, condition: Condition) -> Formula:
@@ -138,7 +156,7 @@ class _Reader:
         if (value := token_of(self._program, self._method_id, left)) is not None:
             return self.comparison(right, _MIRRORED[operator], value)
         reading = reading_of(self._program, self._method_id, left) | reading_of(self._program, self._method_id, right)
-        return Depends(min(self._read_at(left), self._read_at(right)), reading, operator)
+        return Depends(min(self._read_at(left), self._read_at(right)), reading, operator, self._method_id)
 
     def _local(self, local: Local, operator: str, value: Token) -> Formula:
         self._locals_followed += 1
@@ -159,7 +177,14 @@ class _Reader:
         return AnyOf(tuple(options))
 
     def _depends(self, expression: Expression, operator: str) -> Formula:
-        return Depends(self._read_at(expression), reading_of(self._program, self._method_id, expression), operator)
+        reading = reading_of(self._program, self._method_id, expression)
+        return Depends(self._read_at(expression), reading, operator, self._method_id)
+
+    def _is_element(self, receiver: Expression | None) -> bool:
+        return isinstance(receiver, Local) and any(
+            isinstance(loop, Loop | ForEach) and loop.start <= receiver.variable.start
+            for loop, _ in self._flow.ancestors(receiver)
+        )
 
     def _read_at(self, expression: Expression) -> int:
         """A local may hold what was read earlier, before a write that the test itself comes after."""

@@ -6,15 +6,18 @@ from energy_ls.core.queries import query
 from energy_ls.flow.conditions import Holds, conditions_at
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, FieldAccess, Node
+from energy_ls.ir.statements import Evaluate
 from energy_ls.ir.traversal import find_all
 from energy_ls.program.callbacks import is_input_callback
 from energy_ls.program.constants import COMPARISONS
 from energy_ls.program.fields import FieldKey, is_initialisation, writes_of
 from energy_ls.program.guards.effects import Write, write_of
 from energy_ls.program.guards.formulas import AllOf, AnyOf, Compares, Depends, Formula, Gate
-from energy_ls.program.guards.state import Mark, Slot, Token, reading_of
+from energy_ls.program.guards.state import Mark, Reading, Slot, Token, reading_of
 from energy_ls.program.program import Program
+from energy_ls.symbols.knowledge import library_facts
 
+_MANY_FRAMES = 10
 _RISING = {">": "+", ">=": "+", "<": "-", "<=": "-"}
 """The update that moves a number towards making a comparison true."""
 
@@ -64,21 +67,28 @@ def _comparison_verdict(program: Program, test: Compares, writes: Sequence[Write
     if not later or (later[-1].how == "=" and compare_tokens(later[-1].value, test.operator, test.value)):
         return _uncleared_verdict(program, test, writes)
     if test.operator in _RISING:
+        if all(each.how in "+-" and each.value == 1 for each in later) and _counts_frames(program, test):
+            return _uncleared_verdict(program, test, writes)
         return Gate.OCCASIONAL if _is_wound_up(program, test.slot) else Gate.REARMED
     arming = [(method_id, node) for method_id, node, write in _later_writes(program, test.slot) if _arms(write, test)]
     if test.value is Mark.NULL and test.operator == "==":
         return Gate.REARMED if test.is_own_field and any(_is_play(program, *each) for each in arming) else Gate.ONCE
+    if not isinstance(test.value, bool):
+        return Gate.SETTLED if arming else Gate.ONCE
     if not arming:
-        return Gate.ONCE
-    is_flag = isinstance(test.value, bool)
-    return Gate.REARMED if is_flag and any(_follows_event(program, *each) for each in arming) else Gate.SETTLED
+        return Gate.REARMED if test.is_of_element else Gate.ONCE
+    if _is_shut_by_input(program, test) and any(_is_play(program, *each) for each in arming):
+        return Gate.OCCASIONAL
+    return Gate.REARMED if any(_follows_event(program, *each) for each in arming) else Gate.SETTLED
 
 
 def _uncleared_verdict(program: Program, test: Compares, writes: Sequence[Write]) -> Gate:
     if any(each.slot is Mark.MEMBERSHIP and each.at > test.at for each in writes) and test.value is not Mark.NULL:
         return Gate.OCCASIONAL
-    if test.operator in _RISING and _is_partly_reset(program, test):
+    if test.operator in _RISING and _is_partly_reset(program, test, test.slot):
         return Gate.OCCASIONAL
+    if any(each.slot in test.holders and each.how == "=" and each.at > test.at for each in writes):
+        return Gate.SETTLED
     if test.value is True:
         given = [write for _, _, write in _later_writes(program, test.slot) if write.value is not False]
         if given and all(write.is_occasional for write in given):
@@ -89,7 +99,7 @@ def _uncleared_verdict(program: Program, test: Compares, writes: Sequence[Write]
 def _dependency_verdict(program: Program, test: Depends, writes: Sequence[Write]) -> Gate:
     reading, roles = test.reading, program.knowledge.collections
     later = [each for each in writes if each.at > test.at and not each.is_gradual]
-    changed = [each for each in later if each.slot in reading.slots]
+    changed = [each for each in later if each.slot in reading.slots and not _is_beside_the_point(each, reading)]
     if test.operator == "for":
         return Gate.SETTLED if any(each.how in roles["removing"] for each in changed) else Gate.OPEN
     if reading.is_occasional or any(each.is_occasional and each.slot in reading.slots for each in writes):
@@ -105,7 +115,27 @@ def _dependency_verdict(program: Program, test: Depends, writes: Sequence[Write]
     is_collision = bool(reading.library_calls & program.knowledge.collisions)
     if any(each.slot is Mark.MEMBERSHIP for each in later) or (is_collision and later):
         return Gate.OCCASIONAL
-    return Gate.SETTLED if changed or reading.is_unsure else Gate.OPEN
+    if test.operator in _RISING and any(_is_partly_reset(program, test, each) for each in reading.slots):
+        return Gate.OCCASIONAL
+    is_one_moment = reading.has_clock and test.operator == "=="
+    return Gate.SETTLED if changed or reading.is_unsure or is_one_moment else Gate.OPEN
+
+
+def _is_beside_the_point(write: Write, reading: Reading) -> bool:
+    """Giving a sprite another picture does not change where it is."""
+    getters = () if write.how.startswith("draw") else library_facts("frames")["appearance"].get(write.how)
+    return getters is not None and reading.library_calls.isdisjoint(getters)
+
+
+def _is_shut_by_input(program: Program, test: Compares) -> bool:
+    """`if (pressed && !jumping) jumping = true;` makes an event of a key that is held down."""
+    return any(
+        _reads_input(reading_of(program, method_id, held.expression, 1).library_calls)
+        for method_id, node, write in _later_writes(program, test.slot)
+        if method_id == test.method and not _arms(write, test) and node.start > test.at
+        for held in conditions_at(program.flow(method_id), node)
+        if isinstance(held, Holds) and held.expected
+    )
 
 
 def _arms(write: Write, test: Compares) -> bool:
@@ -114,19 +144,31 @@ def _arms(write: Write, test: Compares) -> bool:
     return write.how != "=" or compare_tokens(write.value, test.operator, test.value) is not False
 
 
-def _is_partly_reset(program: Program, test: Compares) -> bool:
+def _is_partly_reset(program: Program, test: Compares | Depends, slot: Slot) -> bool:
     """A cooldown that starts again only if the spawn succeeds is still a cooldown."""
-    if not isinstance(test.slot, tuple):
+    if not isinstance(slot, tuple):
         return False
     flow = program.flow(test.method)
     resets = (
         node
         for node in find_all(flow.body.root, Assign)
-        if node.operator is None and isinstance(node.target, FieldAccess) and node.target.field.key == test.slot
+        if node.operator is None and isinstance(node.target, FieldAccess) and node.target.field.key == slot
     )
     guards = (each for node in resets for each in conditions_at(flow, node) if isinstance(each, Holds))
     is_guarded = any(each.expression.start <= test.at < each.expression.end for each in guards)
-    return is_guarded and _is_wound_up(program, test.slot)
+    return is_guarded and _is_wound_up(program, slot)
+
+
+def _counts_frames(program: Program, test: Compares) -> bool:
+    """`if (flash > 0) flash--;` holds for many frames. A counter that also picks what to load is work in progress."""
+    ends = (test.value, *(write.value for _, _, write in _later_writes(program, test.slot) if write.how == "="))
+    flow = program.flow(test.method)
+    reads = (each for each in find_all(flow.body.root, FieldAccess) if each.field.key == test.slot)
+    return any(isinstance(each, int | float) and each >= _MANY_FRAMES for each in ends) and all(
+        each.start == test.at
+        or (isinstance(parent := flow.parents[each], Assign) and isinstance(flow.parents[parent], Evaluate))
+        for each in reads
+    )
 
 
 def _is_reset(program: Program, slot: Slot) -> bool:

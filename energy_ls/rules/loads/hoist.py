@@ -1,5 +1,6 @@
 """Writes the edits that build a per-frame resource once."""
 
+import re
 from collections.abc import Iterable
 
 from energy_ls.core.edits import Fix
@@ -17,6 +18,8 @@ from energy_ls.rules.loads.owner import Where, runs_to_its_end
 from energy_ls.rules.loads.plan import Plan, plan_hoist
 from energy_ls.rules.loads.refusal import NotHoistableError
 from energy_ls.symbols.members import find_methods
+
+_COMMENT = re.compile(rb"//[^\n]*|/\*.*?\*/", re.DOTALL)
 
 
 def hoist_fix(program: Program, load: RepeatedLoad) -> tuple[Fix | None, tuple[str, ...]]:
@@ -66,8 +69,15 @@ class _Writer:
             self.editor.remove_statement(self._at(self._with_its_null_test(release)))
         if self._resource.release != "dispose" or not self._is_disposable():
             return ()
-        own, inherited, lines = owner.own_method("dispose"), owner.inherited_dispose(), self._disposing()
-        if plan.kept_in and plan.uses.is_released_by_owner:
+        own, inherited, lines = owner.own_method("dispose"), owner.inherited_dispose(), self._disposing(self._name)
+        if plan.kept_in and plan.uses.owner_releases:
+            # The next use must find the field empty, and not a disposed resource in it.
+            for caller, call in plan.uses.owner_releases if owner.is_used_after_disposal() else ():
+                statement = self._program.locate(caller, self._program.flow(caller).statement_of(call))
+                self.editor.replace_statement(
+                    statement,
+                    self._disposing(self.editor.code_of(self._program.locate(caller, call.receiver or call))[0]),
+                )
             return ()
         if own:
             is_last = runs_to_its_end(own) and not _calls_inherited(own)
@@ -116,11 +126,11 @@ class _Writer:
                 if use.start < use.end and not any(contains(each, use) for each in gone):
                     editor.replace(self._at(use), self._name)
 
-    def _disposing(self) -> list[bytes]:
-        call = b"%s%s.dispose();" % (self._name, b".getTexture()" * self._plan.is_wrapped)
+    def _disposing(self, name: bytes) -> list[bytes]:
+        call = b"%s%s.dispose();" % (name, b".getTexture()" * self._plan.is_wrapped)
         if not self._is_lazy:
             return [call]
-        return [b"if (%s != null) {" % self._name, *_indented([call, b"%s = null;" % self._name]), b"}"]
+        return [b"if (%s != null) {" % name, *_indented([call, b"%s = null;" % name]), b"}"]
 
     def _with_its_null_test(self, release: Statement) -> Statement:
         """`if (old != null) old.dispose();` goes as a whole."""
@@ -149,8 +159,8 @@ class _Writer:
     def _type(self) -> bytes:
         built = self._plan.built
         if isinstance(built, New):
-            written = self._program.text_of(self._plan.method, built).removeprefix("new").partition("(")[0]
-            return written.strip().removesuffix("<>").encode()
+            written = _COMMENT.sub(b" ", b"\n".join(self.editor.code_of(self._at(built))))
+            return b"".join(written.removeprefix(b"new").partition(b"(")[0].split()).removesuffix(b"<>")
         return spell_type(self._program, self.editor, self._plan.owner.declared.id, built.type.name)
 
     def _at(self, node: Spanned) -> Spanned:

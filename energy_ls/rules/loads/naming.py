@@ -35,7 +35,7 @@ def field_name(program: Program, plan: Plan, file: str | None, held: Type) -> st
 
 
 def _stem_words(file: str) -> list[str]:
-    stem = file.rpartition(".")[2] if file.startswith("R.") else splitext(basename(file.replace("\\", "/")))[0]
+    stem = file.rpartition(".")[2] if "R" in file.split(".")[-3:-2] else splitext(basename(file.replace("\\", "/")))[0]
     words: list[str] = _WORD.findall(unicodedata.normalize("NFKD", stem).encode("ascii", "ignore").decode())
     while words and words[0].isdigit():
         words.pop(0)

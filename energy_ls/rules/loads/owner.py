@@ -6,10 +6,10 @@ from typing import NamedTuple
 from energy_ls.flow.conditions import completes, may_return
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId, TypeDeclaration, TypeKind
 from energy_ls.ir.expressions import Assign, Dispatch, FieldAccess, Lambda, New
-from energy_ls.ir.statements import Body
+from energy_ls.ir.statements import Block, Body, Evaluate
 from energy_ls.ir.types import TypeId
 from energy_ls.program.call_graph import CallSite, callers, calls_by_name, calls_named
-from energy_ls.program.callbacks import is_frame_callback, is_input_callback, is_set_up
+from energy_ls.program.callbacks import is_event_callback, is_frame_callback, is_set_up
 from energy_ls.program.program import Program
 from energy_ls.program.repetition import repetition_of
 from energy_ls.program.resources import constructions_in
@@ -20,12 +20,14 @@ from energy_ls.symbols.hierarchy import ancestor_names, direct_subtypes, is_subt
 from energy_ls.symbols.members import declared_methods, find_methods
 
 _MAX_CALLERS_FOLLOWED = 5
+_MAX_CALLS_TO_DISPOSAL = 2
 
 
 class Where(Enum):
     CREATE = "in create()"
     FIELD = "in a field initialiser"
     CONSTRUCTOR = "in the constructor"
+    ALREADY = "where it is first built"
     FIRST_USE = "at its first use"
 
 
@@ -57,6 +59,13 @@ class Owner:
             raise NotHoistableError(
                 f"each {declared.name} is short-lived: share one among them, or get it from an AssetManager"
             )
+        if any(
+            is_subtype(program.symbols, site.call.owner.name, declared.id)
+            and (repetition := repetition_of(program, [site]))
+            and repetition.is_every_frame
+            for site in self._dispose_calls()
+        ):
+            raise NotHoistableError(f"{declared.name} is disposed on every frame: dispose it once, and build this once")
 
     @property
     def is_kept_statically(self) -> bool:
@@ -75,13 +84,13 @@ class Owner:
 
     def early_placement(self, *, needs_statements: bool) -> Placement | None:
         """A place that provably runs once, with a GL context, before the method does."""
-        if self._is_used_after_disposal():
+        if self.is_used_after_disposal():
             return None
         if screen_kind(self._program, self.declared.id) is ScreenKind.APPLICATION:
             create = self.own_method("create")
             is_reliable = create and not self._is_overridden("create") and not callers(self._program, create.method.id)
             return Placement(Where.CREATE, create.method.id) if create and is_reliable else None
-        if self._is_called_in_set_up(self._method.id, _MAX_CALLERS_FOLLOWED) or not self._is_constructed_with_context():
+        if self.is_called_in_set_up(self._method.id) or not self._is_constructed_with_context():
             return None
         if not needs_statements:
             return Placement(Where.FIELD)
@@ -89,6 +98,17 @@ class Owner:
             case [Body() as only] if not only.method.is_implicit and runs_to_its_end(only):
                 return Placement(Where.CONSTRUCTOR, only.method.id)
         return None
+
+    def always_runs_first(self, method: Method) -> bool:
+        """Whether a method is the class's only constructor, an initialiser, or the application's `create`."""
+        if method.owner != self.declared.id or self.is_used_after_disposal():
+            return False
+        if method.name == CONSTRUCTOR:
+            return len(self.declared.methods[CONSTRUCTOR]) == 1
+        is_application = screen_kind(self._program, self.declared.id) is ScreenKind.APPLICATION
+        return method.name == INITIALISER or (
+            is_application and method.name == "create" and not self._is_overridden("create")
+        )
 
     def own_method(self, name: str) -> Body | None:
         own = (each for each in self.declared.methods.get(name, ()) if not each.parameters and not each.is_static)
@@ -112,6 +132,32 @@ class Owner:
             return True
         return bool(self._dispose_calls())
 
+    def may_be_disposed_between(self, start: int, end: int) -> bool:
+        """Whether the method can dispose its own object in this stretch, and then go on to its end."""
+        program, flow = self._program, self._program.flow(self._method.id)
+        disposing = [each for each in self._dispose_calls() if not program.name_of(each.caller).endswith(".dispose")]
+        if any(program.name_of(each.caller).endswith(".hide") for each in disposing):
+            disposing += calls_named(program, "setScreen")
+        for _ in range(_MAX_CALLS_TO_DISPOSAL):
+            outside = {each.caller for each in disposing} - {self._method.id}
+            disposing += [site for each in sorted(outside) for site in callers(program, each)]
+        return any(
+            start <= call.start < end
+            and all(completes(each) for each, _ in flow.ancestors(call) if isinstance(each, Block) and each.end <= end)
+            for caller, call in disposing
+            if caller == self._method.id
+        )
+
+    def releases_plainly(self, release: CallSite) -> bool:
+        """Whether a call is a statement `field.dispose();` of this very class."""
+        flow = self._program.flow(release.caller)
+        is_statement = isinstance(flow.parents[release.call], Evaluate)
+        return (
+            is_statement
+            and isinstance(release.call.receiver, FieldAccess)
+            and flow.body.method.owner == self.declared.id
+        )
+
     def _dispose_calls(self) -> list[CallSite]:
         return [
             site
@@ -121,7 +167,7 @@ class Owner:
             if not (site.call.dispatch is Dispatch.DIRECT and self._program.name_of(site.caller).endswith(".dispose"))
         ]
 
-    def _is_used_after_disposal(self) -> bool:
+    def is_used_after_disposal(self) -> bool:
         """A screen that is disposed when hidden may be shown again; only a first use builds the resource anew."""
         return any(not self._program.name_of(site.caller).endswith(".dispose") for site in self._dispose_calls())
 
@@ -158,13 +204,13 @@ class Owner:
             isinstance(each, Lambda) for each, _ in program.flow(site.caller).ancestors(site.call)
         ):
             return False
-        is_callback = is_frame_callback(program, method.id) or is_input_callback(program, method.id)
+        is_callback = is_frame_callback(program, method.id) or is_event_callback(program, method.id)
         if is_callback or (is_set_up(program, method.id) and method.name not in (CONSTRUCTOR, INITIALISER)):
             return "android.opengl.GLSurfaceView.Renderer" not in ancestor_names(program.symbols, method.owner)
         above = callers(program, method.id) if steps else ()
         return bool(above) and all(self._has_context(each, steps - 1) for each in above)
 
-    def _is_called_in_set_up(self, method_id: MethodId, steps: int) -> bool:
+    def is_called_in_set_up(self, method_id: MethodId, steps: int = _MAX_CALLERS_FOLLOWED) -> bool:
         """Whether the owner's own construction may reach the method, before a field initialiser has run."""
         for site in callers(self._program, method_id):
             caller = self._program.method(site.caller)
@@ -174,7 +220,7 @@ class Owner:
                 or not steps
                 or (
                     not is_frame_callback(self._program, site.caller)
-                    and self._is_called_in_set_up(site.caller, steps - 1)
+                    and self.is_called_in_set_up(site.caller, steps - 1)
                 )
             ):
                 return True

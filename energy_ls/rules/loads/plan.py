@@ -3,12 +3,15 @@
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from energy_ls.ir.declarations import MethodId
+from energy_ls.flow.conditions import Holds, conditions_at
+from energy_ls.flow.method_flow import MethodFlow
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
 from energy_ls.ir.expressions import Assign, Binary, Call, Conditional, FieldAccess, Lambda, Local, New, Node, This
 from energy_ls.ir.statements import Declare, Evaluate, ForEach, If, Jump, JumpKind, Loop, Statement, Try
 from energy_ls.ir.traversal import find_all, walk
-from energy_ls.ir.types import UNKNOWN, is_in_project
-from energy_ls.program.fields import writes_of
+from energy_ls.ir.types import NULL, UNKNOWN, VOID, is_in_project
+from energy_ls.program.callbacks import is_set_up
+from energy_ls.program.fields import FieldWrite, writes_of
 from energy_ls.program.program import Program
 from energy_ls.program.repeated_loads import RepeatedLoad
 from energy_ls.program.resources import find_asset, loads_file
@@ -45,6 +48,8 @@ def plan_hoist(program: Program, load: RepeatedLoad) -> Plan:
     flow = program.flow(method_id)
     if program.place_of(method_id)[0].syntax_errors:
         raise NotHoistableError("build it once and keep it; a fix is offered when the file has no syntax errors")
+    if _is_built_when_empty(flow, call):
+        raise NotHoistableError("its field is emptied again on every frame: leave it there")
     recipe = recipe_for(program, method_id, call)
     owner = Owner(program, flow.body.method)
     uses = uses_of_resource(program, method_id, call, load.construction.resource)
@@ -56,14 +61,27 @@ def plan_hoist(program: Program, load: RepeatedLoad) -> Plan:
         else None
     )
     kept_in = _field_to_keep(program, method_id, built)
-    if built.type == UNKNOWN or (isinstance(built, New) and built.type.name != built.owner.name):
+    if built.type in (UNKNOWN, VOID) or (isinstance(built, New) and built.type.name != built.owner.name):
         raise NotHoistableError("build it once and keep it in a field")
-    if uses.is_released_by_owner and not kept_in and not load.construction.resource.is_texture:
+    if isinstance(parent, Evaluate):
+        raise NotHoistableError("nothing uses it: remove the statement")
+    if uses.owner_releases and not kept_in and not load.construction.resource.is_texture:
         raise NotHoistableError("its field also holds others: build each once, and dispose each with its owner")
-    placement = _early_placement(program, load, owner, recipe, built, is_observed=bool(kept_in) and uses.is_compared)
+    if (
+        kept_in
+        and owner.is_used_after_disposal()
+        and not all(owner.releases_plainly(each) for each in uses.owner_releases)
+    ):
+        raise NotHoistableError(f"{owner.declared.name} may be used after dispose(): build it once each time it is")
+    is_observed = kept_in is not None and (uses.is_compared or len(writes_of(program, kept_in.field.key)) > 1)
+    if owner.may_be_disposed_between(built.end, uses.last_use):
+        raise NotHoistableError(f"{owner.declared.name} may be disposed before the last use: return after disposing")
+    placement = _early_placement(program, load, owner, recipe, built, is_observed=is_observed)
+    if kept_in and _is_built_already(program, method_id, kept_in, owner):
+        placement = Placement(Where.ALREADY)
     if placement is None and not _can_build_before(flow.ancestors(built), statement):
         raise NotHoistableError("build it once and keep it in a field")
-    caveat = _caveat(load, recipe, uses, owner)
+    caveat = _caveat(load, recipe, uses, owner) or _frame_buffer_caveat(flow, call)
     return Plan(
         method_id,
         built,
@@ -77,6 +95,19 @@ def plan_hoist(program: Program, load: RepeatedLoad) -> Plan:
         placement or Placement(Where.FIRST_USE),
         caveat,
     )
+
+
+def _is_built_when_empty(flow: MethodFlow, call: Call) -> bool:
+    """A second lazy field around one that does not hold would be reported and fixed again, without end."""
+    targets = (each.target for each, _ in flow.ancestors(call) if isinstance(each, Assign))
+    filled = {each.field.key for each in targets if isinstance(each, FieldAccess)}
+    for condition in conditions_at(flow, call):
+        match condition:
+            case Holds(Binary(operator="==", left=FieldAccess(field=tested), right=right), True) if (
+                right.type == NULL and tested.key in filled
+            ):
+                return True
+    return False
 
 
 def _with_wrapper(program: Program, method_id: MethodId, call: Call, uses: Uses) -> tuple[Call, Recipe] | None:
@@ -95,8 +126,30 @@ def _field_to_keep(program: Program, method_id: MethodId, built: Call) -> FieldA
     match assignment := flow.parents[built]:
         case Assign(target=FieldAccess(receiver=This()) as target) if isinstance(flow.parents[assignment], Evaluate):
             is_own = target.field.owner == flow.body.method.owner and target.type == built.type
-            return target if is_own and len(writes_of(program, target.field.key)) == 1 else None
+            others = [each for each in writes_of(program, target.field.key) if each.assignment is not assignment]
+            is_only = all(_is_same_set_up(program, each, program.text_of(method_id, built)) for each in others)
+            return target if is_own and is_only and not (others and find_all(built, Local)) else None
     return None
+
+
+def _is_same_set_up(program: Program, write: FieldWrite, built: str) -> bool:
+    """Whether a field is given, at the start, null or the very thing that each frame builds again."""
+    value, flow = write.assignment.value, program.flow(write.method)
+    if not is_set_up(program, write.method):
+        return False
+    if value.type == NULL:
+        return flow.body.method.name in (CONSTRUCTOR, INITIALISER)
+    return program.text_of(write.method, value) == built and not find_all(value, Local)
+
+
+def _is_built_already(program: Program, method_id: MethodId, kept_in: FieldAccess, owner: Owner) -> bool:
+    others = [each for each in writes_of(program, kept_in.field.key) if each.method != method_id]
+    return not owner.is_called_in_set_up(method_id) and any(
+        assignment.value.type != NULL
+        and not program.flow(each).is_conditional(assignment)
+        and owner.always_runs_first(program.flow(each).body.method)
+        for each, assignment in others
+    )
 
 
 def _early_placement(
@@ -160,6 +213,14 @@ def _caveat(load: RepeatedLoad, recipe: Recipe, uses: Uses, owner: Owner) -> str
         return "a texture that is not loaded from a file does not come back after a lost GL context"
     if recipe.reads_changing_file:
         return "the file could change while the game runs"
+    if uses.is_kept_elsewhere and owner.is_used_after_disposal():
+        return f"another object keeps it, and may go on using it after {owner.declared.name}.dispose()"
     if owner.is_kept_statically:
         return f"{owner.declared.name} is kept in a static field, which on Android can outlive the GL context"
     return ""
+
+
+def _frame_buffer_caveat(flow: MethodFlow, built: Call) -> str:
+    later = {each.name for each in find_all(flow.body.root, Call) if each.start > built.end}
+    is_stale = str(built.type) == "FrameBuffer" and later.isdisjoint(("glClear", "clear"))
+    return "a kept FrameBuffer still holds the last frame, so clear it after begin()" if is_stale else ""

@@ -20,6 +20,7 @@ from energy_ls.ir.expressions import (
     Variable,
 )
 from energy_ls.ir.statements import Block, Declare, Evaluate, Statement
+from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import Type, is_in_project, qualified_name
 from energy_ls.program.call_graph import returned_expression, targets
 from energy_ls.program.constants import only_value
@@ -29,6 +30,7 @@ from energy_ls.rules.loads.refusal import NotHoistableError
 from energy_ls.symbols.knowledge import library_facts
 
 _IMMUTABLE = ("String", "FileHandle")
+_ANDROID_HANDLES = ("android.content.Context", "android.content.res.Resources")
 _ANDROID_CONTEXT = ("getResources", "getContext")
 _PURE_OWNERS = ("java.lang.String", "com.badlogic.gdx.files.FileHandle", "com.badlogic.gdx.graphics.Color")
 _MAX_FACTORY_DEPTH = 3
@@ -52,7 +54,19 @@ def recipe_for(program: Program, method_id: MethodId, built: Expression) -> Reci
     reader = _Reader(program, method_id, Recipe(), _MAX_FACTORY_DEPTH)
     reader.require(built)
     reader.sort_plain_locals(built)
+    reader.require_no_use_left_behind(built)
     return reader.recipe
+
+
+def is_captured(program: Program, method_id: MethodId, variable: Variable) -> bool:
+    """Whether an anonymous or local class uses a local. Its methods are bodies of their own."""
+    home = program.index.homes[method_id]
+    others = (body for each, body in program.bodies(home.unit).items() if each != method_id) if home else ()
+    return any(
+        local.variable.start == variable.start
+        for body in others
+        for local in find_all(body.root, Local, into_lambdas=True)
+    )
 
 
 class _Reader:
@@ -82,9 +96,18 @@ class _Reader:
 
     def sort_plain_locals(self, built: Expression) -> None:
         for declaration in sorted(self._plain, key=lambda each: -each.start):
-            leaving = [built, *self.recipe.moved]
-            stays = not all(any(contains(each, use) for each in leaving) for use in self._flow.uses(declaration))
-            (self.recipe.copied if stays else self.recipe.moved).append(declaration)
+            (self.recipe.copied if self._stays(declaration, built) else self.recipe.moved).append(declaration)
+
+    def require_no_use_left_behind(self, built: Expression) -> None:
+        for statement in self.recipe.moved:
+            if isinstance(statement, Declare) and self._stays(statement, built):
+                raise NotHoistableError(f"`{statement.variable.name}` has other uses: build both once, and keep them")
+
+    def _stays(self, declaration: Declare, built: Expression) -> bool:
+        leaving = [built, *self.recipe.moved]
+        return is_captured(self._program, self._method_id, declaration.variable) or not all(
+            any(contains(each, use) for each in leaving) for use in self._flow.uses(declaration)
+        )
 
     def _require_parts(self, expression: Expression) -> None:
         for part in expression.children():
@@ -96,11 +119,7 @@ class _Reader:
         if not is_in_project(declared.owner) and declared.is_static:
             return
         is_fixed = declared.is_final or only_value(self._program, declared) is not None
-        is_immutable = (
-            _is_immutable(access.type)
-            or "enum" in declared.modifiers
-            or str(access.type).endswith(("Context", "Resources"))
-        )
+        is_immutable = _is_immutable(access.type) or "enum" in declared.modifiers
         if not (is_fixed and is_immutable and (access.receiver is None or isinstance(access.receiver, This))):
             raise self._varies(access)
         self.recipe.needs_constructed_owner |= not declared.is_static and declared.initialiser is None
@@ -153,6 +172,9 @@ class _Reader:
         is_on_this = call.receiver is None or isinstance(call.receiver, This)
         if resource and resource.captures_screen:
             raise NotHoistableError("it captures the screen: draw into one FrameBuffer that you keep instead")
+        self.recipe.reads_changing_file |= call.name == "decodeFile" or (
+            isinstance(call, New) and str(call.type) == "FileHandle"
+        )
         if owner == "com.badlogic.gdx.Files":
             self.recipe.reads_changing_file |= call.name not in library_facts("resources")["read-only-files"]
         elif call.name in _ANDROID_CONTEXT and not targets(program, call):
@@ -174,4 +196,4 @@ class _Reader:
 
 
 def _is_immutable(value: Type) -> bool:
-    return value.is_primitive or str(value) in _IMMUTABLE
+    return value.is_primitive or str(value) in _IMMUTABLE or qualified_name(value.name) in _ANDROID_HANDLES

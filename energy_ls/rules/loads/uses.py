@@ -1,7 +1,6 @@
 """Follows a resource to all its uses, to see whether one object can stand in for a new one on each frame."""
 
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
@@ -10,18 +9,23 @@ from energy_ls.ir.expressions import (
     Call,
     Conditional,
     Convert,
+    Element,
     Expression,
     FieldAccess,
     Local,
     New,
     This,
+    Variable,
 )
 from energy_ls.ir.statements import Declare, Evaluate, Jump, JumpKind, Statement
-from energy_ls.ir.types import NULL, VOID, is_in_project
-from energy_ls.program.call_graph import callers, targets
+from energy_ls.ir.types import NULL, VOID, TypeId, is_in_project
+from energy_ls.program.call_graph import CallSite, callers, calls_named, targets
 from energy_ls.program.fields import uses_of, writes_of
 from energy_ls.program.program import Program
+from energy_ls.rules.loads.recipe import is_captured
 from energy_ls.rules.loads.refusal import NotHoistableError
+from energy_ls.rules.loads.state import Calls, is_always_ended, is_set_before_use
+from energy_ls.symbols.hierarchy import is_subtype
 from energy_ls.symbols.knowledge import Resource, library_facts
 
 _MAX_STEPS = 400
@@ -32,24 +36,24 @@ _ESCAPES = "it is handed to code that may keep or dispose it: build it once wher
 
 @dataclass(slots=True)
 class Uses:
-    """`releases` are the statements of its own method that dispose it."""
+    """`releases` dispose it in its own method; `owner_releases`, in the `dispose` of its class."""
 
     releases: list[Statement] = field(default_factory=list)
-    is_released_by_owner: bool = False
+    owner_releases: list[CallSite] = field(default_factory=list)
+    shares_variable: bool = False
+    """A variable that holds it may hold another resource at other times."""
+    is_kept_elsewhere: bool = False
+    last_use: int = 0
+    """Where its own method last names it, other than to dispose it."""
     is_compared: bool = False
     is_wrapper_changed: bool = False
     setters: set[str] = field(default_factory=set)
 
 
-class _Use(NamedTuple):
-    method: MethodId
-    call: Call
-
-
 def uses_of_resource(program: Program, method_id: MethodId, built: Call, resource: Resource) -> Uses:
     follower = _Follower(program, method_id, resource)
     follower.follow(method_id, built, is_wrapper=False)
-    follower.require_same_state_each_frame()
+    follower.require_same_state_each_frame(built)
     return follower.uses
 
 
@@ -60,9 +64,8 @@ class _Follower:
         self._home = method_id
         self._resource = resource
         self._seen: set[Expression] = set()
-        self._setting: list[_Use] = []
-        self._working: list[_Use] = []
-        self._shares_variable = False
+        self._setting: list[CallSite] = []
+        self._working: list[CallSite] = []
 
     def follow(self, method_id: MethodId, value: Expression, *, is_wrapper: bool) -> None:
         if value in self._seen:
@@ -72,17 +75,21 @@ class _Follower:
         if len(self._seen) > _MAX_STEPS or flow.body.broken:
             raise NotHoistableError(_ESCAPES)
         onward: list[tuple[MethodId, Expression]] = []
+        is_release = isinstance(user := flow.parents[value], Call) and user.name == self._resource.release
+        if method_id == self._home and not is_release:
+            self.uses.last_use = max(self.uses.last_use, value.start)
         match parent := flow.parents[value]:
             case Evaluate():
                 return
             case Binary():
                 self.uses.is_compared = True
             case Convert() | Conditional():
-                self._shares_variable |= isinstance(parent, Conditional)
+                self.uses.shares_variable |= isinstance(parent, Conditional)
                 onward = [(method_id, parent)]
             case Declare() | Assign(target=Local()):
                 uses = flow.uses(parent)
-                self._shares_variable |= any(len(flow.definitions(each)) > 1 for each in uses)
+                self._require_not_captured(method_id, parent)
+                self.uses.shares_variable |= any(len(flow.definitions(each)) > 1 for each in uses)
                 onward = [(method_id, each) for each in (*uses, *([parent] if isinstance(parent, Assign) else []))]
             case Assign(target=FieldAccess() as target) if value is parent.value:
                 onward = [(method_id, parent), *self._field_reads(target)]
@@ -92,34 +99,32 @@ class _Follower:
                 self._called_on(method_id, parent, is_wrapper=is_wrapper)
             case Call():
                 onward = self._passed_to(method_id, parent, parent.arguments.index(value))
+            case Element() if is_wrapper and not flow.is_overwritten(parent):
+                onward = [(method_id, parent)]
+            case FieldAccess() if is_wrapper and parent.type.is_primitive:
+                self.uses.is_wrapper_changed |= isinstance(flow.parents[parent], Assign)
             case _:
                 raise NotHoistableError(_ESCAPES)
         for each in onward:
             self.follow(*each, is_wrapper=is_wrapper)
 
-    def require_same_state_each_frame(self) -> None:
-        """A setter does no harm if, on every frame, one of its name comes before all the work."""
-        flow = self._program.flow(self._home)
-        work = [each.call for each in self._working if each.method == self._home]
+    def require_same_state_each_frame(self, built: Call) -> None:
         self.uses.setters = {each.call.name for each in self._setting}
-        for name in self.uses.setters:
-            own = (each.call for each in self._setting if each.method == self._home and each.call.name == name)
-            if not any(all(flow.dominates(first, each) for each in work if each.name != "begin") for first in own):
-                raise NotHoistableError(_CHANGED)
-        is_set_elsewhere = any(each.method != self._home for each in self._setting)
-        names = [each.call.name for each in self._working]
-        if (
-            is_set_elsewhere
-            or names.count("begin") > names.count("end")
-            or (self.uses.releases and self._shares_variable)
-        ):
-            raise NotHoistableError(_CHANGED if not self.uses.releases else _ESCAPES)
+        if self.uses.releases and self.uses.shares_variable:
+            raise NotHoistableError(
+                "one dispose() serves it and others: build each once, and dispose each with its owner"
+            )
+        if not is_set_before_use(self._program, self._home, built, Calls(self._setting, self._working)):
+            raise NotHoistableError(_CHANGED)
+        if not is_always_ended(self._program, self._working):
+            raise NotHoistableError("end() does not follow begin() on every path: see to that, then build it once")
 
     def _field_reads(self, target: FieldAccess) -> list[tuple[MethodId, Expression]]:
         if not isinstance(target.receiver, This) or not is_in_project(target.field.owner):
             raise NotHoistableError(_ESCAPES)
         program, key = self._program, target.field.key
-        self._shares_variable |= sum(each.assignment.value.type != NULL for each in writes_of(program, key)) > 1
+        self.uses.is_kept_elsewhere |= not self._is_owner(target.field.owner)
+        self.uses.shares_variable |= sum(each.assignment.value.type != NULL for each in writes_of(program, key)) > 1
         return [
             (method, access)
             for method, access in uses_of(program, key)
@@ -134,31 +139,32 @@ class _Follower:
             self.follow(method_id, call, is_wrapper=False)
         elif is_wrapper:
             self.uses.is_wrapper_changed |= not (name.startswith(_GETTERS) and call.type.is_primitive)
-            self._working += [_Use(method_id, call)] if name.startswith("draw") else []
+            self._working += [CallSite(method_id, call)] if name.startswith("draw") else []
         elif name.startswith("set") and not targets(self._program, call):
-            self._setting.append(_Use(method_id, call))
+            self._setting.append(CallSite(method_id, call))
         elif name.startswith(_GETTERS) or name in self._resource.used_by:
             is_part = not (call.type.is_primitive or call.type == VOID or name == "draw" or str(call.type) == "String")
             if is_part:
                 self.follow(method_id, call, is_wrapper=name.startswith("create"))
             else:
-                self._working.append(_Use(method_id, call))
+                self._working.append(CallSite(method_id, call))
         else:
             raise NotHoistableError(_CHANGED)
 
     def _released(self, method_id: MethodId, call: Call) -> None:
-        statement = self._program.flow(method_id).parents[call]
+        flow = self._program.flow(method_id)
+        statement, method = flow.parents[call], flow.body.method
         if method_id == self._home and isinstance(statement, Evaluate):
             self.uses.releases.append(statement)
-        elif self._program.name_of(method_id).endswith(".dispose"):
-            self.uses.is_released_by_owner = True
+        elif method.name == "dispose" and self._is_owner(method.owner):
+            self.uses.owner_releases.append(CallSite(method_id, call))
         else:
             raise NotHoistableError(
                 f"{self._program.name_of(method_id)} disposes it: build it once, and dispose it with its owner"
             )
 
     def _passed_to(self, method_id: MethodId, call: Call, position: int) -> list[tuple[MethodId, Expression]]:
-        self._working.append(_Use(method_id, call))
+        self._working.append(CallSite(method_id, call))
         if (
             isinstance(call, New)
             and not is_in_project(call.type.name)
@@ -167,10 +173,53 @@ class _Follower:
             self.follow(method_id, call, is_wrapper=True)
             return []
         called = targets(self._program, call)
-        if not called and call.name.startswith(("draw", "texImage")):
-            return []
+        if not called:
+            return self._passed_to_library(method_id, call)
         bodies = [self._program.body(each) for each in called]
-        if isinstance(call, New) or not bodies or not all(each and position < len(each.parameters) for each in bodies):
+        if isinstance(call, New) or not all(each and position < len(each.parameters) for each in bodies):
             raise NotHoistableError(_ESCAPES)
         flows = [self._program.flow(each) for each in called]
+        for flow in flows:
+            self._require_not_captured(flow.body.method.id, flow.body.parameters[position])
         return [(flow.body.method.id, use) for flow in flows for use in flow.uses(flow.body.parameters[position])]
+
+    def _passed_to_library(self, method_id: MethodId, call: Call) -> list[tuple[MethodId, Expression]]:
+        facts, is_known = library_facts("resources"), call.target is not None and not is_in_project(call.target.owner)
+        if is_known and call.name in facts["copying"]:
+            return [(method_id, call)]
+        if is_known and call.name in facts["wrapping"]:
+            self.follow(method_id, call, is_wrapper=True)
+        elif is_known and call.name in facts["holding"]:
+            self._follow_holder(call)
+        elif not (call.name.startswith(("draw", "texImage")) or (is_known and call.name in facts["reading"])):
+            raise NotHoistableError(_ESCAPES)
+        return []
+
+    def _follow_holder(self, call: Call) -> None:
+        """After `sprite.setTexture(it)`, any `getTexture()` that could be on that sprite may give it."""
+        program, holder = self._program, call.receiver
+        if not isinstance(holder.receiver if isinstance(holder, FieldAccess) else holder, This):
+            raise NotHoistableError(_ESCAPES)
+        self.uses.shares_variable = True
+        for caller, getter in calls_named(program, "getTexture"):
+            other = getter.receiver
+            is_other_field = (
+                isinstance(other, FieldAccess)
+                and isinstance(holder, FieldAccess)
+                and other.field.key != holder.field.key
+            )
+            is_related = is_subtype(program.symbols, call.owner.name, getter.owner.name) or is_subtype(
+                program.symbols, getter.owner.name, call.owner.name
+            )
+            if is_related and not is_other_field and not targets(program, getter):
+                self.follow(caller, getter, is_wrapper=False)
+
+    def _require_not_captured(self, method_id: MethodId, definition: Declare | Assign | Variable) -> None:
+        place = definition.target if isinstance(definition, Assign) else definition
+        variable = place.variable if isinstance(place, Local | Declare) else place
+        if isinstance(variable, Variable) and is_captured(self._program, method_id, variable):
+            raise NotHoistableError(_ESCAPES)
+
+    def _is_owner(self, type_id: TypeId) -> bool:
+        symbols, owner = self._program.symbols, self._program.flow(self._home).body.method.owner
+        return is_subtype(symbols, type_id, owner) or is_subtype(symbols, owner, type_id)
