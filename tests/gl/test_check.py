@@ -129,6 +129,7 @@ WASTE = {
     "immutable storage for each spawn": ([], lambda n: allocated_then_filled(9 + n) * (n % 3 == 0), PER_SPAWN),
     "blank pages of a cache": ([], lambda n: t.new_texture(9 + n, bytes(4)) * (n % 3 == 0), []),
     "an atlas, a font and a backdrop": (FOUR_TEXTURES, lambda n: each_of([1, 2, 3]), []),
+    "binds while loading": ([], lambda n: [*t.new_texture(9 + n, bytes([n + 1]) * 4), *[t.bind(9 + n)] * 10], []),
     "binds by the tracer": (FOUR_TEXTURES, lambda n: [t.bind(1)._replace(inserted=True)] * 10, []),
     "four textures in one frame only": (FOUR_TEXTURES, lambda n: each_of([1, 2, 3, 4] * (n == 3)), []),
     "a texture that repeats": (

@@ -51,7 +51,9 @@ class Batching:
         self._texture_sets: list[_Habit] = []
         self._habits: dict[str, _Habit] = {}
 
-    def rebound(self, point: TracePoint) -> None:
+    def rebound(self, texture: Texture, point: TracePoint) -> None:
+        if not texture.size or texture.written_in_frame == point.frame:
+            return  # Engines bind a texture for each step of loading it.
         self._count("rebind", point)
         self._rebound = point
 

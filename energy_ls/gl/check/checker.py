@@ -26,7 +26,7 @@ def check_trace(trace: Trace, images: ImageFiles, model: Callable[[], Model]) ->
                 if isinstance(event, Drawn):
                     batching.drawn(event, point)
                 elif isinstance(event, Rebound):
-                    batching.rebound(point)
+                    batching.rebound(event.texture, point)
                 elif isinstance(event, Built):
                     builds.built(event, point)
                 elif isinstance(event, Presented):
