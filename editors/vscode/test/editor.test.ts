@@ -18,6 +18,11 @@ function writeProgram(path: string, script = ""): string {
   return path;
 }
 
+function nameServer(folder: string, path: string): void {
+  mkdirSync(join(bench.home, folder, ".vscode"), { recursive: true });
+  writeFileSync(join(bench.home, folder, ".vscode/settings.json"), JSON.stringify({ "energy-ls.path": path }));
+}
+
 let hasFailed = false;
 
 /** After a failure the window is in no known state, and every later step would only wait out its patience. */
@@ -57,8 +62,8 @@ describe("in VS Code", () => {
   before(async () => {
     await bench.start();
     const program = writeProgram(join(bench.home, "gems/tools/server"), `touch "${mark}"`);
-    mkdirSync(join(bench.home, "gems/.vscode"));
-    writeFileSync(join(bench.home, "gems/.vscode/settings.json"), JSON.stringify({ "energy-ls.path": program }));
+    nameServer("gems", program);
+    nameServer("level-meter", "");
   });
 
   step("an untrusted folder gets its squiggle, but not from the program that it names", async () => {
@@ -151,8 +156,8 @@ describe("in VS Code", () => {
     await bench.shown(".view-line", /\/\/\sselect/).waitFor();
   });
 
-  step("a missing server is explained", async () => {
-    bench.configure({ "energy-ls.path": "/no/such/energy-ls" });
+  step("a trusted folder may name the server, and one that is missing is explained", async () => {
+    nameServer("level-meter", "/no/such/energy-ls");
     await bench.shown(".notification-toast", /energy-ls\.path.*pipx install/).waitFor();
     await bench.shown(".statusbar-item", "stopped").waitFor();
   });

@@ -41,7 +41,8 @@ export class Workbench {
 
   async start({ settings, size = { width: 1400, height: 1000, scale: 1 } }: Options = {}): Promise<void> {
     cpSync(join(REPOSITORY, "examples"), this.home, { recursive: true });
-    this.configure(settings);
+    mkdirSync(join(this.home, "data/User"), { recursive: true });
+    writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
     this.address = await this.startCodeServer();
     this.browser = await chromium.launch({
       executablePath: onPath("chromium"),
@@ -62,11 +63,6 @@ export class Workbench {
       await once(this.server, "exit");
     }
     await rm(this.home, { recursive: true, force: true, maxRetries: 5 });
-  }
-
-  configure(settings: object = {}): void {
-    mkdirSync(join(this.home, "data/User"), { recursive: true });
-    writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
   }
 
   async openFolder(name: string): Promise<void> {
