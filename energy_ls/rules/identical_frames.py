@@ -17,6 +17,7 @@ from energy_ls.rules.catalogue import rule
 from energy_ls.rules.on_demand.edits import edits_for, slowest_frame_rate
 from energy_ls.rules.on_demand.life_cycle import FrameByFrame, life_cycle_of
 from energy_ls.rules.on_demand.plan import plan_for
+from energy_ls.rules.packing.wording import locate_type
 
 _NAMED = 3
 _LISTED = 6
@@ -104,8 +105,8 @@ def identical_frames(program: Program) -> Iterator[Finding]:
         if surely_animates(program, screen):
             continue
         wakefulness = wakefulness_of(program, screen)
-        if wakefulness.state in (State.STILL, State.SOMETIMES) and (location := _name_of(program, screen)):
-            yield _finding(program, screen, wakefulness, location)
+        if wakefulness.state in (State.STILL, State.SOMETIMES):
+            yield _finding(program, screen, wakefulness, locate_type(program, screen.type))
 
 
 def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, location: Location) -> Finding:
@@ -130,14 +131,10 @@ def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, locatio
 
 
 def _notes(program: Program, described: list[tuple[Event, str]]) -> tuple[str, ...]:
-    located = ((program.locate(event.method, event.node), words) for event, words in described[:_LISTED])
-    notes = (
-        f"{basename(path)}:{program.lines(path).line_of(start) + 1}: {words}" for (path, start, _), words in located
+    located = ((program.locate(event.method, event.node), words) for event, words in described)
+    notes = list(
+        dict.fromkeys(
+            f"{basename(path)}:{program.lines(path).line_of(start) + 1}: {words}" for (path, start, _), words in located
+        )
     )
-    return (*notes, *[f"and {len(described) - _LISTED} more"] * (len(described) > _LISTED))
-
-
-def _name_of(program: Program, screen: Screen) -> Location | None:
-    declared = program.symbols.declaration(screen.type)
-    outline = program.outline(declared.path) if declared else None
-    return Location(outline.path, *outline.type_names[screen.type]) if outline else None
+    return (*notes[:_LISTED], *[f"and {len(notes) - _LISTED} more"] * (len(notes) > _LISTED))

@@ -78,6 +78,13 @@ def menu_of(program):
         ["for (Vector2 dot : dots) dot.add(1, 0);"],
         ["dots.forEach(dot -> dot.x++);"],
         ["dots.add(new Vector2());"],
+        ["timer = x + 1; x = timer;"],
+        ["plan(); step();", "", "void plan() { timer = x + 1; } void step() { x = timer; }"],
+        ["Texture was = image; image = spare; spare = was;", "", "Texture spare;"],
+        ["next.set(at).add(1, 0); at.set(next); x = at.x;", "", "Vector2 at, next;"],
+        ["timer += delta; if (timer > 0.1f) { timer = 0; x++; }"],
+        ["timer -= delta; if (timer < 0) { timer += 0.1f; x++; }"],
+        ["if (TimeUtils.millis() - last > 99) { last = TimeUtils.millis(); x++; }", "", "long last;"],
         ["x = MathUtils.random(3);"],
         ["x = TimeUtils.millis() % 100;"],
         ["engine.update(delta);", "", "com.example.Engine engine;"],
@@ -102,6 +109,8 @@ def test_a_screen_that_always_animates_is_not_reported(tmp_path, parts):
         ([""], State.STILL, 0),
         (["timer += delta;"], State.STILL, 0),
         (["x = 10; x += 5;"], State.STILL, 0),
+        (["timer = y; x = timer;"], State.STILL, 0),
+        (["timer = x + 1; if (on) x = timer;"], State.SOMETIMES, 1),
         (["x = Gdx.input.getX();"], State.STILL, 0),
         (["if (Gdx.input.isTouched()) game.setScreen(null);"], State.STILL, 0),
         (["if (on) x = 1; else x = 2;"], State.STILL, 0),
@@ -172,6 +181,11 @@ def test_the_fix_is_withheld_with_the_blocker_named(tmp_path, parts, named):
     finding = only_finding(load(tmp_path, *parts))
     assert finding.fix is None
     assert named in finding.message
+
+
+def test_a_blocker_is_listed_once_for_a_line(tmp_path):
+    snapshot = load(tmp_path, "if (Gdx.input.isKeyPressed(1) || Gdx.input.isKeyPressed(2)) x++;")
+    assert len(only_finding(snapshot).notes) == 1
 
 
 def test_a_thread_from_elsewhere_blocks_only_if_it_writes_what_the_screen_reads(tmp_path):

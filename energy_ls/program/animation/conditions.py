@@ -16,6 +16,8 @@ from energy_ls.program.constants import constant_value
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, screen_kind
 
+_PLAIN_WRITES = (Role.ASSIGN, Role.SET, Role.RESET)
+
 
 class Conditions:
     """Where it cannot tell, it takes an event to run. The screen then counts as animating, and is not reported."""
@@ -34,6 +36,8 @@ class Conditions:
             self.exits.update(exits)
         self.refilled: set[Place] = set()
         """Collections that frame code is known to keep filling."""
+        self.periodic: set[Arm] = set()
+        """Arms that a timer is known to lead to again and again."""
 
     def on_every_frame(self, wanted: Iterable[Event]) -> list[Event]:
         """Those of the events that run on every frame, or of which one or another does."""
@@ -65,6 +69,31 @@ class Conditions:
                 methods.append(callee)
         return found
 
+    @cached_property
+    def relays(self) -> set[Event]:
+        """Writes that give a field its own earlier value by way of another: `next = x + 1; x = next;`."""
+        made_from: dict[Place, set[Place]] = {}
+        found = set()
+        for event in (each for each in self.events.frame if each.role in _PLAIN_WRITES):
+            written = fields_among(event.written)
+            read = fields_among(event.sources) - written
+            earlier = {place for each in read for place in made_from.get(each, ())}
+            if not written.isdisjoint(earlier):
+                found.add(event)
+            made_from.update(dict.fromkeys(written, read | earlier))
+        return found
+
+    def arms_restarting(self, timers: Iterable[Event]) -> set[Arm]:
+        """As in `if (timer > 1) timer = 0;` and `if (now - last > 100) last = now;`."""
+        running = {place for each in timers for place in each.written}
+        return {
+            arm
+            for event in self.without_input
+            if event.role in (Role.ASSIGN, Role.ACCUMULATE)
+            for arm in event.path[-1:]
+            if not running.isdisjoint(arm.branch.sources) and not event.written.isdisjoint(arm.branch.sources)
+        }
+
     def is_usual(self, method_id: MethodId, arm: Arm) -> bool:
         """Whether an arm is taken for as long as nothing happens."""
         branch, number = arm
@@ -78,6 +107,8 @@ class Conditions:
         origins = self.values.origins(branch.sources)
         if INPUT_EVENT in origins or HELD_INPUT in origins:
             return not holds
+        if arm in self.periodic:
+            return True
         if is_null_test(condition) and isinstance(condition, Binary):
             return holds == (condition.operator == "!=") and self._assigned_in_play.isdisjoint(origins)
         is_flag = isinstance(condition, FieldAccess) and self._assigned_in_play.isdisjoint(origins)

@@ -46,7 +46,7 @@ def wakefulness_of(program: Program, screen: Screen) -> Wakefulness:
     if conditions is None or not _draws(conditions):
         return Wakefulness(State.UNKNOWN)
     events = conditions.events
-    candidates = [each for each in events.frame if each.role in _MAY_NEED_A_FRAME]
+    candidates = [each for each in events.frame if each.role in _MAY_NEED_A_FRAME or each in conditions.relays]
     moving = {each: None for each in candidates if moves_picture(conditions, each)}
     animating = [*moving, *(each for each in events.frame if each.role is Role.ACTION)]
     always = conditions.on_every_frame(animating)
@@ -56,6 +56,7 @@ def wakefulness_of(program: Program, screen: Screen) -> Wakefulness:
     timers = tuple(conditions.on_every_frame(each for each in hidden if keeps_time(conditions, each)))
     if timers:
         conditions.refilled = conditions.fields_written(conditions.without_input, Role.GROW)
+        conditions.periodic = conditions.arms_restarting(timers)
         always = conditions.on_every_frame(animating)
     if always:
         return Wakefulness(State.ALWAYS, tuple(always))
@@ -75,9 +76,9 @@ def conditions_of(program: Program, screen: Screen) -> Conditions | None:
 
 def moves_picture(conditions: Conditions, event: Event) -> bool:
     """Whether the next frame may differ from this one because the event ran."""
+    if event.role in (Role.ACCUMULATE, Role.GROW) or event in conditions.relays:
+        return _carries_over(conditions, event) and conditions.values.is_drawn(event.written)
     match event.role:
-        case Role.ACCUMULATE | Role.GROW:
-            return _carries_over(conditions, event) and conditions.values.is_drawn(event.written)
         case Role.CLOCK | Role.CHANCE | Role.POLL:
             return not is_in_constructor(conditions.program, event) and conditions.values.is_drawn(event.written)
         case Role.UNKNOWN if isinstance(event.node, Call):
