@@ -7,6 +7,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call, Expression, FieldAccess, Literal, Local, New, Opaque, unconverted
+from energy_ls.ir.statements import Evaluate
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import UNKNOWN, is_in_project, simple_name
 from energy_ls.program.call_graph import calls_by_name, calls_named
@@ -16,7 +17,8 @@ from energy_ls.symbols.knowledge import library_facts
 
 CONFIGURATION = "com.badlogic.gdx.backends.android.AndroidApplicationConfiguration"
 _INPUT = "com.badlogic.gdx.Input"
-_OTHER_LANGUAGES = (".kt", ".scala", ".groovy", ".clj", "kotlin", "scala", "groovy", "clojure")
+_OTHER_LANGUAGES = (".kt", ".scala", ".groovy", ".clj")
+_MAX_PACKAGE_DEPTH = 12
 
 
 class IdleSensor(NamedTuple):
@@ -86,7 +88,10 @@ def _values_given(program: Program, method_id: MethodId, start: Call, flag: str)
         fields = [flow.parents[each] for each in uses if each is not configuration]
         if all(isinstance(each, Opaque | FieldAccess) for each in fields):
             writes = (each for each in find_all(flow.body.root, Assign, into_lambdas=True) if each.target in fields)
-            return [each.value for each in writes if _field_name(each.target) == flag]
+            own = [each for each in writes if _field_name(each.target) == flag]
+            # In `useWakelock = useCompass = true`, the value is not this flag's alone to change.
+            is_alone = all(isinstance(flow.parents[each], Evaluate) for each in own)
+            return [each.value for each in own] if is_alone else None
     return None if program.index.mentions[flag] else []
 
 
@@ -111,7 +116,17 @@ def _is_read(program: Program, readers: tuple[str, ...], peripherals: tuple[str,
 def _has_other_languages(program: Program) -> bool:
     """Kotlin or Scala beside the Java may read a sensor unseen."""
     folders = {dirname(each) for each in program.index.paths}
-    source_sets = {each.rpartition("/java/")[0] for each in program.index.paths} - {""}
-    return any(
-        name.endswith(_OTHER_LANGUAGES) for each in folders | source_sets for name in program.files.entries(each)
-    )
+    trees = {tree for each in folders if (tree := _source_tree(program.root, each))}
+    pending = [(each, 0) for each in sorted(trees)]
+    pending += [(each, _MAX_PACKAGE_DEPTH) for each in sorted(folders)]
+    for folder, depth in pending:
+        names = program.files.entries(folder)
+        if any(each.endswith(_OTHER_LANGUAGES) for each in names):
+            return True
+        pending += [(f"{folder}/{each}", depth + 1) for each in names if "." not in each and depth < _MAX_PACKAGE_DEPTH]
+    return False
+
+
+def _source_tree(root: str, folder: str) -> str | None:
+    module, found, _ = f"{folder.removeprefix(root)}/".partition("/src/")
+    return f"{root}{module}/src" if found else None

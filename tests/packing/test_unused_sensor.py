@@ -2,6 +2,7 @@ import pytest
 
 from energy_ls.core.edits import apply_edits
 from tests.packing.games import findings_of, game_files
+from tests.support import compile_java, write_files
 
 LAUNCHER = """\
 import com.badlogic.gdx.backends.android.AndroidApplication;
@@ -60,6 +61,31 @@ def test_the_fix_switches_the_sensors_off(before, after, line_end, tmp_path):
     assert check(tmp_path, after) == []
 
 
+def test_fixed_launchers_compile(tmp_path):
+    """The back end is published only as an Android archive, so stand-ins have the signatures that the fix uses."""
+    package = "package com.badlogic.gdx.backends.android; import com.badlogic.gdx.ApplicationListener;"
+    files = {
+        "AndroidApplicationConfiguration.java": f"""{package}
+            public class AndroidApplicationConfiguration {{ public boolean useAccelerometer, useCompass; }}""",
+        "AndroidApplication.java": f"""{package}
+            public class AndroidApplication {{
+                public void initialize(ApplicationListener game) {{}}
+                public void initialize(ApplicationListener game, AndroidApplicationConfiguration config) {{}} }}""",
+        "Main.java": "class Main extends com.badlogic.gdx.ApplicationAdapter {}",
+    }
+    starts = [
+        (NEW, START),
+        ("initialize(new Main(), new AndroidApplicationConfiguration());",),
+        ("int config = 1;", "if (config > 0) initialize(new Main());"),
+    ]
+    for number, lines in enumerate(starts):
+        [finding] = check(tmp_path / str(number), launcher(*lines))
+        fixed = apply_edits(launcher(*lines), finding.fix.edits)
+        files[f"Launcher{number}.java"] = fixed.replace(b"Launcher", b"Launcher%d" % number)
+    write_files(tmp_path / "fixed", files)
+    compile_java([tmp_path / "fixed" / each for each in files], tmp_path / "classes")
+
+
 @pytest.mark.parametrize(
     ("reads", "expected"),
     [
@@ -83,15 +109,17 @@ def test_a_sensor_that_is_read_stays_on(reads, expected, tmp_path):
     [
         (NEW, NO_ACCELEROMETER, START),
         (NEW, "config.useAccelerometer = isTablet();", START),
+        (NEW, "config.useWakelock = config.useAccelerometer = true;", START),
         (NEW, "Tuning.apply(config);", START),
         (NEW, "initialize(new com.example.GameInAJar(), config);"),
     ],
-    ids=["the compass needs the accelerometer", "decided at run time", "set elsewhere", "no source"],
+    ids=["the compass needs the accelerometer", "decided at run time", "chained", "set elsewhere", "no source"],
 )
 def test_silence_where_a_sensor_is_off_or_it_is_not_known(lines, tmp_path):
     tuning = "class Tuning { static void apply(AndroidApplicationConfiguration c) { c.useAccelerometer = false; } }"
     assert check(tmp_path, launcher(*lines), **{"src/Tuning.java": tuning}) == []
 
 
-def test_kotlin_may_read_a_sensor_unseen(tmp_path):
-    assert check(tmp_path, launcher(NEW, START), **{"src/Tilt.kt": "val x = Gdx.input.accelerometerX"}) == []
+@pytest.mark.parametrize("path", ["src/Tilt.kt", "src/game/input/Tilt.kt", "src/main/kotlin/game/Tilt.kt"])
+def test_kotlin_may_read_a_sensor_unseen(path, tmp_path):
+    assert check(tmp_path, launcher(NEW, START), **{path: "val x = Gdx.input.accelerometerX"}) == []
