@@ -9,7 +9,7 @@ from energy_ls.flow.conditions import completes
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Binary, Call, Conditional, Element, Lambda, Local, NewArray, Node
 from energy_ls.ir.statements import Catch, ForEach, If, Loop, Switch
-from energy_ls.ir.traversal import find_all
+from energy_ls.ir.traversal import find_all, walk
 from energy_ls.ir.types import simple_name
 from energy_ls.program.call_graph import CallSite, callers, calls_by_name, targets
 from energy_ls.program.constants import constant_value
@@ -36,8 +36,8 @@ def frame_loop_flush(program: Program) -> Iterator[Finding]:
     vertices and issues a draw call for each, and `begin` sets up the shader again.
 
     The loop may be a few calls above the flush. The rule is silent where a flush is needed or rare: beside a change
-    of frame buffer, shader, blending, viewport or scissors, behind a condition, in a loop of up to four turns, and
-    in a loop over layers, passes or screens.
+    of frame buffer, shader, blending, camera, transform, viewport or scissors, behind a condition, in a loop of up
+    to four turns, and in a loop over layers, passes or screens.
 
     ## Evidence
     Kim, Kroening and Kwiatkowska saved up to 15.7 % of a phone's energy by packing textures, which removes the same
@@ -78,15 +78,14 @@ def frame_loop_flush(program: Program) -> Iterator[Finding]:
     ```
     """
     for method_id in _flushing_methods(program):
-        for chain, loop_method, alternates in _flushes_in_loops(program, method_id):
+        for chain, loop_method, advice in _flushes_in_loops(program, method_id):
             flush = chain[-1]
             where = "a loop" if loop_method == method_id else f"a loop in {program.name_of(loop_method)}"
-            advice = "begin before the loop and end after it"
             yield Finding(
                 program.locate(*flush),
                 f"The {flush.call.owner} is flushed on every turn of {where}, on every frame",
                 tuple(Step(program.locate(*each), program.name_of(each.caller)) for each in chain),
-                notes=("draw the sprites in one loop and the shapes in another" if alternates else advice,),
+                notes=(advice,),
             )
 
 
@@ -115,18 +114,27 @@ def _flushes(program: Program, method_id: MethodId) -> list[Call]:
 
 
 @query
-def _flushes_in_loops(program: Program, method_id: MethodId) -> tuple[tuple[Trail, MethodId, bool], ...]:
-    """The first flush for each loop: the chain to it, the loop's method, and whether two renderers take turns."""
-    found: dict[Node, tuple[Trail, MethodId, bool]] = {}
+def _flushes_in_loops(program: Program, method_id: MethodId) -> tuple[tuple[Trail, MethodId, str], ...]:
+    """The first flush for each loop: the chain to it, the loop's method, and what to do about it."""
+    found: dict[Node, tuple[Trail, MethodId, str]] = {}
     for flush in _flushes(program, method_id):
         for trail, loop in _loops_around(program, (CallSite(method_id, flush),)):
             repetition = repetition_of(program, trail)
             if repetition and repetition.is_every_frame:
-                others = (each for each in _flushes(program, method_id) if trail[1:] or contains(loop, each))
-                alternates = len({each.owner for each in others}) > 1
-                found.setdefault(loop, (repetition.chain, trail[-1].caller, alternates))
+                in_turn = [each for each in _flushes(program, method_id) if trail[1:] or contains(loop, each)]
+                found.setdefault(loop, (repetition.chain, trail[-1].caller, _advice(in_turn)))
                 break
     return tuple(found.values())
+
+
+def _advice(flushes: list[Call]) -> str:
+    if len({each.owner for each in flushes}) > 1:
+        return "draw the sprites in one loop and the shapes in another"
+    if all(each.name == "flush" for each in flushes):
+        return "leave it out: `end` sends everything at once"
+    if len(flushes) > 1 and str(flushes[0].owner) == "ShapeRenderer":
+        return "draw each type of shape in a loop of its own, between one begin and one end"
+    return "begin before the loop and end after it"
 
 
 def _loops_around(program: Program, trail: Trail) -> Iterator[tuple[Trail, Node]]:
@@ -188,5 +196,12 @@ def _is_state_change(program: Program, call: Call) -> bool:
     facts = library_facts("batches")
     if call.name == "apply":
         return "Viewport" in str(call.owner)
+    if call.name == "setProjectionMatrix":
+        # Each entity may set the same camera again, which changes nothing. One picked by an index is another.
+        return any(_is_picked(node) for each in call.arguments for node in walk(each))
     owners = ancestor_names(program.symbols, call.owner.name)
     return call.name in facts["state-methods"] or not owners.isdisjoint(facts["state-owners"])
+
+
+def _is_picked(node: Node) -> bool:
+    return isinstance(node, Element) or (isinstance(node, Call) and bool(node.arguments))
