@@ -29,6 +29,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> int:
+    if arguments.output == "":
+        raise EnergyLsError("--output is empty: name a folder")
     report = AtlasReport(output=arguments.output)
     for selection in load_projects([arguments.path]):
         _add_to_report(selection, report, per_screen=arguments.per_screen)

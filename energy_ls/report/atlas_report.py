@@ -83,7 +83,8 @@ def _advice(report: AtlasReport) -> Iterator[str]:
         yield "There is nothing to pack."
         return
     if len(report.plan) == 1 and report.plan[0].pages == 1:
-        yield f"All the images fit one {PAGE_SIDE}×{PAGE_SIDE} page, so make one atlas."
+        has_others = any(image.obstacle for screen in report.screens for image in screen.images)
+        yield f"All the {'other ' * has_others}images fit one {PAGE_SIDE}×{PAGE_SIDE} page, so make one atlas."
     else:
         yield f"Make these atlases, with pages of up to {PAGE_SIDE}×{PAGE_SIDE}:"
         for each in report.plan:
@@ -93,5 +94,8 @@ def _advice(report: AtlasReport) -> Iterator[str]:
         return
     yield printable(f"Wrote {counted(len(report.plan), 'folder')} in {report.output}. To pack, with gdx and gdx-tools:")
     for each in report.plan:
-        folder = shlex.quote(f"{report.output}/{each.name}")
-        yield printable(f"  java -cp gdx.jar:gdx-tools.jar {_PACKER} {folder} assets {shlex.quote(each.name)}")
+        # The packer deletes what is named like its pages, so it is never aimed at the game's own assets.
+        folder = f"{report.output}/{each.name}"
+        arguments = shlex.join([folder, f"{folder}-packed", each.name])
+        yield printable(f"  java -cp gdx.jar:gdx-tools.jar {_PACKER} {arguments}")
+    yield "Then copy what it makes into your assets."

@@ -4,11 +4,14 @@ from posixpath import basename
 from energy_ls.assets.pages import PAGE_SIDE
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.program.images.groups import Group, image_groups, images_of_game, packable_sets, pages_for
+from energy_ls.program.images.pictures import loads_separate_images
+from energy_ls.program.images.scope import screens_reach_too_far
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.packing.wording import locate_type, some_of
 
 _SEVERAL = 3
+_NO_FILES = "the files were not found, so their sizes are not known: name their folder in the setting `java.assets`"
 
 
 @rule("unpacked-textures", severity=Severity.INFO)
@@ -23,6 +26,9 @@ def unpacked_textures(program: Program) -> Iterator[Finding]:
     The rule counts what a screen draws, wherever it is loaded, and speaks from three textures on. It leaves out
     font pages, and textures that cannot share a page: those that repeat, that are bound for a mesh or a shader, or
     that are too large. `energy-ls atlas --output DIR` writes the input for LibGDX's TexturePacker.
+
+    If none of a screen's image files is found, the finding says so and gives no page count. The rule is silent on a
+    project whose screens together reach more than 3,000 methods; `energy-ls atlas` has no such limit.
 
     ## Evidence
     On a Galaxy S5, packing saved 1.9 to 2.4 mJ of a 12 to 15 mJ frame in two games, and nothing in a third (derived
@@ -68,15 +74,23 @@ def unpacked_textures(program: Program) -> Iterator[Finding]:
     }
     ```
     """
+    if not loads_separate_images(program) or screens_reach_too_far(program):
+        return
     for group in image_groups(program):
-        textures = _separate_textures(group)
-        if len(textures) >= _SEVERAL and not group.is_one_at_a_time:
-            pages = pages_for(program, group.images)
-            if pages < len(textures):
-                where = "one atlas page" if pages == 1 else f"{pages} atlas pages"
-                name = program.type_name(group.screen)
-                message = f"{name} draws {len(textures)} separate textures that would fit {where}"
-                yield Finding(locate_type(program, group.screen), message, notes=(*_notes(program, group, textures),))
+        has_files = any(each.file for each in group.images)
+        textures = _separate_textures(group) if has_files else _unseen_textures(group)
+        if len(textures) < _SEVERAL or group.is_one_at_a_time:
+            continue
+        pages = pages_for(program, group.images)
+        if pages < len(textures):
+            fit = "would fit one atlas page" if pages == 1 else f"would fit {pages} atlas pages"
+            message = f"{program.type_name(group.screen)} draws {len(textures)} separate textures that "
+            advice = _advice(program, group) if has_files else [_NO_FILES]
+            yield Finding(
+                locate_type(program, group.screen),
+                message + (fit if has_files else "could share an atlas"),
+                notes=(f"draws {some_of([_short(each) for each in textures])}", *advice),
+            )
 
 
 def _separate_textures(group: Group) -> list[str]:
@@ -85,13 +99,19 @@ def _separate_textures(group: Group) -> list[str]:
     return max((sorted({each.stands_for for each in images}) for images in sets), key=len, default=[])
 
 
+def _unseen_textures(group: Group) -> list[str]:
+    """With no assets in sight, the code alone still shows the changes of texture."""
+    images = [each for each in group.images if not each.is_font_page and not each.needs_own_texture]
+    variant = max((each.variant for each in images), default="")
+    return [each.name for each in images if each.variant in ("", variant)]
+
+
 def _short(path: str) -> str:
     """A pattern such as "cells/*" needs its folder."""
     return "/".join(path.split("/")[-2:]) if "*" in path else basename(path)
 
 
-def _notes(program: Program, group: Group, textures: list[str]) -> Iterator[str]:
-    yield f"draws {some_of([_short(each) for each in textures])}"
+def _advice(program: Program, group: Group) -> Iterator[str]:
     if left_out := [f"{basename(each.name)} ({each.obstacle})" for each in group.images if each.obstacle]:
         yield f"left out: {some_of(left_out)}"
     command = "`energy-ls atlas --output DIR` writes the input for TexturePacker"

@@ -41,6 +41,23 @@ def test_json_lists_each_screen_and_what_is_shared(atlas):
     }
 
 
+def test_images_are_shared_even_if_their_files_are_missing(atlas):
+    sources = {path: content for path, content in TWO_SCREENS.items() if path.endswith(".java")}
+    assert json.loads(atlas(sources, "--format", "json")[1])["shared"] == ["ui/font.png"]
+
+
+def test_the_packer_is_not_aimed_at_the_assets(atlas):
+    assert "TexturePacker out/game out/game-packed game\n" in atlas(TWO_SCREENS, "--output", "out")[1]
+
+
+def test_the_advice_does_not_count_what_is_left_out(atlas):
+    assert "All the other images fit one" in atlas(TWO_SCREENS | {"assets/hill.png": png(3000, 1)})[1]
+
+
+def test_an_empty_output_is_refused(atlas):
+    assert atlas(TWO_SCREENS, "--output", "") == (2, "", "energy-ls: --output is empty: name a folder\n")
+
+
 def test_one_atlas_is_written_when_everything_fits_a_page(atlas, tmp_path):
     assert "so make one atlas" in atlas(TWO_SCREENS, "--output", "out")[1]
     assert sorted(contents(tmp_path / "out")) == [

@@ -3,6 +3,7 @@
 import pytest
 
 from energy_ls.program.images.groups import image_groups
+from energy_ls.program.images.scope import MAX_METHODS
 from tests.packing.games import IMPORTS, drawing, findings_of, game_files, groups_in, png, screen
 from tests.support import load_snapshot
 
@@ -40,6 +41,25 @@ CASES = {
         + screen("A", 'Texture t = Art.manager.get("a.png");', DRAW)
         + screen("B", "Texture t = Art.manager.get(Art.B);", DRAW),
         {"A": "a", "B": "b"},
+    ),
+    "a cache that loads what it lacks": (
+        """class Art { static Map<String, Texture> all;
+             static Texture named(String name) { return all.computeIfAbsent(name, k -> new Texture(k + ".png")); }
+             static Texture at(String path) { return all.computeIfAbsent(path, Texture::new); } }"""
+        + screen("A", 'Texture t = Art.named("a");', DRAW)
+        + screen("B", 'Texture t = Art.named("b");', DRAW)
+        + screen("C", 'Texture t = Art.at("c.png");', DRAW),
+        {"A": "a", "B": "b", "C": "c"},
+    ),
+    "a map with enum keys": (
+        """enum Id { X, Y } class Art { static Map<Id, Texture> all;
+             static void load() { all.put(Id.X, new Texture("a.png")); load(Id.Y, "b.png"); }
+             static void load(Id id, String path) { all.put(id, new Texture(path)); }
+             static Texture get(Id id) { return all.get(id); } }"""
+        + screen("A", "Texture t = Art.all.get(Id.X);", DRAW)
+        + screen("B", "Texture t = Art.get(Id.Y);", DRAW)
+        + screen("C", "", "for (Id id : Id.values()) batch.draw(Art.get(id), 0, 0);"),
+        {"A": "a", "B": "b", "C": "a b"},
     ),
     "a class that two screens use with different images": (
         """class Key { Texture icon; void setIcon(Texture icon) { this.icon = icon; }
@@ -237,6 +257,22 @@ def test_a_finding_counts_pages_from_the_real_sizes(tmp_path):
     assert finding.message == "A draws 3 separate textures that would fit 2 atlas pages"
     assert finding.notes[1] == "left out: d.png (is too large for a 2048×2048 page)"
     assert finding.notes[2].startswith("make an atlas for this screen")
+
+
+def test_without_assets_a_finding_says_that_the_sizes_are_unknown(tmp_path):
+    source = drawing("A", "a.png", "b.png", "c.png", "d.png").replace("batch;", "batch; void set() { t3.bind(); }")
+    [finding] = findings_of("unpacked-textures", tmp_path, game_files(source))
+    assert finding.message == "A draws 3 separate textures that could share an atlas"
+    assert "java.assets" in finding.notes[-1]
+
+
+@pytest.mark.parametrize(("methods", "findings"), [(10, 1), (MAX_METHODS, 0)])
+def test_past_the_limit_the_rule_is_silent_but_the_groups_are_found(methods, findings, tmp_path):
+    members = "".join(f"void m{each}() {{}}" for each in range(methods))
+    source = drawing("A", "a.png", "b.png", "c.png") + screen("B", members)
+    snapshot = load_snapshot(tmp_path, game_files(source, "a b c"), select=["unpacked-textures"])
+    assert len(snapshot.check()[0]) == findings
+    assert groups_in(snapshot.program) == {"A": "a b c"}
 
 
 def test_edits_and_new_files_are_followed(tmp_path):

@@ -34,6 +34,8 @@ class Image(NamedTuple):
     """Its own name, or the pattern of which one match is in use at a time."""
     is_font_page: bool
     is_smooth: bool
+    needs_own_texture: bool
+    """It repeats or is bound, which shows even without its file."""
 
 
 class Group(NamedTuple):
@@ -123,6 +125,7 @@ def _images(program: Program, picture: Picture) -> Iterator[Image]:
             shown(path) if ANY in path else name,
             picture.kind is Kind.FONT_PAGE,
             path in sampling(program).smooth,
+            path in sampling(program).repeating or path in sampling(program).bound,
         )
 
 

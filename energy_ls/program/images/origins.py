@@ -40,6 +40,7 @@ Item = TypeVar("Item")
 _MAX_CALL_DEPTH = 6
 _MAX_NESTED_SEARCHES = 3
 _MAX_ORIGINS = 5000
+_CACHING = "computeIfAbsent"
 
 
 class Frame(NamedTuple):
@@ -109,6 +110,9 @@ class Origins:
                 return self._of_field(expression, frame)
             case This():
                 return self._of_this(frame) or None
+            case Call(arguments=[_, Lambda(body=body)]) if expression.name == _CACHING:
+                values = [body] if isinstance(body, Expression) else _jump_values(body, JumpKind.RETURN)
+                return [Origin(each, frame) for each in values]
             case Call() if expression.name != CONSTRUCTOR:
                 return self._of_call(expression, frame)
         return None
@@ -145,8 +149,9 @@ class Origins:
             for node, parent in self.program.flow(method_id).parents.items():
                 if isinstance(node, Declare | ForEach) and node.variable is variable:
                     return list(self._of_definition(node, outer))
-                if isinstance(node, Lambda) and variable in node.parameters:
-                    return [Origin(parent.receiver, outer)] if isinstance(parent, Call) and parent.receiver else None
+                if isinstance(node, Lambda) and variable in node.parameters and isinstance(parent, Call):
+                    given = parent.arguments[0] if parent.name == _CACHING else parent.receiver
+                    return [Origin(given, outer)] if given else None
         return None
 
     def _of_field(self, access: FieldAccess, frame: Frame) -> Iterator[Origin]:

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from energy_ls.assets.patterns import ANY, is_pattern, matches
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
+from energy_ls.ir.declarations import CONSTRUCTOR, MethodId, TypeKind
 from energy_ls.ir.expressions import Call, Expression, Literal, Local, New, This
 from energy_ls.ir.traversal import find_all, walk
 from energy_ls.ir.types import OBJECT, STRING, UNKNOWN, Type, TypeId, is_in_project, qualified_name, simple_name
@@ -81,7 +81,7 @@ class Pictures:
             found = (_picture(kind, each, frame.method, call) for each in self.texts.of(file, frame))
             return [*filter(None, found), *self._of_all(call.arguments[1:], frame)]
         arguments, receiver = call.arguments, call.receiver
-        is_keyed = bool(arguments) and arguments[0].type == STRING
+        is_keyed = bool(arguments) and _is_key(self._program, arguments[0].type)
         if is_store(call):
             return self._stored_under_key(call, frame) if is_keyed else self._of_all(arguments, frame)
         if receiver and is_keyed and call.name in library_facts("images")["looking-up"]:
@@ -184,6 +184,11 @@ def is_carrier(program: Program, type_id: TypeId) -> bool:
             *(ancestor_names(program.symbols, each) for each in direct_subtypes(program.symbols, type_id))
         )
     return is_style or not names.isdisjoint(library_facts("images")["carriers"])
+
+
+def _is_key(program: Program, value: Type) -> bool:
+    declared = program.symbols.declaration(value.name) if is_in_project(value.name) else None
+    return value == STRING or (declared is not None and declared.kind is TypeKind.ENUM)
 
 
 def _is_raw_collection(program: Program, value: Type) -> bool:

@@ -33,8 +33,9 @@ def plan_atlases(program: Program, groups: Sequence[Group], *, per_screen: bool 
 
 def shared_images(groups: Sequence[Group]) -> list[Image]:
     """Those that more than one screen draws."""
-    screens = Counter(image.file for group in groups for image in group.images if image.file)
-    shared = {image.file: image for group in groups for image in group.images if screens[image.file] > 1}
+    drawn = [(image.file or image.name, image) for group in groups for image in group.images]
+    screens = Counter(key for key, _ in drawn)
+    shared = {key: image for key, image in drawn if screens[key] > 1}
     return sorted(shared.values(), key=lambda each: each.name)
 
 

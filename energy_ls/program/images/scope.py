@@ -12,6 +12,9 @@ from energy_ls.program.screens import ScreenKind, screen_kind, screens
 from energy_ls.symbols.hierarchy import ancestors, direct_subtypes
 from energy_ls.symbols.members import declared_methods, overridden_by
 
+MAX_METHODS = 3000
+"""How much code a check reads for the images of a project's screens."""
+
 
 class Scope(NamedTuple):
     methods: frozenset[MethodId]
@@ -39,6 +42,22 @@ def scope_of(program: Program, screen: TypeId) -> Scope:
 def frame_scope_of(program: Program, application: TypeId, frame_methods: tuple[MethodId, ...]) -> Scope:
     """What an application runs on each frame around its current screen."""
     return _reach(program, application, frame_methods, frozenset(), frozenset())
+
+
+@query
+def screens_reach_too_far(program: Program) -> bool:
+    """Methods count when they are first seen, so a large game is refused long before that many are read."""
+    pending = list(dict.fromkeys(method for each in screens(program) for method in _own_methods(program, each.type)))
+    seen = set(pending)
+    for method_id in pending:
+        calls, created = _calls_in(program, method_id)
+        following = {target for call in calls for target, _ in call.targets}
+        following.update(each for type_id in created for each in _callbacks_of(program, type_id))
+        pending += sorted(following - seen)
+        seen |= following
+        if len(seen) > MAX_METHODS:
+            return True
+    return False
 
 
 @query

@@ -7,7 +7,7 @@ from itertools import product
 from typing import NamedTuple
 
 from energy_ls.assets.patterns import ANY, EACH, is_pattern
-from energy_ls.ir.declarations import CONSTRUCTOR
+from energy_ls.ir.declarations import CONSTRUCTOR, TypeKind
 from energy_ls.ir.expressions import (
     Assign,
     Binary,
@@ -17,6 +17,7 @@ from energy_ls.ir.expressions import (
     Length,
     Literal,
     Local,
+    New,
     unconverted,
 )
 from energy_ls.ir.statements import Declare, Loop
@@ -112,7 +113,7 @@ class Texts:
     def _of_call(self, call: Call, frame: Frame) -> Iterable[Text]:
         owner, arguments, receiver = simple_name(call.owner.name), call.arguments, call.receiver
         if is_in_project(call.owner.name):
-            return _UNKNOWN
+            return self._of_enum_constant(call, frame)
         if is_store(call):
             return self._of_all(arguments if call.name == "addAll" or len(arguments) != 2 else arguments[1:], frame)
         if owner == "String" and call.name == "format":
@@ -131,6 +132,15 @@ class Texts:
             if call.name == CONSTRUCTOR or receiver is None:
                 return self._of_all([each for each in arguments if not each.type.is_primitive], frame)
             return self.of(receiver, frame)
+        return _UNKNOWN
+
+    def _of_enum_constant(self, call: Call, frame: Frame) -> Iterable[Text]:
+        """Its name, unless the enum spells its constants in a way of its own."""
+        declared = self._program.symbols.declaration(call.owner.name)
+        if isinstance(call, New) and declared and declared.kind is TypeKind.ENUM and "toString" not in declared.methods:
+            match self._program.flow(frame.method).parents.get(call):
+                case Assign(target=FieldAccess(field=constant)):
+                    return [Text(constant.name)]
         return _UNKNOWN
 
     def _of_all(self, expressions: Iterable[Expression], frame: Frame) -> Iterator[Text]:
