@@ -122,6 +122,8 @@ def _find_asset(program: Program, source_directory: str, written: str) -> str | 
 def _file_argument(call: Call) -> Expression | None:
     if simple_name(call.owner.name) == "ShaderProgram" and call.arguments and call.arguments[0].type == STRING:
         return None  # These strings are the shader's source.
+    if call.name == "decodeResource" and len(call.arguments) > 1:
+        return call.arguments[1]
     return next((each for each in call.arguments if str(each.type) in _FILE_TYPES or is_android_resource(each)), None)
 
 

@@ -61,6 +61,11 @@ def screen_kind(program: Program, type_id: TypeId) -> ScreenKind | None:
     return ScreenKind.HOME_MADE if role_method_names(program, type_id) else None
 
 
+def is_switched_to(program: Program, type_id: TypeId) -> bool:
+    """Whether building one is a change of screen. A bullet that extends the game's class to reach its fields is not."""
+    return screen_kind(program, type_id) in (ScreenKind.LIBRARY, ScreenKind.HOME_MADE)
+
+
 def role_method_names(program: Program, type_id: TypeId) -> frozenset[str]:
     """The methods that a home-made screen is called by while it is current."""
     if not is_in_project(type_id):

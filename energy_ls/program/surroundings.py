@@ -6,7 +6,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import query
 from energy_ls.flow.conditions import HasElements, Holds, conditions_at
 from energy_ls.flow.method_flow import MethodFlow
-from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
 from energy_ls.ir.expressions import Assign, Call, Convert, Element, Expression, FieldAccess, Lambda, Local, New, Node
 from energy_ls.ir.statements import Catch, Declare, ForEach, If, Loop
 from energy_ls.ir.types import is_in_project
@@ -28,7 +28,7 @@ class Surroundings(NamedTuple):
     """The call's value goes into a collection, an array or a stage."""
     is_in_game_loop: bool
     is_temporary: bool
-    """The call's value is drawn at once, and nothing keeps it."""
+    """The call's value is drawn at once and dropped, or each run of the method puts another in its field."""
 
 
 def surroundings_of(program: Program, site: CallSite) -> Surroundings | None:
@@ -64,7 +64,7 @@ def _surroundings(program: Program, method_id: MethodId, name: str, ordinal: int
         bool(inner_loops),
         _is_collected(program, flow, call),
         len(inner_loops) < len(loops),
-        _is_temporary(flow, call),
+        _is_temporary(flow, call) or (not is_conditional and _goes_into_field(flow, call)),
     )
 
 
@@ -85,6 +85,15 @@ def _is_temporary(flow: MethodFlow, value: Call) -> bool:
     uses: Sequence[Expression] = flow.uses(holder) if isinstance(holder, Declare) else [value]
     calls = [call for each in uses if isinstance(call := flow.parents[each], Call) and call.receiver is each]
     return len(calls) == len(uses) and any(map(is_drawing, calls))
+
+
+def _goes_into_field(flow: MethodFlow, value: Call) -> bool:
+    is_initialising = flow.body.method.name in (CONSTRUCTOR, INITIALISER)
+    return (
+        not is_initialising
+        and isinstance(parent := flow.parents[value], Assign)
+        and isinstance(parent.target, FieldAccess)
+    )
 
 
 def _runs_at_once(program: Program, flow: MethodFlow, function: Lambda) -> bool:

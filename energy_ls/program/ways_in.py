@@ -6,7 +6,7 @@ from energy_ls.ir.expressions import New
 from energy_ls.program.call_graph import CallSite, callers
 from energy_ls.program.callbacks import is_event_callback, is_frame_callback
 from energy_ls.program.program import Program
-from energy_ls.program.screens import ScreenKind, role_method_names, screen_kind
+from energy_ls.program.screens import ScreenKind, is_switched_to, role_method_names, screen_kind
 from energy_ls.symbols.hierarchy import is_subtype
 from energy_ls.symbols.members import overridden_by
 
@@ -14,7 +14,7 @@ from energy_ls.symbols.members import overridden_by
 @query
 def ways_in(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
     method = program.method(method_id)
-    if method is None or (method.name in (CONSTRUCTOR, INITIALISER) and screen_kind(program, method.owner)):
+    if method is None or (method.name in (CONSTRUCTOR, INITIALISER) and is_switched_to(program, method.owner)):
         return ()
     return tuple(site for site in callers(program, method_id) if not _is_screen_change(program, site, method_id))
 
@@ -31,7 +31,7 @@ def _is_screen_change(program: Program, site: CallSite, callee: MethodId) -> boo
     """Building a screen, or a manager's call of a screen's `show`, `load` or the like."""
     method, caller = program.method(callee), program.method(site.caller)
     if method is None or caller is None or (kind := screen_kind(program, method.owner)) is None:
-        return isinstance(site.call, New) and screen_kind(program, site.call.type.name) is not None
+        return isinstance(site.call, New) and is_switched_to(program, site.call.type.name)
     is_own_call = is_subtype(program.symbols, caller.owner, site.call.owner.name) and caller.name != method.name
     if is_own_call or kind is ScreenKind.APPLICATION:
         return False

@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
 from energy_ls.core.findings import Finding, Severity
-from energy_ls.program.call_graph import callers
+from energy_ls.program.call_graph import callees, callers
 from energy_ls.program.callbacks import is_set_up, is_start_callback
 from energy_ls.program.program import Program
 from energy_ls.program.repeated_loads import RepeatedLoad, repeated_loads
@@ -90,7 +90,9 @@ def _is_restart(program: Program, load: RepeatedLoad) -> bool:
     methods = [site.caller for site in chain[1 : chain.index(load.site) + 1]]
     if any(is_start_callback(program, each) for each in methods):
         return True
-    return not load.repetition.is_collected and any(
+    if load.repetition.is_collected:
+        return False
+    return any(is_start_callback(program, callee) for each in methods for callee in callees(program, each)) or any(
         is_set_up(program, site.caller) and site not in chain for each in methods for site in callers(program, each)
     )
 

@@ -8,7 +8,19 @@ from energy_ls.core.spans import contains
 from energy_ls.flow.conditions import Holds, conditions_at, may_jump_out, may_return
 from energy_ls.flow.method_flow import MethodFlow
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Assign, Binary, Call, Conditional, Expression, Local, New, Node, Unary, Variable
+from energy_ls.ir.expressions import (
+    Assign,
+    Binary,
+    Call,
+    Conditional,
+    Expression,
+    Local,
+    New,
+    Node,
+    This,
+    Unary,
+    Variable,
+)
 from energy_ls.ir.statements import Block, Case, ForEach, If, Jump, Loop, Switch, Try
 from energy_ls.ir.types import NULL, VOID, is_in_project
 from energy_ls.program.call_graph import targets
@@ -25,7 +37,7 @@ from energy_ls.program.guards.state import (
     token_of,
 )
 from energy_ls.program.program import Program
-from energy_ls.program.screens import ScreenKind, screen_kind
+from energy_ls.program.screens import ScreenKind, is_switched_to, screen_kind
 
 _REMOVING_VERBS = ("remove", "destroy", "despawn")
 
@@ -147,13 +159,15 @@ class _Finder:
         if is_call_of(program, call, program.knowledge.screen_changes):
             return [Write(call.end, Mark.SCREEN, "=")]
         if isinstance(call, New):
-            return [Write(call.end, Mark.SCREEN, "=")] if screen_kind(program, call.type.name) else []
+            return [Write(call.end, Mark.SCREEN, "=")] if is_switched_to(program, call.type.name) else []
         # Behind a library's type there may as well be a library's object.
         if is_in_project(call.owner.name) and (called := targets(program, call)):
             followed = called if self._depth and len(called) <= MAX_TARGETS else ()
             each_target = [list(_method_writes(program, target, self._depth - 1)) for target in followed]
             # A game that puts off removals to the end of the frame shows them only in a method's name.
-            is_removal = bool(call.arguments) and call.name.startswith(_REMOVING_VERBS)
+            is_removal = call.name.startswith(_REMOVING_VERBS) or (
+                call.name == "dispose" and isinstance(call.receiver, This)
+            )
             removals = [Write(call.end, Mark.MEMBERSHIP, call.name)] if is_removal else []
             return [*(each._replace(at=call.end) for each in _shared(each_target)), *removals]
         roles = program.knowledge.collections

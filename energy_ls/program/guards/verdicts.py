@@ -15,8 +15,11 @@ from energy_ls.program.guards.effects import Write, write_of
 from energy_ls.program.guards.formulas import AllOf, AnyOf, Compares, Depends, Formula, Gate
 from energy_ls.program.guards.state import Mark, Reading, Slot, Token, reading_of
 from energy_ls.program.program import Program
+from energy_ls.program.text_search import Use, units_that_may_use
 from energy_ls.symbols.knowledge import library_facts
 
+_MAX_WRITERS = 40
+"""A field that more members write, such as the `x` of every sprite, is no cooldown or flag, and is slow to follow."""
 _MANY_FRAMES = 10
 _RISING = {">": "+", ">=": "+", "<": "-", "<=": "-"}
 """The update that moves a number towards making a comparison true."""
@@ -212,6 +215,10 @@ def _later_writes(program: Program, slot: Slot) -> Iterator[tuple[MethodId, Node
 
 @query
 def _writes_after_initialisation(program: Program, field: FieldKey) -> tuple[tuple[MethodId, Node, Write], ...]:
+    declared = program.symbols.declaration(field[0])
+    own = declared.fields.get(field[1]) if declared else None
+    if own is None or len(units_that_may_use(program, own, Use.WRITE)) > _MAX_WRITERS:
+        return ()
     return tuple(
         (method_id, assignment, write)
         for method_id, assignment in writes_of(program, field)

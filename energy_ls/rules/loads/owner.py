@@ -13,7 +13,7 @@ from energy_ls.program.callbacks import is_event_callback, is_frame_callback, is
 from energy_ls.program.program import Program
 from energy_ls.program.repetition import repetition_of
 from energy_ls.program.resources import constructions_in
-from energy_ls.program.screens import ScreenKind, screen_kind
+from energy_ls.program.screens import ScreenKind, is_switched_to, screen_kind
 from energy_ls.program.surroundings import surroundings_of
 from energy_ls.rules.loads.refusal import NotHoistableError
 from energy_ls.symbols.hierarchy import ancestor_names, direct_subtypes, is_subtype, own_type
@@ -52,7 +52,7 @@ class Owner:
         self._program = program
         self._method = method
         self._creations = _creations(program, declared)
-        is_screen = screen_kind(program, declared.id) is not None
+        is_screen = is_switched_to(program, declared.id)
         if method.name in (CONSTRUCTOR, INITIALISER) or (
             not is_screen and any(map(self._is_repeated, self._creations))
         ):
@@ -86,10 +86,12 @@ class Owner:
         """A place that provably runs once, with a GL context, before the method does."""
         if self.is_used_after_disposal():
             return None
-        if screen_kind(self._program, self.declared.id) is ScreenKind.APPLICATION:
+        if self._is_run_by_library():
             create = self.own_method("create")
             is_reliable = create and not self._is_overridden("create") and not callers(self._program, create.method.id)
             return Placement(Where.CREATE, create.method.id) if create and is_reliable else None
+        if screen_kind(self._program, self.declared.id) is ScreenKind.APPLICATION:
+            return None
         if self.is_called_in_set_up(self._method.id) or not self._is_constructed_with_context():
             return None
         if not needs_statements:
@@ -105,9 +107,8 @@ class Owner:
             return False
         if method.name == CONSTRUCTOR:
             return len(self.declared.methods[CONSTRUCTOR]) == 1
-        is_application = screen_kind(self._program, self.declared.id) is ScreenKind.APPLICATION
         return method.name == INITIALISER or (
-            is_application and method.name == "create" and not self._is_overridden("create")
+            self._is_run_by_library() and method.name == "create" and not self._is_overridden("create")
         )
 
     def own_method(self, name: str) -> Body | None:
@@ -128,9 +129,15 @@ class Owner:
 
     def is_ever_disposed(self) -> bool:
         """The library disposes the application, but never a screen."""
-        if screen_kind(self._program, self.declared.id) is ScreenKind.APPLICATION:
-            return True
-        return bool(self._dispose_calls())
+        return self._is_run_by_library() or bool(self._dispose_calls())
+
+    def _is_run_by_library(self) -> bool:
+        """Of an `ApplicationListener` that the game's own code builds, nothing need call `create`."""
+        program = self._program
+        builders = (program.flow(each.caller).body.method.owner for each in self._creations)
+        return screen_kind(program, self.declared.id) is ScreenKind.APPLICATION and not any(
+            screen_kind(program, each) for each in builders
+        )
 
     def may_be_disposed_between(self, start: int, end: int) -> bool:
         """Whether the method can dispose its own object in this stretch, and then go on to its end."""
