@@ -7,8 +7,8 @@ from energy_ls.ir.expressions import Element, Expression, Intrinsic, Node, Unary
 from energy_ls.ir.types import Type
 
 RECORD_PREFIXES = ("struct ", "union ")
-UNDEFINED_OWNER = "<undefined>"
-"""Owns the constants that an absent header would define, so that they can stand as symbols in a bound."""
+UNDEFINED = "undefined"
+"""The modifier of a constant that an absent header would define. As a global it can be a symbol in a bound."""
 
 
 @dataclass(slots=True, eq=False)

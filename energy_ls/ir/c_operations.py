@@ -1,6 +1,6 @@
 """The operations of C and XC. They are finer than Java's, since here each stands for a few instructions."""
 
-from energy_ls.ir.c_nodes import UNDEFINED_OWNER, CheckedElement, Repeated, StackSlot, is_aggregate
+from energy_ls.ir.c_nodes import UNDEFINED, CheckedElement, Repeated, StackSlot, is_aggregate
 from energy_ls.ir.concurrency import Par, Replicated, Select
 from energy_ls.ir.expressions import (
     Assign,
@@ -118,7 +118,7 @@ def _access(place: Expression, action: str) -> tuple[str, ...]:
         return _address(place)
     if isinstance(place, Local | StackSlot):
         return _per_word(f"local.{action}", place.type)
-    if isinstance(place, FieldAccess) and place.field.owner == UNDEFINED_OWNER:
+    if isinstance(place, FieldAccess) and UNDEFINED in place.field.modifiers:
         return ("constant",)
     if isinstance(place, FieldAccess):
         return _per_word(f"{'field' if place.receiver else 'static'}.{action}", place.type)

@@ -2,7 +2,7 @@
 
 from tree_sitter import Node
 
-from energy_ls.ir.c_nodes import UNDEFINED_OWNER, CheckedElement, StackSlot
+from energy_ls.ir.c_nodes import UNDEFINED, CheckedElement, StackSlot
 from energy_ls.ir.declarations import Field
 from energy_ls.ir.expressions import (
     Assign,
@@ -23,7 +23,7 @@ from energy_ls.xc.operators import Range, is_scalar, number_in, unknown_value
 from energy_ls.xc.scope import Automatic, Constant, Global, Scope, Typed
 from energy_ls.xc.syntax import text_of
 
-_CONSTANT = frozenset({"static", "final"})
+_CONSTANT = frozenset({"static", "final", UNDEFINED})
 _MAX_ANONYMOUS_DEPTH = 8
 
 
@@ -40,7 +40,8 @@ def lower_name(scope: Scope, node: Node) -> Typed:
             owner = owner or (scope.linker.owner_of_global(name) if scope.linker else module_id(""))
             return Typed(FieldAccess(*span, declared.ir, None, global_field(owner, name, declared, storage)), declared)
     if name.isupper():
-        return Typed(FieldAccess(*span, INT.ir, None, Field(UNDEFINED_OWNER, name, INT.ir, _CONSTANT)), INT)
+        constant = Field(module_id(scope.linker.path if scope.linker else ""), name, INT.ir, _CONSTANT)
+        return Typed(FieldAccess(*span, INT.ir, None, constant), INT)
     return Typed(Opaque(*span, UNKNOWN.ir, name), UNKNOWN)
 
 

@@ -169,3 +169,8 @@ def test_damaged_source_never_crashes_and_spans_stay_inside(tmp_path):
         for unit in snapshot.program.outline(path).units.values():
             nodes = walk(snapshot.program.body(unit.id).root)
             assert all(0 <= node.start <= node.end <= len(unit.text) for node in nodes)
+
+
+def test_a_macro_of_an_absent_header_is_a_symbol(tmp_path):
+    program = program_of(tmp_path, '#include "absent.h"\nvoid f(port p) { for (int i = 0; i < PINS; i++) p <: i; }')
+    assert operations_in(program, PINS=7)["port.transfer"] == 7
