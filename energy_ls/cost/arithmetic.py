@@ -2,7 +2,7 @@
 
 from energy_ls.cost.formulas import ONE, ZERO, Formula, TooComplexError, apply, floor, number, of
 from energy_ls.cost.memory import Memory
-from energy_ls.cost.unknowns import Limit, is_narrow, is_whole, range_of
+from energy_ls.cost.unknowns import Limit, is_narrow, is_never_negative, is_whole, range_of
 from energy_ls.ir.expressions import Expression
 from energy_ls.ir.types import Type
 
@@ -15,7 +15,7 @@ _MAX_SHIFT = 62
 def operate(memory: Memory, node: Expression, operator: str, left: Value, right: Value) -> Value:
     try:
         if is_whole(node.type):
-            return fitted(_whole(memory, node, operator, left, right), node.type)
+            return _unwrapped(memory, fitted(_whole(memory, node, operator, left, right), node.type), node.type)
         if left is None or right is None or operator not in ("+", "-"):
             return None
         # Pointers, and floats that hold whole numbers.
@@ -43,6 +43,12 @@ def converted(memory: Memory, node: Expression, source: Type, value: Value) -> V
         return memory.between(number(held[0]), number(held[1]), target, node)
     if value is None and given and is_narrow(source):
         return memory.between(number(given[0]), number(given[1]), target, node)
+    return _unwrapped(memory, value, target)
+
+
+def _unwrapped(memory: Memory, value: Value, type_: Type) -> Value:
+    if value is not None and is_never_negative(type_) and not value.is_natural:
+        memory.unsigned.append(value)
     return value
 
 

@@ -29,27 +29,14 @@ def bound_at(fold: Fold, call: Call, name: str, amount: Amount, translate: Trans
     def translated(count: Formula) -> Formula:
         if not count.symbols:
             return count
-        key = call, count, fold.upper
-        if key not in values.translations:
-            values.translations[key] = bounded(count)
-        if isinstance(found := values.translations[key], Formula):
-            return found
-        _give_up(fold, call, name, found)
-        return _as_if_one(count)
-
-    def bounded(count: Formula) -> Formula | str:
-        """Or the reason why there is no bound."""
-        reason = "its formula grows too large"
         try:
-            site = values.site(call)
-            here = translate(site, count)
-            found = values.count(here, site.state.facts, site.counters, upper=fold.upper)
-            if found is not None:
-                return found
-            reason = values.why_unknown(here, call)
+            here, found = values.at_call(call, count, translate, upper=fold.upper)
+            reason = "" if found is not None else values.why_unknown(here, call)
         except TooComplexError:
-            pass
-        return reason if fold.upper else ZERO
+            found, reason = None if fold.upper else ZERO, "its formula grows too large"
+        if found is None:
+            _give_up(fold, call, name, reason)
+        return _as_if_one(count) if found is None else found
 
     result = recounted(amount, translated)
     if len(result) <= MAX_COUNTS:

@@ -13,7 +13,7 @@ from energy_ls.cost.changes import (
 from energy_ls.cost.conditions import Condition
 from energy_ls.cost.evaluation import Evaluation, share
 from energy_ls.cost.fixed_fields import enum_size
-from energy_ls.cost.formulas import Symbol, TooComplexError, number, of
+from energy_ls.cost.formulas import TooComplexError, number, of
 from energy_ls.cost.library import Behaviour, behaviour_of, size_slot
 from energy_ls.cost.memory import Memory, State, is_tracked
 from energy_ls.cost.outcomes import Outcome, Site
@@ -29,7 +29,6 @@ class Calling(Evaluation):
     def __init__(self, memory: Memory, outcome: Callable[[MethodId], Outcome]) -> None:
         super().__init__(memory)
         self.sites: dict[Call, Site] = {}
-        self.counters: frozenset[Symbol] = frozenset()
         self.resizes = False
         self.runs_lambdas_now = False
         self._outcome = outcome

@@ -7,7 +7,7 @@ from energy_ls.cost.arithmetic import Value, converted, operate
 from energy_ls.cost.changes import ANYTHING, is_struct, marks_of_store
 from energy_ls.cost.conditions import Condition, both, compared, negated, one_of
 from energy_ls.cost.fixed_fields import fixed, is_plainly_fixed, text_length
-from energy_ls.cost.formulas import ZERO, Formula, TooComplexError, number, of, positive
+from energy_ls.cost.formulas import ZERO, Formula, Symbol, TooComplexError, number, of, positive
 from energy_ls.cost.library import is_size_field
 from energy_ls.cost.memory import STATIC, Memory, State, is_tracked
 from energy_ls.cost.unknowns import (
@@ -20,6 +20,7 @@ from energy_ls.cost.unknowns import (
     Merge,
     Slot,
     Unknown,
+    is_narrow,
     is_pointer,
     is_whole,
 )
@@ -61,6 +62,7 @@ class Evaluation:
     def __init__(self, memory: Memory) -> None:
         self.memory = memory
         self.program = memory.program
+        self.counters: frozenset[Symbol] = frozenset()
         self.conditions: dict[Node, Condition] = {}
         self.call_condition: Condition | None = None
         """What the boolean result of the call just made stands for."""
@@ -208,6 +210,9 @@ class Evaluation:
             is_arithmetic = node.type != BOOLEAN and (node.type.is_primitive or is_pointer(node.type))
             is_exact = is_arithmetic and not _was_rounded(node)
             value = operate(self.memory, node, node.operator, old, value) if is_exact else None
+            # A narrow counter is checked for overflow with its loop.
+            if is_narrow(node.type) and not self.counters:
+                value = converted(self.memory, node, INT, value)
         if is_struct(node.type):
             self.memory.forget(state, frozenset((ANYTHING,)))
             value = None

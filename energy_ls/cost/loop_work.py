@@ -15,6 +15,7 @@ from energy_ls.cost.turns import Turns
 from energy_ls.cost.unknowns import is_input
 from energy_ls.ir.expressions import Literal
 from energy_ls.ir.statements import ForEach, JumpKind, Loop
+from energy_ls.ir.types import is_in_project
 
 _NEVER: Exit = (JumpKind.RETURN, "never")
 
@@ -87,6 +88,13 @@ class _Over:
         self._fold, self._loop, self._turns = fold, loop, turns
         fold.caveats.needs |= turns.needs
         fold.caveats.notes |= turns.notes
+        if (
+            isinstance(loop, ForEach)
+            and is_in_project(loop.collection.type.name)
+            and not loop.collection.type.dimensions
+        ):
+            name = f"the iterator of {fold.program.type_name(loop.collection.type.name)}"
+            fold.gap(loop.collection, GapKind.UNPRICED, f"what {name} does is left out", name)
         if turns.is_endless:
             fold.gap(header_of(loop), GapKind.ENDLESS, "this loop never ends", self._name)
         elif turns.most is None:

@@ -15,6 +15,7 @@ from energy_ls.cost.library import size_slot
 from energy_ls.cost.memory import State, is_tracked
 from energy_ls.cost.prover import Facts, holds, numeric_bound
 from energy_ls.cost.ranking import Head, Ranking, Round, least_repeats, overflow_needs, rank
+from energy_ls.cost.reasons import why_unbounded
 from energy_ls.cost.unknowns import LENGTH, REMAINING, SIZE, Limit, Slot, Unknown, settled
 from energy_ls.ir.expressions import (
     Assign,
@@ -37,6 +38,7 @@ if TYPE_CHECKING:
     from energy_ls.cost.execution import Execution, Target
 
 _MAX_PLACES = 16
+_MAX_NESTING = 10
 
 
 @dataclass(slots=True)
@@ -66,12 +68,14 @@ class LoopRun:
         self._labels = labels
         self._heads: list[tuple[Head, Callable[[State], Formula | None]]] = []
         self._marks: Marks = frozenset()
+        self._unsigned = slice(0, 0)
         self._tallies: dict[Node, Variable] = {}
         self._inner: list[tuple[Node, Formula, Ranking]] = []
 
     def run(self, state: State) -> State:
         execution, loop = self._execution, self._loop
         was_dead, state.is_dead = state.is_dead, False
+        self._unsigned = slice(len(self._memory.unsigned), len(self._memory.unsigned))
         for statement in loop.setup if isinstance(loop, Loop) else ():
             state = execution.run(statement, state)
         collection = execution.named(loop.collection, state) if isinstance(loop, ForEach) else ZERO
@@ -158,6 +162,8 @@ class LoopRun:
             memory.forget_own_sizes(state)
         for variable, assignments in changes.variables.items():
             first = state.locals.pop(variable, None)
+            if self._loop.body.start <= variable.start < self._loop.body.end:
+                continue
             if is_tracked(variable.type) or (first is not None and all(map(_is_whole_step, assignments))):
                 head = Head(memory.unknown(variable.type, assignments[0].target), variable.name, first)
                 state.locals[variable] = of(head.symbol)
@@ -187,7 +193,7 @@ class LoopRun:
             execution.assign(variable, execution.element_of(collection, variable, state), state)
         elif test and loop.tests_first:
             state, ended, condition = execution.branch(test, head)
-        tested = state.copy()
+        tested, self._unsigned = state.copy(), slice(self._unsigned.start, len(self._memory.unsigned))
         state = execution.run(loop.body, state)
         if isinstance(loop, GotoLoop):
             again = execution.landing(waiting, (JumpKind.GOTO, loop.label))
@@ -221,18 +227,24 @@ class LoopRun:
     def _count(self, found: Unsettled, turn: Round, condition: Condition | None) -> Facts:
         loop, execution = self._loop, self._execution
         is_do = isinstance(loop, Loop) and not loop.tests_first
+        if len(execution.counters) >= _MAX_NESTING:
+            found.reason = f"it is nested more than {_MAX_NESTING} loops deep"
+            return ()
         if turn.back.is_dead:
             ranking: Ranking | None = Ranking(ZERO, turn.tested.is_dead, [], ())
         else:
             ranking = None if loop in execution.refused else rank(turn)
         if ranking is None:
-            found.reason = execution.refused.get(loop) or self._reason(turn)
+            found.reason = execution.refused.get(loop) or why_unbounded(self._memory, turn, self._marks)
             invariants = turn.monotone()
         else:
             invariants = ranking.invariants
             found.most, found.full = ranking.repeats + (not ranking.is_tested), ranking.repeats + is_do
             found.counter.highs = [Limit(ranking.repeats)]
-            found.needs = [*ranking.needs, *overflow_needs(turn, ranking)]
+            in_header = (
+                each for each in self._memory.unsigned[self._unsigned] if all(map(turn.is_steady, each.symbols))
+            )
+            found.needs = [*ranking.needs, *overflow_needs(turn, ranking), *in_header]
             found.shared = dict(self._shared(turn, ranking))
             countdown = ranking.countdown
             size = turn.at_first(countdown.size) if countdown and countdown.minus else None
@@ -286,28 +298,6 @@ class LoopRun:
         state.locals, state.heap = locals_, heap
         state.learn(of(found.counter) - last[found.counter])
         return state
-
-    def _reason(self, turn: Round) -> str:
-        program, method_id = self._execution.program, self._memory.body.method.id
-        own = [
-            each
-            for each in (*turn.back.facts, *turn.back.unequal)
-            if each not in (*turn.entry.facts, *turn.entry.unequal)
-        ]
-        for guard in own[:1]:
-            varying = sorted(each for each in guard.symbols if isinstance(each, Unknown) and not turn.is_visible(each))
-            if varying and varying[0].origin and not isinstance(varying[0].origin, Loop | ForEach):
-                text = program.text_of(method_id, varying[0].origin)[:60]
-                kept = turn.back.copy()
-                self._memory.forget(kept, self._marks)
-                is_steady = of(varying[0]) in kept.heap.values()
-                return (
-                    f"the value of `{text}` is not known" if is_steady else f"`{text}` can be different on every turn"
-                )
-            if names := [f"`{head.name}`" for head in turn.heads_in(guard)]:
-                return f"{' and '.join(names[:2])} may not get nearer the end on every turn"
-            return "nothing in it changes its condition"
-        return "no count of whole numbers ends it"
 
 
 def _is_steady(expression: Node, changes: Changes) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from energy_ls.cost.changes import ANYTHING, Marks, is_address_taken, is_own_write
 from energy_ls.cost.formulas import ZERO, Formula, of
@@ -22,7 +23,7 @@ from energy_ls.cost.unknowns import (
     Unknown,
     is_whole,
 )
-from energy_ls.ir.declarations import Field, TypeKind
+from energy_ls.ir.declarations import Field
 from energy_ls.ir.expressions import Node, Variable
 from energy_ls.ir.statements import Body
 from energy_ls.ir.types import INT, Type
@@ -73,6 +74,12 @@ class State:
             self.unequal = (*self.unequal[-_MAX_FACTS:], difference)
 
 
+@lru_cache(maxsize=1 << 14)
+def _shared_input(parent: Input | None, slot: Slot, name: str, type_: Type) -> Input:
+    """The same few paths are read all over a program."""
+    return Input(parent, slot, name, type_)
+
+
 def is_tracked(type_: Type) -> bool:
     return is_whole(type_) or not type_.is_primitive
 
@@ -84,6 +91,8 @@ class Memory:
         self.program = program
         self.body = body
         self.this = Input(None, THIS, "this", Type(body.method.owner))
+        self.unsigned: list[Formula] = []
+        """Values that would wrap round if they were negative, as `n - 1` does for an unsigned 0."""
         self._serial = 0
         self._fields: dict[Hashable, Field] = {}
         self._parameter_names = {each.name for each in body.parameters}
@@ -230,18 +239,15 @@ class Memory:
             name = own
         else:
             name = parent.name + ("" if slot == POINTEE else own if slot in (ELEMENT, FIRST) else f".{own}")
-        return Input(parent, slot, name, type_) if len(name) < _MAX_PATH else None
+        return _shared_input(parent, slot, name, type_) if len(name) < _MAX_PATH else None
 
     def _static_name(self, static: Field) -> str:
         symbols = self.program.symbols
-        declared = symbols.declaration(static.owner)
         around = enclosing_types(symbols, self.body.method.owner)
-        is_in_scope = (declared is not None and declared.kind is TypeKind.MODULE) or any(
-            is_subtype(symbols, each.id, static.owner) for each in around
-        )
+        is_in_scope = self.body.language != "java" or any(is_subtype(symbols, each.id, static.owner) for each in around)
         if is_in_scope and static.name not in self._parameter_names:
             return static.name
-        return f"{self.program.type_name(static.owner)}.{static.name}"
+        return f"{self.program.type_name(static.owner) if self.body.language == 'java' else 'global'}.{static.name}"
 
     def _mark(self, owner: Formula | None, slot: Slot) -> Hashable:
         if isinstance(slot, Field):

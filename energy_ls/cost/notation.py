@@ -149,7 +149,9 @@ def conditions(needs: Iterable[Formula]) -> list[str]:
 
 
 def _is_rounded(formula: Formula) -> bool:
-    return any(isinstance(atom, Applied) and atom.function in ("floor", "truncate") for atom in formula.atoms)
+    return any(
+        isinstance(atom, Applied) and atom.function in ("floor", "truncate", "digits", "exp") for atom in formula.atoms
+    )
 
 
 def _condition(varying: Formula, offset: Number) -> str:

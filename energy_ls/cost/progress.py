@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from itertools import combinations
 from typing import NamedTuple
 
 from energy_ls.cost.formulas import ZERO, Applied, Formula, Number, Symbol, apply, floor, positive
@@ -78,6 +79,13 @@ def square_root_guard(guard: Formula, symbol: Symbol) -> Formula | None:
     if guard.terms.get((symbol, symbol)) != -1 or symbol in rest.symbols:
         return None
     return floor(apply("power", (rest,), Fraction(1, 2))) - Formula({(symbol,): 1})
+
+
+def is_degenerate(hypotheses: Facts) -> bool:
+    """`x >= 0` with `x <= 0` would give a true bound that is of no use."""
+    return any(
+        (value := (first + second).value) is not None and value <= 0 for first, second in combinations(hypotheses, 2)
+    )
 
 
 def _thresholds(guard: Formula) -> Iterator[int]:

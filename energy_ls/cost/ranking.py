@@ -179,6 +179,7 @@ def least_repeats(turn: Round, condition: Condition | None, invariants: Facts) -
 def overflow_needs(turn: Round, ranking: Ranking) -> Iterator[Formula | None]:
     """That no counter runs past the end of its type. None stands for a need that cannot be put into words."""
     facts = turn.facts_with(ranking.invariants)
+    own = tuple(each for each in facts if all(map(turn.is_visible, each.symbols)))
     for head in {head.symbol: head for guard in ranking.guards for head in turn.heads_in(guard)}.values():
         held = range_of(head.symbol.type)
         if held is None or head.following is None or head.name.endswith((")", ".size")):
@@ -188,8 +189,8 @@ def overflow_needs(turn: Round, ranking: Ranking) -> Iterator[Formula | None]:
         for room, is_safe in ((-head.following + held[1], -rise), (head.following - held[0], rise)):
             if holds(is_safe, facts) or holds(room, facts, by_type=True):
                 continue
-            need = bound(room, facts, turn.is_steady, upper=False)
-            is_plain = need is not None and rise.value is not None
+            need = bound(room, own, turn.is_steady, upper=False)
+            is_plain = need is not None and rise.atoms <= {head.symbol}
             if not is_roomy or is_plain or (need is not None and need.value is not None):
                 yield need
 

@@ -1,12 +1,12 @@
 """Finds the quantity that a recursion uses up."""
 
 from collections.abc import Iterator, Sequence
-from itertools import combinations
+from itertools import combinations, product
 from typing import NamedTuple
 
 from energy_ls.cost.formulas import Formula, of, total
 from energy_ls.cost.outcomes import Site
-from energy_ls.cost.progress import Countdown, fastest_countdown, slowest_countdown
+from energy_ls.cost.progress import Countdown, fastest_countdown, is_degenerate, slowest_countdown
 from energy_ls.cost.prover import Facts, bound, holds, tightened
 from energy_ls.cost.unknowns import Input, is_input, is_whole, settled
 
@@ -60,7 +60,7 @@ class Recurrence(NamedTuple):
 def find_recurrence(descents: Sequence[Descent], parameters: Sequence[Formula]) -> Recurrence | None:
     for hypotheses in _hypotheses(descents, parameters):
         kept = _kept(descents, hypotheses)
-        found = _find(descents, kept) if kept or not hypotheses else None
+        found = _find(descents, kept) if (kept or not hypotheses) and not is_degenerate(kept) else None
         if found is None:
             continue
         for each in reversed(kept):
@@ -93,8 +93,7 @@ def _hypotheses(descents: Sequence[Descent], parameters: Sequence[Formula]) -> I
     for side in (side for each in differences for side in (each, -each)):
         yield tuple(dict.fromkeys((side, *_naturals(parameters))))
     if len(differences) > 1:
-        yield tuple(differences)
-        yield tuple(-each for each in differences)
+        yield from product(*((each, -each) for each in differences))
 
 
 def _kept(descents: Sequence[Descent], candidates: Facts) -> Facts:

@@ -24,6 +24,8 @@ from energy_ls.cost.notation import rounding_slack
 from energy_ls.cost.prover import Facts, Keep, bound, holds
 from energy_ls.cost.unknowns import is_input
 
+_MAX_EXACT_DEGREE = 4
+
 
 def summed(
     count: Formula, counter: Symbol, turns: Formula, facts: Facts, outer: frozenset[Symbol], *, upper: bool
@@ -37,12 +39,13 @@ def summed(
     raw = clamped(turns.atom) or turns
     inside = (*facts, raw - 1 - of(counter))
     parts, is_exact = [], True
+    is_small = max(map(len, count.terms)) <= _MAX_EXACT_DEGREE
 
     def keep(symbol: Symbol) -> bool:
         return is_input(symbol) or symbol in outer or symbol in turns.symbols
 
     for term, factor in count.terms.items():
-        found = _Sum(counter, turns, raw, inside, keep, upper == (factor > 0)).of_term(term)
+        found = _Sum(counter, turns, raw, inside, keep, upper == (factor > 0)).of_term(term) if is_small else None
         if found is None:
             extreme = bound(count, inside, keep, upper=upper)
             return (None if upper else ZERO) if extreme is None else positive(extreme) * turns

@@ -37,7 +37,9 @@ class Input(Symbol):
 
     def __new__(cls, parent: "Input | None", step: Slot | int, name: str, type_: Type) -> Self:
         where = step.key if isinstance(step, Field) else step
-        symbol = super().__new__(cls, f"{name}:{type_}<{parent or ''}{where}>", name)
+        symbol = super().__new__(
+            cls, f"{name}:{type_.name}{type_.dimensions}{is_never_negative(type_):d}<{parent or ''}{where}>", name
+        )
         symbol.parent, symbol.step, symbol.type = parent, step, type_
         symbol.is_natural = step in SIZES or is_never_negative(type_)
         return symbol

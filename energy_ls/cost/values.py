@@ -1,6 +1,6 @@
 """What the values in one method say about its loops, calls and branches, in terms of its inputs."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 
 from energy_ls.core.queries import query
 from energy_ls.cost.attachment import attached
@@ -32,8 +32,7 @@ class Values:
         self._program, self._body = program, body
         self._turns: dict[Node, Turns] = {}
         self._shares: dict[Node, Unknown] = {}
-        self.translations: dict[tuple[Call, Formula, bool], Formula | str] = {}
-        """The counts of callees in our own terms, kept because a method is folded several times."""
+        self._at_calls: dict[tuple[Call, Formula, bool], tuple[Formula, Formula | None]] = {}
         try:
             self._analyse()
         except TooComplexError:
@@ -82,6 +81,21 @@ class Values:
     def count(self, formula: Formula, facts: Facts, counters: frozenset[Symbol], *, upper: bool) -> Formula | None:
         """A bound on something that is never negative, in terms of the inputs and the given counters."""
         found = bound(formula, facts, lambda each: is_input(each) or each in counters, upper=upper)
+        return self._finished(formula, found, upper)
+
+    def at_call(
+        self, call: Call, count: Formula, translate: Callable[[Site, Formula], Formula], *, upper: bool
+    ) -> tuple[Formula, Formula | None]:
+        """A callee's count in our values, and its bound. Only what reads no other query may be kept."""
+        if (call, count, upper) not in self._at_calls:
+            site = self.site(call)
+            here = translate(site, count)
+            found = bound(here, site.state.facts, lambda each: is_input(each) or each in site.counters, upper=upper)
+            self._at_calls[call, count, upper] = here, found
+        here, found = self._at_calls[call, count, upper]
+        return here, self._finished(here, found, upper)
+
+    def _finished(self, formula: Formula, found: Formula | None, upper: bool) -> Formula | None:
         if found is None or (self.has_stray_goto and formula.symbols):
             return None if upper else ZERO
         try:
@@ -175,6 +189,7 @@ class Values:
         }
         for loop, found in run.loops.items():
             self._turns[loop] = self._settle(loop, found)
+        run.loops.clear()
 
     def _settle(self, loop: Node, found: Unsettled) -> Turns:
         def count(formula: Formula | None, *, upper: bool) -> Formula | None:

@@ -72,19 +72,19 @@ def method_labels(program: Program, path: str) -> list[Label]:
 def loop_labels(program: Program, path: str, start: int = 0, end: int | None = None) -> list[Label]:
     """The location is the loop's header, without the space after it."""
     labels = []
-    for method_id in methods_in(program, path, initialisers=True):
-        outline, place = program.place_of(method_id)
-        for loop in loop_costs(program, method_id) if start < place.end and (end is None or place.start < end) else ():
+    for method_id in _methods_between(program, path, start, end):
+        source = program.place_of(method_id)[0].source
+        for loop in loop_costs(program, method_id):
             header = program.locate(method_id, header_of(loop.node))
-            width = len(outline.source[header.start : header.end].rstrip())
+            width = len(source[header.start : header.end].rstrip())
             labels.append(Label(header._replace(end=header.start + width), loop.label, method_id))
     return sorted(labels)
 
 
-def line_costs(program: Program, path: str) -> list[LineCost]:
+def line_costs(program: Program, path: str, start: int = 0, end: int | None = None) -> list[LineCost]:
     """Inputs count as `TYPICAL_SIZE`. Lines on different branches can add up to more than their method."""
     lines, found = program.lines(path), []
-    for method_id in methods_in(program, path, initialisers=True):
+    for method_id in _methods_between(program, path, start, end):
         estimate = method_cost(program, method_id)
         whole = estimate.upper.typical_nj if estimate else 0
         spent: dict[int, float] = {}
@@ -110,6 +110,11 @@ def hot_spots(program: Program, limit: int = 50) -> list[HotSpot]:
         where, name = program.locate_name(method_id), program.name_of(method_id)
         spots.append(HotSpot(where, name, -negated, label or "", not is_outside, method_id))
     return spots
+
+
+def _methods_between(program: Program, path: str, start: int, end: int | None) -> list[MethodId]:
+    places = ((each, program.place_of(each)[1]) for each in methods_in(program, path, initialisers=True))
+    return [each for each, place in places if start < place.end and (end is None or place.start < end)]
 
 
 @query

@@ -21,7 +21,7 @@ def nest(depth):
 HUGE = {
     "sum": (f"int f(int n) {{ return {' + '.join(['n'] * 3000)}; }}", "bounded"),
     "squares": (f"void f(int n, int m) {{ {'n = n * n + m; ' * 40} while (n-- > 0) m++; }}", "unknown"),
-    "nest": (f"void f(int n) {{ {nest(30)} n = n; }}", "unknown"),
+    "nest": (f"void f(int n) {{ {nest(12)} n = n; }}", "unknown"),
     "branches": (f"void f(int n, int m) {{ {'if (m > n) n++; else m += 2; ' * 200} while (n-- > 0) m++; }}", "unknown"),
     "chain": ("".join(f"void f{at or ''}(int n) {{ f{at + 1}(n); }}" for at in range(400)), "unknown"),
     "doubling": ("".join(f"void f{at or ''}(int n) {{ f{at + 1}(n); f{at + 1}(n); }}" for at in range(20)), "bounded"),

@@ -82,6 +82,28 @@ UNBOUNDED = {
 }
 
 
+IN_C = {
+    "for (int *p = a; p < a + n; p++) *p = 0;": "bounded",
+    "while (u--) g++;": "bounded",
+    "int x; for (int i = 0; i < n; i++) raise(&x);": "bounded",
+    "for (int i = 0; i < n; i++) raise(&n);": "unknown",
+    "for (int i = 0; i < g; i++) raise(&g);": "unknown",
+    "for (unsigned i = u; i >= 0; i--) g++;": "unknown",
+    "for (unsigned char c = 0; c <= 255; c++) g++;": "unknown",
+    "all_but_one(0);": "unknown",
+    "all_but_one(5);": "bounded",
+    "for (;;) g++;": "endless",
+}
+
+
+@pytest.mark.parametrize("body", IN_C)
+def test_pointers_and_unsigned_counters_in_c(tmp_path, body):
+    callees = "void raise(int *p) { ++*p; } void all_but_one(unsigned n) { for (unsigned i = 0; i < n - 1; i++) g++; }"
+    source = f"int g; {callees} void f(int *a, int n, unsigned u) {{ {body} }}"
+    program = load_priced(tmp_path, {"a.c": source}).program
+    assert method_cost(program, method_named(program, "f")).status == IN_C[body]
+
+
 @pytest.fixture(scope="module")
 def analysed(tmp_path_factory):
     bodies = [*BOUNDED, *UNBOUNDED]
