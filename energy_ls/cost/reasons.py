@@ -11,9 +11,7 @@ from energy_ls.ir.statements import ForEach, Loop
 def why_unbounded(memory: Memory, turn: Round, marks: Marks) -> str:
     program, method_id = memory.program, memory.body.method.id
     own = [
-        each
-        for each in (*turn.back.facts, *turn.back.unequal)
-        if each not in (*turn.entry.facts, *turn.entry.unequal)
+        each for each in (*turn.back.facts, *turn.back.unequal) if each not in (*turn.entry.facts, *turn.entry.unequal)
     ]
     for guard in own[:1]:
         varying = sorted(each for each in guard.symbols if isinstance(each, Unknown) and not turn.is_visible(each))
@@ -22,12 +20,8 @@ def why_unbounded(memory: Memory, turn: Round, marks: Marks) -> str:
             kept = turn.back.copy()
             memory.forget(kept, marks)
             is_steady = of(varying[0]) in kept.heap.values()
-            return (
-                f"the value of `{text}` is not known" if is_steady else f"`{text}` can be different on every turn"
-            )
+            return f"the value of `{text}` is not known" if is_steady else f"`{text}` can be different on every turn"
         if names := [f"`{head.name}`" for head in turn.heads_in(guard)]:
             return f"{' and '.join(names[:2])} may not get nearer the end on every turn"
         return "nothing in it changes its condition"
     return "no count of whole numbers ends it"
-
-

@@ -30,7 +30,8 @@ def _hints(view: FileView, shown: range) -> list[types.InlayHint]:
         return []
     lines = view.program.lines(view.path)
     start, end = lines.line_start(shown.start), lines.line_start(shown.stop)
-    texts = {each.line: f"≈ {each.label}" for each in line_figures(view.program, view.path) if _is_costly(each)}
+    figures = line_figures(view.program, view.path, start, end)
+    texts = {each.line: f"≈ {each.label}" for each in figures if _is_costly(each)}
     for label in loop_labels(view.program, view.path, start, end):
         texts[lines.line_of(label.location.end - 1)] = label.text
     ends = {line: lines.line_start(line) + len(lines.line_bytes(line)) for line in texts if line in shown}

@@ -29,9 +29,9 @@ class LineFigure(NamedTuple):
     siblings: int
 
 
-def line_figures(program: Program, path: str) -> list[LineFigure]:
+def line_figures(program: Program, path: str, start: int = 0, end: int | None = None) -> list[LineFigure]:
     # Where two methods share a line, the costlier comes last and counts.
-    costs = list({each.line: each for each in sorted(line_costs(program, path))}.values())
+    costs = list({each.line: each for each in sorted(line_costs(program, path, start, end))}.values())
     lengths = Counter(each.method for each in costs)
     with_gaps = {
         program.lines(path).line_of(program.locate(method, gap).start)
