@@ -35,9 +35,10 @@ def main() -> None:
     first = [_timed(hover_at, snapshot.program, path, at) for at in chosen]
     again = [_timed(hover_at, snapshot.program, path, at + 3) for at in chosen]
     edited = []
-    for count, at in enumerate(chosen):
-        added = b"int added%d = %d * hashCode(); " % (count, count)
-        snapshot.set_buffer(path, source[:at] + added + source[at:])
+    for count in range(len(chosen)):
+        at, added = chosen[count], b"int added%d = %d * hashCode(); " % (count, count)
+        source, chosen = source[:at] + added + source[at:], [each + len(added) * (each >= at) for each in chosen]
+        snapshot.set_buffer(path, source)
         edited.append(_timed(hover_at, snapshot.program, path, at + len(added)))
     print(f"one parse: {one_parse * 1000:.1f} ms; the very first hover: {first[0] / one_parse:.0f} parses")
     print("| Hover | Median | p95 | Most |\n|---|---|---|---|")
