@@ -51,6 +51,22 @@ CASES = {
         + screen("C", 'Texture t = Art.at("c.png");', DRAW),
         {"A": "a", "B": "b", "C": "c"},
     ),
+    "lists that a helper fills": (
+        "class Art { static void fill(Array<Texture> into, String path) { into.add(new Texture(path)); } }"
+        + screen("A", 'Array<Texture> all; A() { Art.fill(all, "a.png"); }', "Texture t = all.first();" + DRAW)
+        + screen("B", 'Array<Texture> all; B() { Art.fill(all, "b.png"); }', "Texture t = all.first();" + DRAW),
+        {"A": "a", "B": "b"},
+    ),
+    "entities that are added to a list out of sight": (
+        """class Lamp { Texture t; Lamp(Texture t) { this.t = t; } void paint(Batch batch) { batch.draw(t, 0, 0); } }"""
+        + screen(
+            "A",
+            """Array<Lamp> lamps = new Array<>(); Array<Lamp> lamps() { return lamps; }
+               A() { lamps().add(new Lamp(new Texture("a.png"))); lamps().add(new Lamp(new Texture("b.png"))); }""",
+            "for (Lamp each : lamps) each.paint(batch);",
+        ),
+        {"A": "a b"},
+    ),
     "a map with enum keys": (
         """enum Id { X, Y } class Art { static Map<Id, Texture> all;
              static void load() { all.put(Id.X, new Texture("a.png")); load(Id.Y, "b.png"); }

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple, TypeVar
 
 from energy_ls.core.queries import query
-from energy_ls.flow.method_flow import Definition, MethodFlow
+from energy_ls.flow.method_flow import Definition
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
 from energy_ls.ir.expressions import (
     Assign,
@@ -38,6 +38,7 @@ from energy_ls.symbols.knowledge import library_facts
 Item = TypeVar("Item")
 
 _MAX_CALL_DEPTH = 6
+_MAX_HELPER_DEPTH = 2
 _MAX_NESTED_SEARCHES = 3
 _MAX_ORIGINS = 5000
 _CACHING = "computeIfAbsent"
@@ -122,8 +123,7 @@ class Origins:
         definitions = flow.definitions(local)
         if definitions == [local.variable] and local.variable not in flow.body.parameters:
             return self._of_captured(local.variable, frame)
-        uses = [each for each in flow.parents if isinstance(each, Local) and each.variable is local.variable]
-        stored = [Origin(each, frame) for use in uses if _is_container(local.type) for each in _stored_in(flow, use)]
+        stored = _stored_in_variable(self.program, frame, local.variable) if _is_container(local.type) else ()
         return [*stored, *(origin for each in definitions for origin in self._of_definition(each, frame))]
 
     def _of_definition(self, definition: Definition, frame: Frame) -> Iterator[Origin]:
@@ -175,7 +175,8 @@ class Origins:
         self._nesting += 1
         objects = self.of(access.receiver, frame)
         self._nesting -= 1
-        creations = [(made, where) for made, where in objects if isinstance(made, New)]
+        # A library's `new` is the list that the object came out of, which says nothing of who built it.
+        creations = [(made, at) for made, at in objects if isinstance(made, New) and is_in_project(made.type.name)]
         if not objects or len(creations) < len(objects):
             return None
         return [each for creation in creations for each in self.constructors(*creation) if each.method == method.id]
@@ -228,25 +229,41 @@ def is_store(call: Call) -> bool:
 
 @query
 def _stores_of(program: Program, field: FieldKey) -> tuple[Origin, ...]:
-    return tuple(
-        Origin(stored, Frame(method_id))
-        for method_id, access in uses_of(program, field)
-        for stored in _stored_in(program.flow(method_id), access)
-    )
+    uses = uses_of(program, field)
+    return tuple(stored for method_id, access in uses for stored in _stored_in(program, Frame(method_id), access))
 
 
-def _stored_in(flow: MethodFlow, container: Expression) -> Iterator[Expression]:
-    """`frames[i] = x` and `style.up = x` give `x`; `regions.add(x)` gives the call."""
-    for parent, child in flow.ancestors(container):
+def _stored_in_variable(program: Program, frame: Frame, variable: Variable) -> Iterator[Origin]:
+    for node in program.flow(frame.method).parents:
+        if isinstance(node, Local) and node.variable is variable:
+            yield from _stored_in(program, frame, node)
+
+
+def _stored_in(program: Program, frame: Frame, container: Expression) -> Iterator[Origin]:
+    """`frames[i] = x` and `style.up = x` give `x`; `regions.add(x)` gives the call. A helper may do the storing."""
+    for parent, child in program.flow(frame.method).ancestors(container):
         if isinstance(parent, Assign) and parent.target is child and child is not container:
-            yield parent.value
+            yield Origin(parent.value, frame)
         elif isinstance(parent, Call) and parent.receiver is child and is_store(parent):
-            yield parent
+            yield Origin(parent, frame)
+        elif isinstance(parent, Call) and child in parent.arguments and _is_collection(container.type):
+            yield from _stored_by_helper(program, frame, parent, parent.arguments.index(child))
         elif (isinstance(parent, Element) and parent.array is child) or (
             isinstance(parent, FieldAccess) and not is_in_project(parent.field.owner)
         ):
             continue
         return
+
+
+def _is_collection(value: Type) -> bool:
+    """Other containers, such as a sprite or a style, are handed round too often to follow."""
+    return bool(value.dimensions or value.arguments)
+
+
+def _stored_by_helper(program: Program, frame: Frame, call: Call, position: int) -> Iterator[Origin]:
+    for target in targets(program, call) if len(frame.methods()) <= _MAX_HELPER_DEPTH else ():
+        if (body := program.body(target)) and position < len(body.parameters):
+            yield from _stored_in_variable(program, Frame(target, call, frame), body.parameters[position])
 
 
 def _is_container(value: Type) -> bool:
