@@ -39,6 +39,7 @@ from energy_ls.program.guards.state import (
 from energy_ls.program.program import Program
 from energy_ls.program.screens import ScreenKind, is_switched_to, screen_kind
 
+_CLAMPS = ("max", "min", "clamp")
 _REMOVING_VERBS = ("remove", "destroy", "despawn")
 
 
@@ -83,6 +84,8 @@ def write_of(program: Program, method_id: MethodId, assignment: Assign) -> Write
     slot = None if isinstance(target, Local) else slot_of(program, method_id, target)
     if slot is None:
         return None
+    if how == "=" and isinstance(value, Call) and value.name in _CLAMPS and not is_in_project(value.owner.name):
+        value = next((each for each in value.arguments if isinstance(each, Binary)), value)
     if (
         how == "="
         and isinstance(value, Binary)

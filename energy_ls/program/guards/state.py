@@ -4,6 +4,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
+from energy_ls.flow.method_flow import MethodFlow
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
     Assign,
@@ -21,7 +22,7 @@ from energy_ls.ir.expressions import (
     Variable,
     unconverted,
 )
-from energy_ls.ir.statements import Declare
+from energy_ls.ir.statements import Declare, Loop
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import FLOAT, is_in_project
 from energy_ls.program.call_graph import returned_expression, targets
@@ -114,13 +115,25 @@ def reading_of(program: Program, method_id: MethodId, root: Node, depth: int = M
                 reading |= Reading(is_gradual=node.type == FLOAT and node.variable in definitions)
             elif isinstance(node, Call):
                 reading |= _call_reading(program, node, depth)
-            elif isinstance(node, Opaque) or (isinstance(node, Binary) and node.operator == "%"):
-                reading |= Reading(is_unsure=isinstance(node, Opaque), is_occasional=isinstance(node, Binary))
+            elif isinstance(node, Opaque):
+                reading |= Reading(is_unsure=True)
+            elif isinstance(node, Binary) and node.operator == "%":
+                reading |= Reading(is_occasional=not _counts_turns(program.flow(method_id), node.left))
     return reading | Reading(frozenset(slots))
 
 
 def is_call_of(program: Program, call: Call, methods: MethodSet) -> bool:
     return methods.has(program.symbols, call.owner.name, call.name)
+
+
+def _counts_turns(flow: MethodFlow, value: Expression) -> bool:
+    """`(row + column) % 2` picks some turns of a loop on every frame; `ticks % 60` picks some frames."""
+    loops = (each for each, _ in flow.ancestors(value) if isinstance(each, Loop))
+    counters = {each.variable for loop in loops for each in loop.setup if isinstance(each, Declare)}
+    return all(
+        isinstance(each, Binary | Literal) or (isinstance(each, Local) and each.variable in counters)
+        for each in walk(value)
+    )
 
 
 def _call_reading(program: Program, call: Call, depth: int) -> Reading:

@@ -21,6 +21,7 @@ from energy_ls.symbols.knowledge import library_facts
 _MAX_WRITERS = 40
 """A field that more members write, such as the `x` of every sprite, is no cooldown or flag, and is slow to follow."""
 _MANY_FRAMES = 10
+_LONGEST_STEP_SECONDS = 0.034
 _RISING = {">": "+", ">=": "+", "<": "-", "<=": "-"}
 """The update that moves a number towards making a comparison true."""
 
@@ -70,13 +71,17 @@ def _comparison_verdict(program: Program, test: Compares, writes: Sequence[Write
     if not later or (later[-1].how == "=" and compare_tokens(later[-1].value, test.operator, test.value)):
         return _uncleared_verdict(program, test, writes)
     if test.operator in _RISING:
-        if all(each.how in "+-" and each.value == 1 for each in later) and _counts_frames(program, test):
+        is_counting = all(each.how in "+-" and each.value == 1 for each in later) and _counts_frames(program, test)
+        if is_counting or all(map(_is_fixed_time_step, later)):
             return _uncleared_verdict(program, test, writes)
         return Gate.OCCASIONAL if _is_wound_up(program, test.slot) else Gate.REARMED
     arming = [(method_id, node) for method_id, node, write in _later_writes(program, test.slot) if _arms(write, test)]
     if test.value is Mark.NULL and test.operator == "==":
         return Gate.REARMED if test.is_own_field and any(_is_play(program, *each) for each in arming) else Gate.ONCE
     if not isinstance(test.value, bool):
+        runs_down = any(write.how == "-" for _, _, write in _later_writes(program, test.slot))
+        if (test.operator, test.value) == ("==", 0) and runs_down and _is_wound_up(program, test.slot):
+            return Gate.OCCASIONAL
         return Gate.SETTLED if arming else Gate.ONCE
     if not arming:
         return Gate.REARMED if test.is_of_element else Gate.ONCE
@@ -160,6 +165,11 @@ def _is_partly_reset(program: Program, test: Compares | Depends, slot: Slot) -> 
     guards = (each for node in resets for each in conditions_at(flow, node) if isinstance(each, Holds))
     is_guarded = any(each.expression.start <= test.at < each.expression.end for each in guards)
     return is_guarded and _is_wound_up(program, slot)
+
+
+def _is_fixed_time_step(write: Write) -> bool:
+    """`while (lag >= STEP) lag -= STEP;` runs about once a frame."""
+    return write.how == "-" and isinstance(write.value, float) and 0 < write.value <= _LONGEST_STEP_SECONDS
 
 
 def _counts_frames(program: Program, test: Compares) -> bool:

@@ -63,6 +63,8 @@ class _Follower:
         self._program = program
         self._home = method_id
         self._resource = resource
+        is_configured = resource.type in program.settings.java.resource_types
+        self._used_by = library_facts("resources")["configured-used-by"] if is_configured else resource.used_by
         self._seen: set[Expression] = set()
         self._setting: list[CallSite] = []
         self._working: list[CallSite] = []
@@ -142,7 +144,7 @@ class _Follower:
             self._working += [CallSite(method_id, call)] if name.startswith("draw") else []
         elif name.startswith("set") and not targets(self._program, call):
             self._setting.append(CallSite(method_id, call))
-        elif name.startswith(_GETTERS) or name in self._resource.used_by:
+        elif name.startswith(_GETTERS) or name in self._used_by:
             is_part = not (call.type.is_primitive or call.type == VOID or name == "draw" or str(call.type) == "String")
             if is_part:
                 self.follow(method_id, call, is_wrapper=name.startswith("create"))
