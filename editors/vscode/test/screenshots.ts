@@ -34,7 +34,7 @@ async function vscode(): Promise<void> {
   await bench.goTo(VIEW, LOAD);
   await bench.run("Show or Focus Hover");
   await bench.shown(".monaco-hover", "per-frame-resource").waitFor();
-  await shoot("vscode");
+  await shoot("vscode-finding");
   await bench.page.keyboard.press("Escape");
 
   await bench.run("Quick Fix...");
