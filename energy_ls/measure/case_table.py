@@ -84,18 +84,19 @@ def _read_rows(table: Table, columns: Sequence[int]) -> tuple[list[int], Matrix]
             raise ValueError(f"{table.header[at]}: {cells[at]} is negative")
         return number
 
-    lines, values = [], array("d")
-    for line, row in table.records(lambda cells: [] if is_summary(cells) else [value(cells, at) for at in columns]):
-        if row:
-            lines.append(line)
-            values.extend(row)
+    lines, values, cases = [], array("d"), 0
+    for line, (row, is_total) in table.records(lambda cells: ([value(cells, at) for at in columns], is_summary(cells))):
+        lines.append(line)
+        values.extend(row)
+        # Only at the end is "sum" a row of totals; elsewhere it is the name of a case.
+        cases = cases if is_total else len(lines)
         if len(values) > MAX_CELLS:
             raise EnergyLsError(f"{table.name}: has more than the limit of {MAX_CELLS:,} values")
-    for line, cells, cause in table.unread:
+    for line, cells, cause in (each for each in table.unread if not is_summary(each[1])):
         # A last row that is mostly numbers is a damaged case, not a footer.
         if (2 * sum(map(looks_numeric, cells)) >= len(columns) and len(cells) > 2) or not lines:
             raise table.error_at(line, cause)
-    return lines, np.frombuffer(values).reshape(-1, len(columns))
+    return lines[:cases], np.frombuffer(values).reshape(-1, len(columns))[:cases]
 
 
 def _scale(table: Table, target: str, unit: str | None) -> float:

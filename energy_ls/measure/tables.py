@@ -47,7 +47,8 @@ class Table:
             try:
                 record = parse(cells)
             except (ValueError, IndexError) as error:
-                if len(self.unread) < _SAMPLE_LINES and cells != self.header and not cells[0].startswith("#"):
+                is_comment = cells[0].startswith("#") and not _has_number(cells)
+                if len(self.unread) < _SAMPLE_LINES and cells != self.header and not is_comment:
                     self.unread.append((line, cells, "a value is missing" if type(error) is IndexError else str(error)))
                 continue
             if self.unread:

@@ -81,6 +81,7 @@ def test_columns_that_cannot_be_told_apart_are_named(fit):
         ),
         lambda text: "\ufeffBench results,,,\nDate,2024\n\n" + text.replace("\n", "\n,,\n"),
         lambda text: text + "Total,1,2,3,4,5\n\nmeasured on the bench\n",
+        lambda text: text.replace("run 7,", "sum,") + "Total,,,,,5\n",
         lambda text: text.replace("energy (nJ)", " ENERGY (NJ) "),
     ],
 )
@@ -102,9 +103,10 @@ def test_the_unit_is_asked_for(fit):
         (table().replace("energy (nJ)", "joules"), "no column 'energy (nJ)'"),
         (table().replace("run 3,", "run 3,-"), "cases.csv:5: add.int: -"),
         (table() + "run 120,1,2,,4,5\n", "cases.csv:122: call.virtual: a value is missing"),
+        (table().replace("run 3,", "#3,#DIV/0!"), "cases.csv:5: add.int: '#DIV/0!"),
         (table().replace("local.write", "add.int"), "2 columns are called 'add.int'"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 def test_a_bad_table_is_refused_and_nothing_is_written(fit, tmp_path, text, cause):
     assert cause in fit(text)
