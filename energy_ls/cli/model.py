@@ -56,7 +56,7 @@ def _add_calibrate_arguments(parser: argparse.ArgumentParser) -> None:
     add("--coremark-flags", default="gcc -O2", metavar="TEXT", help="how CoreMark was built, for the record (gcc -O2)")
     add("--libgdx", type=Path, metavar="JAR", help="LibGDX's gdx.jar, to price its calls too")
     add("--quick", action="store_true", help="price only the commonest operations, in a few seconds")
-    add("--compare-compilers", action="store_true", help="also time the interpreter and the optimising compiler")
+    add("--compare-compilers", action="store_true", help="also time the optimising compiler, and compare")
     add("--from", dest="measurements", type=Path, metavar="FILE", help="run nothing; fit these earlier measurements")
     add("--window", type=positive_number, metavar="S", help="how long each case runs for a meter (0.05)")
     add_meter_arguments(parser)

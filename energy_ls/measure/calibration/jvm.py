@@ -15,7 +15,6 @@ from energy_ls.measure.calibration.counting import counting_copy
 COMPILERS = {
     "first-tier": ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.05"),
     "optimising": ("-XX:-TieredCompilation", "-XX:CompileThresholdScaling=0.1"),
-    "interpreter": ("-Xint",),
 }
 """Low thresholds only shorten the warm-up."""
 
