@@ -26,7 +26,8 @@ _METERED_ROUNDS = 2
 _FEWEST_READINGS = 4
 _IMPORTS = "import java.util.*;\n"
 _LIBGDX_IMPORTS = "".join(
-    f"import com.badlogic.gdx.{name};\n" for name in ("graphics.Color", "math.*", "utils.Array", "utils.TimeUtils")
+    f"import com.badlogic.gdx.{name};\n"
+    for name in ("graphics.Color", "graphics.g2d.*", "math.*", "utils.Array", "utils.TimeUtils")
 )
 
 

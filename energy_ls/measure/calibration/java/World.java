@@ -39,6 +39,8 @@ abstract class World extends Case {
     final Deque<Thing> deque = arrayDeque;
     final Queue<Thing> queue = arrayDeque;
     final LinkedList<Thing> linkedList = new LinkedList<>(shortList);
+    final Stack<Thing> stack = new Stack<>();
+    final Map.Entry<String, Thing> entry = Collections.singletonMap("first", THINGS[0]).entrySet().iterator().next();
     final StringBuilder builder = new StringBuilder();
     final Random random = new Random(11);
 
@@ -54,6 +56,7 @@ abstract class World extends Case {
     }
 
     World() {
+        stack.push(THINGS[0]);
         for (int index = 0; index < ints.length; index++) {
             ints[index] = whole();
             longs[index] = whole();
