@@ -103,8 +103,10 @@ def main() -> None:
     first_lenses = editor.ask("textDocument/codeLens", {"textDocument": editor.document})
     for number in range(arguments.edits):
         end = chance.choice(list(_STATEMENT_END.finditer(editor.text))).end()
-        typed = f"{editor.text[:end]} int typed{number} = {number};{editor.text[end:]}"
-        times.setdefault("edit to diagnostics", []).append(editor.edit(typed))
+        before, after = editor.text[:end], editor.text[end:]
+        # Most keys leave the code half-typed, and an open brace is the dearest state to repair.
+        for typed in (" if (", " if (true) {", f" int typed{number} = {number};"):
+            times.setdefault("edit to diagnostics", []).append(editor.edit(before + typed + after))
         _request_each(editor, chance, times, " after an edit")
 
     print(f"F = {1000 * parse_seconds:.1f} ms")
