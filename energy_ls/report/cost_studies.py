@@ -66,7 +66,7 @@ def study_lines(kind: str, study: Study) -> Iterator[str]:
         yield f"  worst path: ≈ {format_energy(study['nj'])}"
         for each in study["path"]:
             span = str(each["line"]) if each["line"] == each["end_line"] else f"{each['line']}-{each['end_line']}"
-            yield f"    line {span:<9} {each['times']:>13,} × {format_energy(each['nj']):>9}"
+            yield f"    line {span:<9} {each['times']:>13,} × {format_energy(each['nj']):>9} in all"
     elif kind == "expected":
         spread = ", ".join(f"{key} % within {format_energy(nj)}" for key, nj in study["percentiles"].items())
         yield f"  expected: ≈ {format_energy(study['nj'])}; {spread}"

@@ -20,6 +20,12 @@ static void quick(int lo, int hi) { tick(); if (lo >= hi) return; int p = lo;
 """
 
 
+LONE_CALLS = [
+    *(f"{name}(n);" for name in ("triangle", "down", "fib", "ping", "three")),
+    *(f"{name}(m, n);" for name in ("split", "quick")),
+]
+
+
 class Generator:
     def __init__(self, seed):
         self._random = random.Random(seed)
@@ -42,6 +48,10 @@ class Generator:
         if self._random.random() < 0.25:
             return f"for (int {i} = 1; {i} <= {limit}; {i} += {pick('23')}) {self.plain_nest(depth - 1, names)}"
         return f"for ({header}) {{ tick(); {self.plain_nest(depth - 1, (*names, i))} }}"
+
+    def lone_loop(self):
+        """With nothing else in the function, no slack can hide a bound that is one turn short."""
+        return self._loop(0, ("n", "m", "g"))
 
     def block(self, depth=3, names=("n", "m", "g"), in_loop=False):
         return " ".join(self._statement(depth, names, in_loop) for _ in range(self._random.randint(1, 3)))
@@ -77,7 +87,7 @@ class Generator:
     def _loop(self, depth, names):
         pick, i, j = self._random.choice, self._fresh(), self._fresh()
         a, b, old = self._value(names), self._value(names), pick(names)
-        body = f"tick(); {self.block(depth - 1, (*names, i), in_loop=True)}"
+        body = f"tick(); {self.block(depth - 1, (*names, i), in_loop=True) if depth else ''}"
         return pick(
             [
                 f"for (int {i} = {a}; {i} {pick(['<', '<='])} {b}; {i} += {pick('1123')}) {{ {body} }}",

@@ -8,12 +8,12 @@ import pytest
 
 from energy_ls.core.limits import run_deep
 from energy_ls.cost.estimates import method_cost
-from tests.cost.programs import CALLEES, Generator
+from tests.cost.programs import CALLEES, LONE_CALLS, Generator
 from tests.cost.support import load_priced
 from tests.support import method_named, require_tool
 
 SEED = int(os.environ.get("SOUNDNESS_SEED", "1"))
-PLAIN, TANGLED = 25, int(os.environ.get("SOUNDNESS_FUNCTIONS", "70"))
+PLAIN, LONE, TANGLED = 25, 120, int(os.environ.get("SOUNDNESS_FUNCTIONS", "50"))
 FUEL = 20_000
 INPUTS = [*product((-3, 0, 1, 2, 7, 12), (-1, 0, 3, 8), (0, 5))]
 
@@ -79,6 +79,7 @@ def run_c(directory, functions, parts):
 def test_real_counts_lie_between_the_bounds(language, tmp_path, tmp_path_factory):
     generator = Generator(f"{SEED} {language}")
     bodies = [*(generator.plain_nest() for _ in range(PLAIN)), *(generator.block(2 + at % 2) for at in range(TANGLED))]
+    bodies += [*LONE_CALLS, *(generator.lone_loop() for _ in range(LONE))]
     functions = CALLEES + "\n".join(f"static void f{at}(int n, int m) {{ {body} }}" for at, body in enumerate(bodies))
     parts = {
         "count": len(bodies),
