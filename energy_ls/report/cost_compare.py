@@ -43,8 +43,10 @@ def regressions(
     earlier: Sequence[Function], now: Sequence[Function], threshold: float, inputs: Inputs
 ) -> list[Regression]:
     """Functions are matched by file, name and signature, in order; one that has moved, by name and signature."""
-    found = []
-    for before, after in _pairs(earlier, now):
+    found, pairs = [], list(_pairs(earlier, now))
+    if earlier and now and not pairs:
+        raise EnergyLsError("the earlier report has none of these functions, so there is nothing to compare")
+    for before, after in pairs:
         if before["model"] != after["model"]:
             raise EnergyLsError(
                 f"the earlier report is for the model {before['model']}, and this one for {after['model']}"

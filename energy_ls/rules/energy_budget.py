@@ -39,7 +39,7 @@ def energy_budget(program: Program) -> Iterator[Finding]:
     ## Evidence
 
     Operation counts are bounded, but their joules are a model's estimates, so a verdict names its model and is no
-    proof. The approach is that of the ENTRA project (Eder et al., "ENTRA: Whole-systems energy transparency", 2016).
+    proof. The approach is that of the ENTRA project (Eder et al., "ENTRA: Whole-systems energy transparency").
 
     ## Example
 

@@ -86,6 +86,12 @@ def test_compare_fails_on_growth(cost, tmp_path, old, new, flags, change):
     assert (status, (change or "Nothing has grown") in out) == (int(bool(change)), True)
 
 
+def test_a_report_of_other_code_does_not_pass_for_no_growth(cost, tmp_path):
+    (tmp_path / "earlier.json").write_text(cost("--format", "json")[1].replace("Sort.", "Other."))
+    status, error = cost("--compare", "earlier.json")
+    assert (status, "nothing to compare" in error) == (2, True)
+
+
 @pytest.mark.parametrize(
     ("arguments", "words"),
     [
