@@ -210,14 +210,15 @@ def _r_squared(truth: np.ndarray, estimate: np.ndarray) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--seeds", type=int, default=5)
+    parser.add_argument("--seeds", type=int, default=10)
     seeds = range(parser.parse_args().seeds)
     simulations = [Simulation(seed, windows=5000) for seed in seeds]
-    print(f"Simulated: {len(simulations[0].truth)} lines, 100 s; the range over {len(seeds)} seeds")
+    print(f"Simulated: {len(simulations[0].truth)} lines for 100 s; median (lowest–highest) of {len(seeds)} seeds")
     for period_ms in (1, 5, 100, 1000):
         scores = np.array([score(each, period_ms) for each in simulations])
-        ranges = zip(Score._fields, scores.min(axis=0), scores.max(axis=0), strict=True)
-        print(f"every {period_ms} ms:", ", ".join(f"{name} {low:.3g}–{high:.3g}" for name, low, high in ranges))
+        print(f"A reading every {period_ms} ms")
+        for name, values in zip(Score._fields, scores.T, strict=True):
+            print(f"  {name}: {np.median(values):.3g} ({values.min():.3g}–{values.max():.3g})")
 
 
 if __name__ == "__main__":

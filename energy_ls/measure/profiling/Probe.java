@@ -26,6 +26,8 @@ public final class Probe {
     private static final int OUTSIDE = 1;
     /** Reading two clocks costs far more than counting, so a thread does it only this often in a window. */
     private static final int TIMINGS_PER_WINDOW = Integer.parseInt("@TIMINGS@");
+    /** The CPU clock is the slow one to read. This many nanoseconds count as all CPU time until it is next read. */
+    private static final long TOO_SHORT_TO_WAIT = 100000;
 
     private static final List<Probe> THREADS = new ArrayList<Probe>();
     private static final ThreadLocal<Probe> OWN = new ThreadLocal<Probe>();
@@ -122,13 +124,20 @@ public final class Probe {
     }
 
     private synchronized void time(int next) {
-        endPiece(cpuTime());
+        endPiece(false);
         // With no timing left to end it, a call has to count as the code around it.
         timedSite = --timingsLeft > 0 ? next : OWN_CODE;
     }
 
-    private void endPiece(long cpu) {
+    private void endPiece(boolean endsWindow) {
         long now = System.nanoTime() - ORIGIN;
+        long cpu;
+        if (endsWindow || now - timeAtStart > TOO_SHORT_TO_WAIT || cpuAtStart < 0) {
+            cpu = cpuTime();
+            cpu = cpu < 0 ? cpu : Math.max(cpu, cpuAtStart);
+        } else {
+            cpu = cpuAtStart + now - timeAtStart;
+        }
         // A thread that has ended has no clock left to read, and did little after leaving its own code.
         long spent = cpu >= 0 && cpuAtStart >= 0 ? cpu - cpuAtStart : timedSite == OUTSIDE ? 0 : -1;
         pieces[piecesEnd] = timedSite;
@@ -142,7 +151,7 @@ public final class Probe {
 
     /** Returns how many paths the thread ran in the window. */
     private synchronized long endWindow(StringBuilder text) {
-        endPiece(cpuTime());
+        endPiece(true);
         timingsLeft = TIMINGS_PER_WINDOW;
         timedSite = site;
         if (!isNamed) {

@@ -1,5 +1,6 @@
 """Reads what `Probe.java` wrote, a line at a time, up to the last whole window."""
 
+import codecs
 from array import array
 from dataclasses import dataclass
 from pathlib import Path
@@ -40,7 +41,7 @@ def read_recording(file: Path, plan: Plan) -> Recording:
     ends, names, is_complete = array("q"), dict[int, str](), False
     tables = {b"P": _Table(3), b"C": _Table(4)}
     with file.open("rb") as lines:
-        header = lines.readline(200).split()
+        header = lines.readline(200).removeprefix(codecs.BOM_UTF8).split()
         if header[:2] != _HEADER or len(header) != 4 or not header[3].isdigit():
             raise EnergyLsError(f"{file}: not a recording of format 1")
         if header[2] != plan.id.encode():

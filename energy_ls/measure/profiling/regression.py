@@ -26,6 +26,7 @@ _REWEIGHTINGS = 6
 _HUBER, _BISQUARE = 1.345, 4.685
 _LEAST_DEVIATION = 0.005
 _SAME_DIRECTION = 0.999
+_BLOCK_SPREAD = 0.5
 _DECIDED = 0.5
 """A cost is decided by the run if the data at least halves the doubt about it."""
 
@@ -117,7 +118,32 @@ def _costs(problem: Problem, rows: Flags) -> Costs:
     ones = np.ones(groups.max() + 1)
     factors, other_costs, doubt_left = fit(_grouped(counts, blocks, groups), Guess(ones, ones), rejects=True)
     is_decided = (doubt_left[groups] < _DECIDED) & (groups < _MOST_COLUMNS) & (rows.sum() >= FEWEST_WINDOWS / 2)
-    return Costs(operations, factors[groups], other_costs, is_decided)
+    executed = csr_array(summing(units) @ csr_array(problem.performed * counts.sum(axis=0)[:, None]))
+    energies = summing(units) @ (counts.sum(axis=0) * blocks * factors[groups])
+    decided = np.flatnonzero((summing(units) @ is_decided > 0) & (energies > 0))
+    if len(decided) < 2:
+        return Costs(operations, factors[groups], other_costs, is_decided)
+    operations = _operations_behind(executed[decided], energies[decided], prices)
+    modelled = executed @ operations
+    unit_factors = np.divide(energies, modelled, out=np.ones(len(energies)), where=modelled > 0)
+    return Costs(operations, unit_factors[units], other_costs, is_decided)
+
+
+def _operations_behind(executed: csr_array, energies: Vector, prices: Guess) -> Vector:
+    """The costs that divide a block's energy among its lines.
+
+    A fit to windows bends operations to match each block exactly. But the same operation costs more in one place
+    than in another, so here each block counts as one rough observation, however often it ran.
+    """
+    costs = prices.cost * np.exp(np.median(np.log(energies / (executed @ prices.cost))))
+    variances, moved = np.log1p(prices.doubt / prices.cost) ** 2, np.zeros(len(costs))
+    for _ in range(_REWEIGHTINGS):
+        parts = executed.toarray() * costs * np.exp(moved)
+        shares = parts / parts.sum(axis=1)[:, None]
+        misses = np.log(energies / parts.sum(axis=1)) + shares @ moved
+        covariance = shares * variances @ shares.T + _BLOCK_SPREAD**2 * np.eye(len(energies))
+        moved = (moved + variances * (shares.T @ np.linalg.solve(covariance, misses))) / 2
+    return np.asarray(costs * np.exp(moved))
 
 
 def _grouped(counts: csr_array, costs: Vector, groups: Integers) -> Matrix:
