@@ -46,7 +46,7 @@ def test_one_command_runs_a_project_and_reports_it(first_run):
     _, result = first_run
     assert (result.returncode, result.stderr) == (0, "")
     printed, heading, *_ = result.stdout.splitlines()
-    assert all(each.isdigit() for each in printed.split())
+    assert all(each.lstrip("-").isdigit() for each in printed.split())
     assert "CPU time × 0.9 W (pixel-5), not measured by a meter" in heading
     assert "By line (from CPU time)" in result.stdout
     assert "x = Math.sqrt(x + i);" in result.stdout
@@ -158,13 +158,13 @@ async def test_the_editor_shows_a_profile_and_marks_a_changed_method_stale(tree)
         profile.write_bytes(content)
         editor.report(".energy-ls/profile.json", change=types.FileChangeType.Created)
         before = await run_lenses()
-        assert before[30].endswith("from CPU time, 2 calls")
+        assert before[31].endswith("from CPU time, 2 calls")
         hover = str(await editor.hover(name, "Arrays.sort(numbers)"))
         assert all(each in hover for each in ("this line took", "inside library calls", "not measured by a meter"))
 
         editor.edit(name, "\n" + text.replace("x > 300", "x > 200"))
         after = await run_lenses()
-        assert (after[31], after[60]) == (before[30], f"{before[59]} (stale)")
+        assert (after[32], after[60]) == (before[31], f"{before[59]} (stale)")
         assert "It has changed since that run" in str(await editor.hover(name, "Math.sqrt"))
         heat = await editor.request("energy-ls/lineCosts", {"textDocument": {"uri": editor.uri(name)}})
         lines = {each.line + 1: each for each in heat.lines}

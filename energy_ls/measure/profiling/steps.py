@@ -21,10 +21,11 @@ from energy_ls.ir.expressions import (
     Unary,
 )
 from energy_ls.ir.operations import evaluated_children, operations_of, turn_operations
-from energy_ls.ir.statements import Body, Case, Declare, ForEach, If, Jump, JumpKind, Loop, Switch
+from energy_ls.ir.statements import Block, Body, Case, Declare, ForEach, If, Jump, JumpKind, Loop, Switch
 from energy_ls.ir.traversal import find_all, walk
 from energy_ls.measure.profiling.plan import FIRST_SITE, OWN_CODE, Plan, PlannedBlock, Routine, Site, SiteKind
 from energy_ls.measure.profiling.timed_calls import called_operation, timed_kind
+from energy_ls.program.call_kinds import call_operations
 from energy_ls.program.program import Program
 
 Insertion = tuple[int, str | Callable[[], str]]
@@ -47,7 +48,7 @@ class Steps:
         self.operands: list[int] = []
         self.can_insert = True
         self.has_timers = False
-        self._symbols, self._plan, self._routine = program.symbols, plan, routine
+        self._program, self._symbols, self._plan, self._routine = program, program.symbols, plan, routine
         self._lines, self._origin = program.lines(outline.path), outline.places[place.unit].start
         self._uses_radio = any(timed_kind(self._symbols, each) == "radio" for each in find_all(root, Call))
         declared = find_all(body.root, Declare, into_lambdas=True)
@@ -78,7 +79,8 @@ class Steps:
             self.insertions.append((statement.end, f"{self.probe}.enter({OWN_CODE});"))
 
     def add(self, block: int, node: Node, *, is_value: bool = True) -> None:
-        if (operations := operations_of(node)) or (isinstance(node, Jump) and node.start < node.end):
+        operations = call_operations(self._program, node) if isinstance(node, Call) else operations_of(node)
+        if operations or (isinstance(node, Jump) and node.start < node.end):
             self.note(block, self._offset(node), operations)
         match node:
             case Binary(operator="&&" | "||"):
@@ -88,6 +90,8 @@ class Steps:
                 self._add_conditional(block, node)
             case Call():
                 self._add_call(block, node, is_value=is_value)
+            case Block() if self.can_insert and not self.text.startswith(b"synchronized", node.start):
+                self._add_statements(block, node)
             case If() | Loop() | ForEach() | Switch():
                 self._add_in_switch_expression(block, node)
             case _:
@@ -150,9 +154,23 @@ class Steps:
             else:
                 self.add(block, child, is_value=not (isinstance(node, Loop) and child in node.step))
 
-    def _add_branch(self, block: int, parent: Node, branch: Node) -> None:
+    def _add_statements(self, block: int, statements: Block) -> None:
+        may_have_left = False
+        for statement in statements.statements:
+            if may_have_left and statement.start < statement.end:
+                block = self._count_before(block, statement)
+            self.add(block, statement)
+            # A jump within a declaration ends there, and a counter could not stand between its variables.
+            may_have_left = not isinstance(statement, Declare) and bool(find_all(statement, Jump))
+
+    def _count_before(self, block: int, statement: Node) -> int:
         inner, count = self._counted_block(block)
-        self.insertions.append((branch.start, lambda: f"{{{count()};"))
+        self.insertions.append((statement.start, lambda: f"{count()};"))
+        return inner
+
+    def _add_branch(self, block: int, parent: Node, branch: Node) -> None:
+        self.insertions.append((branch.start, "{"))
+        inner = self._count_before(block, branch)
         self.note(inner, parent.start, turn_operations(parent) if isinstance(parent, Loop | ForEach) else ())
         self.add(inner, branch)
         self.insertions.append((branch.end, "}"))
