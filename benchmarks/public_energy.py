@@ -75,7 +75,7 @@ def main() -> None:
     parser.add_argument("--model", default="desktop")
     arguments = parser.parse_args()
     model = load_model(arguments.model)
-    # Threads would race on the counters.
+    # More threads would only queue for the counters.
     os.environ["JAVA_TOOL_OPTIONS"] = "-XX:ActiveProcessorCount=1"
     programs(model, arguments.data, arguments.sources)
     virtual_calls(model, arguments.data)

@@ -174,7 +174,7 @@ class _Instrumenter:
 
     def _count_at(self, offset: int) -> _Times:
         counter = self._new_counter()
-        self.insertions.append((offset, f"Counters.hits[{counter}]++; "))
+        self.insertions.append((offset, f"Counters.add({counter}, 1); "))
         return {counter: 1}
 
     def _new_counter(self) -> int:

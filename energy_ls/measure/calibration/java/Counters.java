@@ -4,14 +4,14 @@ final class Counters {
 
     private Counters() {}
 
-    static int add(int counter, int amount) {
+    static synchronized int add(int counter, int amount) {
         hits[counter] += amount;
         return amount;
     }
 
     /** Counts a condition: at `counter` when it holds, and at the next one when it does not. */
     static boolean test(int counter, boolean holds) {
-        hits[holds ? counter : counter + 1]++;
+        add(holds ? counter : counter + 1, 1);
         return holds;
     }
 }
