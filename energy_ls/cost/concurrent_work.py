@@ -5,14 +5,14 @@ from typing import NamedTuple
 
 from energy_ls.core.spans import Spanned
 from energy_ls.cost.bounds import Bound
-from energy_ls.cost.cycles import cycles, energy_among, stage_cost
+from energy_ls.cost.cycles import cycles, energy_among
 from energy_ls.cost.estimates import Estimate, node_cost
+from energy_ls.cost.main_loops import main_turn
 from energy_ls.cost.threads import started_by, threads_by_tile
 from energy_ls.ir.concurrency import Par, Select, SelectCase, Task
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
 from energy_ls.ir.traversal import find_all
-from energy_ls.models.xcore import Tile
 from energy_ls.program.program import Program
 
 
@@ -66,13 +66,16 @@ def case_costs(program: Program, method_id: MethodId, code: Node) -> list[CaseCo
     ]
 
 
-def par_cost(program: Program, method_id: MethodId, par: Par, tile: Tile) -> ParCost:
+def par_cost(program: Program, method_id: MethodId, par: Par) -> ParCost:
     started = started_by(program, par)
     threads, farms = threads_by_tile(started), Counter(each.task for each in started)
     tasks = []
     for each, copies in Counter(each._replace(shared=None) for each in started).items():
-        estimate, is_per_turn = stage_cost(program, method_id, each.task)
-        figures = (priced(estimate.upper, tile, threads[each.tile]) for priced in (energy_among, cycles))
+        turn = main_turn(program, method_id, each.task)
+        estimate, is_per_turn = turn or node_cost(program, method_id, each.task), turn is not None
+        whole = (turn and main_turn(program, method_id, each.task, of_all_tasks=True)) or estimate
+        model, active = estimate.model, threads[each.tile]
+        figures = energy_among(whole.upper, model, active), cycles(estimate.upper, model, active)
         name, counted = _name_of(program, method_id, each.task), copies if each.is_counted else None
         tasks.append(
             TaskCost(

@@ -8,7 +8,18 @@ from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
 from energy_ls.ir.concurrency import Par, Replicated, Task
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Assign, Binary, Call, Convert, Expression, Literal, Local, Node, Variable
+from energy_ls.ir.expressions import (
+    Assign,
+    Binary,
+    Call,
+    Convert,
+    Expression,
+    FieldAccess,
+    Literal,
+    Local,
+    Node,
+    Variable,
+)
 from energy_ls.ir.statements import Block, Declare
 from energy_ls.ir.traversal import find_all
 from energy_ls.program.call_graph import callers, targets
@@ -101,8 +112,7 @@ class _Starts:
         elif isinstance(part, Task):
             task, inner = part, _unwrapped(part)
             if task.tile_name:
-                index = _value(task.tile_index, bindings)
-                tile = task.tile_name + (f"[{'?' if index is None else index}]" if task.tile_index else "")
+                tile = task.tile_name + (f"[{_index(task.tile_index, bindings)}]" if task.tile_index else "")
             if isinstance(inner, Par):
                 yield from self.of_par(inner, tile, bindings)
             elif isinstance(inner, Task):
@@ -148,6 +158,14 @@ def _unwrapped(task: Task) -> Node | None:
     while len(statements) == 1 and type(statements[0]) is Block:
         statements = statements[0].statements
     return Block(task.start, task.end, statements) if len(statements) > 1 else next(iter(statements), None)
+
+
+def _index(expression: Expression, bindings: Bindings) -> int | str:
+    """Macros of an absent header are taken to name different tiles."""
+    if isinstance(expression, Convert):
+        return _index(expression.operand, bindings)
+    value = expression.field.name if isinstance(expression, FieldAccess) else _value(expression, bindings)
+    return "?" if value is None else value
 
 
 def _value(expression: Expression | None, bindings: Bindings) -> int | None:

@@ -5,13 +5,18 @@ from typing import Any
 
 from energy_ls.core.energy import two_digits
 from energy_ls.core.spans import contains
+from energy_ls.cost.amounts import Tally
 from energy_ls.cost.bounds import Bound, Inputs
+from energy_ls.cost.caveats import GapKind
 from energy_ls.cost.concurrent_work import ParCost, TaskCost, case_costs, par_cost
-from energy_ls.cost.cycles import cycles, energy_among, main_turn, written_cycles
+from energy_ls.cost.cycles import cycles, energy_among, written_count
 from energy_ls.cost.estimates import Estimate
+from energy_ls.cost.main_loops import headline, main_turn
+from energy_ls.cost.prices import TRUSTED
 from energy_ls.cost.threads import outermost_pars, placement_of
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
+from energy_ls.models.model import Model
 from energy_ls.models.xcore import Tile, tile_of
 from energy_ls.program.program import Program
 from energy_ls.report.cost_report import FunctionReport
@@ -32,45 +37,50 @@ def notes(program: Program, method_id: MethodId, node: Node | None, estimate: Es
     body, tile = program.body(method_id), tile_of(estimate.model)
     if body is None or tile is None:
         return []
-    code, mhz = node or body.root, program.settings.xc.clock_mhz
+    code, mhz, model = node or body.root, program.settings.xc.clock_mhz, estimate.model
+    has_set_up = node is None and headline(program, method_id, estimate).figure != estimate.figure
+    first = [f"With its set-up, the first turn costs {estimate.figure}"] if has_set_up else []
     # The threads of a replicator or a nested `par` share their tile with those of the `par` around it.
     if inner := outermost_pars(code):
         pars = [par for par in outermost_pars(body.root) if any(contains(par, each) for each in inner)]
-        return [line for par in pars for line in _par_lines(par_cost(program, method_id, par, tile), tile, mhz)]
+        return [*(line for par in pars for line in _par_lines(par_cost(program, method_id, par), tile, mhz)), *first]
     turn = main_turn(program, method_id, code) if estimate.status == "endless" else None
-    work, lead = (turn.upper, f"A turn of its main loop ≈ {turn.upper.pretty}: ") if turn else (estimate.upper, "")
-    lines = [f"{lead}{_timing(cycles(work, tile), mhz)} at {mhz:g} MHz"] if work.typical_nj else []
+    timed = turn or estimate
+    work, lead = timed.upper, "A turn of its main loop takes " if turn else ""
+    lines = [f"{lead}{_timing(cycles(work, model), timed, mhz)} at {mhz:g} MHz"] if work.typical_nj else []
     if lines and (placed := placement_of(program, method_id)) and placed.threads > 1:
-        timing = _timing(cycles(work, tile, placed.threads), mhz)
+        timing = _timing(cycles(work, model, placed.threads), timed, mhz)
         lines.append(
             f"With the {placed.threads} threads that {program.name_of(placed.starter)} puts on {placed.tile}: "
-            f"≈ {energy_among(work, tile, placed.threads).pretty}, {timing}"
+            f"≈ {energy_among(work, model, placed.threads).pretty}{_unknown(timed)}, {timing}"
         )
     cases = [
-        f"Case {case.event}: {case.estimate.figure}, {_timing(cycles(case.estimate.upper, tile), mhz)}"
+        f"Case {case.event}: {case.estimate.figure}, {_timing(cycles(case.estimate.upper, model), case.estimate, mhz)}"
         for case in case_costs(program, method_id, code)
     ]
-    return [*lines, *_uncosted(work), *_shortened(cases)]
+    return [*lines, *_uncosted(work, model), *_shortened(cases), *first]
 
 
 def xcore_json(report: FunctionReport) -> dict[str, Any] | None:
     """Cycles and nanojoules are those of the known part, and null unless the inputs fix every symbol."""
     program, inputs = report.program, report.inputs
-    body, tile = program.body(report.method), tile_of(report.estimate.model)
-    if body is None or tile is None:
+    body, model = program.body(report.method), report.estimate.model
+    if body is None or tile_of(model) is None:
         return None
-    pars = [(each, par_cost(program, report.method, each, tile)) for each in outermost_pars(body.root)]
+    turn = headline(program, report.method, report.estimate)
+    pars = [(each, par_cost(program, report.method, each)) for each in outermost_pars(body.root)]
     is_timed = report.estimate.status == "bounded" and not pars
     return {
         "clock_mhz": program.settings.xc.clock_mhz,
-        "cycles": _number(cycles(report.estimate.upper, tile), inputs) if is_timed else None,
+        "cycles": _number(cycles(report.estimate.upper, model), inputs) if is_timed else None,
+        "turn_nj": None if turn is report.estimate else _number(turn.upper, inputs),
         "cases": [
             {
                 "line": report.line_of(case.place.start),
                 "event": case.event,
                 "status": case.estimate.status,
                 "nj": _number(case.estimate.upper, inputs),
-                "cycles": _number(cycles(case.estimate.upper, tile), inputs),
+                "cycles": _number(cycles(case.estimate.upper, model), inputs),
             }
             for case in case_costs(program, report.method, body.root)
         ],
@@ -95,9 +105,9 @@ def _par_lines(cost: ParCost, tile: Tile, mhz: float) -> Iterator[str]:
         yield f"{'At least ' * is_open}{counted(threads, 'thread')} on {name}{excess}: {pace}"
     yield from _shortened([_task_line(task, mhz, is_placed=len(cost.threads) > 1) for task in cost.tasks])
     if len(cost.tasks) > 1 and (slowest := cost.slowest) and slowest.cycles.typical_nj:
-        known = " of those known" if any(not _is_known(task) for task in cost.tasks) else ""
+        known = " of those known" if any(not _is_timed(task.estimate) for task in cost.tasks) else ""
         kind = "stage" if slowest.is_per_turn else "task"
-        yield f"Slowest {kind}{known}: {slowest.name}, {_timing(slowest.cycles, mhz)}, before waiting"
+        yield f"Slowest {kind}{known}: {slowest.name}, {_timing(slowest.cycles, slowest.estimate, mhz)}, before waiting"
     if (
         (slowest := cost.slowest)
         and (paced := cost.slowest_as_farm)
@@ -114,13 +124,19 @@ def _task_line(task: TaskCost, mhz: float, *, is_placed: bool) -> str:
     where = (f" on {task.tile}" if is_placed else "") + ", distributed" * task.is_distributed
     if not task.energy.typical_nj and task.estimate.gaps:
         return f"Task {task.name}{copies}{where}: unknown"
-    figure = f"≈ {task.energy.pretty}{' + unknown' * bool(task.estimate.gaps)}{' a turn' * task.is_per_turn}"
-    return f"Task {task.name}{copies}{where}: {figure}, {_timing(task.cycles, mhz)}"
+    figure = f"≈ {task.energy.pretty}{_unknown(task.estimate)}{' a turn' * task.is_per_turn}"
+    return f"Task {task.name}{copies}{where}: {figure}, {_timing(task.cycles, task.estimate, mhz)}"
 
 
-def _is_known(task: TaskCost) -> bool:
-    """Whether nothing but waiting and traffic is left out of its figure."""
-    return all(not gap.is_unbounded and _TERMS.keys() >= set(gap.names) for gap in task.estimate.gaps)
+def _unknown(estimate: Estimate) -> str:
+    return " + unknown" * any(gap.kind is not GapKind.ENDLESS for gap in estimate.gaps)
+
+
+def _is_timed(estimate: Estimate) -> bool:
+    """Whether nothing but waiting and traffic is left out of its cycles. A trusted cost says nothing of time."""
+    if any(TRUSTED in tally.parts for tally in estimate.upper.amount.values()):
+        return False
+    return all(not gap.is_unbounded and _TERMS.keys() >= set(gap.names) for gap in estimate.gaps)
 
 
 def _task_json(report: FunctionReport, task: TaskCost) -> dict[str, Any]:
@@ -135,17 +151,23 @@ def _task_json(report: FunctionReport, task: TaskCost) -> dict[str, Any]:
     }
 
 
-def _timing(taken: Bound, mhz: float) -> str:
+def _timing(taken: Bound, estimate: Estimate, mhz: float) -> str:
+    rest = "" if _is_timed(estimate) else " + unknown"
     if taken.symbols:
-        return f"{written_cycles(taken)} cycles"
+        return f"{written_count(taken)} cycles{rest}"
     nanoseconds = taken.typical_nj * 1000 / mhz
     unit, scale = next((each for each in (("s", 1e9), ("ms", 1e6), ("µs", 1e3)) if nanoseconds >= each[1]), ("ns", 1))
-    return f"{two_digits(taken.typical_nj)} cycles ({two_digits(nanoseconds / scale)} {unit})"
+    return f"{two_digits(taken.typical_nj)} cycles ({two_digits(nanoseconds / scale)} {unit}){rest}"
 
 
-def _uncosted(work: Bound) -> list[str]:
-    times = work.operations({}) or {}
-    terms = [counted(round(times[term]), noun) + rest for term, (noun, rest) in _TERMS.items() if times.get(term)]
+def _uncosted(work: Bound, model: Model) -> list[str]:
+    terms = []
+    for term, (noun, rest) in _TERMS.items():
+        tallies = ((count, tally.parts[term]) for count, tally in work.amount.items() if tally.parts.get(term))
+        times = Bound({count: Tally(each, each, each, {}) for count, each in tallies}, is_upper=True)
+        if times.typical_nj and model.price(term) is None:
+            written = f"{written_count(times)} {noun}s" if times.symbols else counted(round(times.typical_nj), noun)
+            terms.append(written + rest)
     return [f"Counted, at an unknown cost: {', '.join(terms)}"] if terms else []
 
 

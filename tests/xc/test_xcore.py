@@ -78,7 +78,7 @@ def test_a_farm_shares_the_work_of_its_stage(tmp_path, copies, slowest):
     par = f"par {{ light(c); par (int i = 0; i < {copies}; i++) heavy(c); }}"
     program = program_of(tmp_path, f"{TASKS} void f() {{ chan c; {par} }}")
     body = body_of(program)
-    cost = par_cost(program, body.method.id, outermost_pars(body.root)[0], tile_of(program.model("xc")))
+    cost = par_cost(program, body.method.id, outermost_pars(body.root)[0])
     assert (cost.slowest.name, cost.slowest_as_farm.name) == ("heavy", slowest)
 
 
