@@ -25,6 +25,7 @@ MAX_INCLUDED_BYTES = 32 * 1024 * 1024
 _HEADER_NAME = re.compile(r'"([^"]+)"|<([^>]+)>')
 _PRAGMA_OPERATOR = re.compile(r'\b_Pragma\s*\(\s*"((?:\\.|[^\\"\n])*)"\s*\)')
 _C_BLOCK_OR_BRACE = re.compile(rf'extern\s*"C"\s*\{{|[{{}}]|{QUOTED}')
+_NAMED_TRUST = re.compile(r"trust\s+\w+\s*\([^()]*\)\s*:")
 _OPENING = ("if", "ifdef", "ifndef")
 
 
@@ -54,7 +55,7 @@ def preprocess(
     text, source_map = "".join(output.parts), SourceMap(tuple(output.pieces))
     for found in _PRAGMA_OPERATOR.finditer(text) if "_Pragma" in text else ():
         output.pragmas.append(Annotation(*source_map.span(*found.span(1)), as_written(found[1]).strip()))
-    annotations = tuple(output.comments), tuple(sorted(output.pragmas))
+    annotations = tuple(output.comments), tuple(sorted(set(output.pragmas)))
     parsable = _parsable(text, is_c=not is_xc)
     return Preprocessed(parsable, source_map, tuple(run.headers), *annotations, frozenset(run.includes), output.errors)
 
@@ -192,7 +193,11 @@ class _Preprocessor:
             source = self._files.read(path) or b""
             self._count_include(name, source)
             self.includes.add(path)
-            text = "".join(self.read(path, source, is_c=is_c).parts)
+            included = self.read(path, source, is_c=is_c)
+            text = "".join(included.parts)
+            # A cost stated beside a prototype holds wherever the prototype is included.
+            trusted = (each for each in (*included.pragmas, *included.comments) if _NAMED_TRUST.match(each.text))
+            output.pragmas += (Annotation(directive.start, directive.start, each.text) for each in trusted)
             if is_apart:
                 self._add_header(text, is_c=is_c)
             else:

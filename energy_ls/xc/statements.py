@@ -4,7 +4,7 @@ from collections.abc import Callable, Sequence
 
 from tree_sitter import Node
 
-from energy_ls.ir.expressions import Assign, Literal, Opaque
+from energy_ls.ir.expressions import Assign, Call, Literal, Opaque
 from energy_ls.ir.statements import Block, Declare, Evaluate, If, Jump, JumpKind, Labelled, Statement
 from energy_ls.xc.c_types import UNKNOWN, Kind
 from energy_ls.xc.cases import lower_select, lower_switch, statements_of_case
@@ -13,7 +13,7 @@ from energy_ls.xc.declarators import Declared, declared_by, storage_of
 from energy_ls.xc.expressions import initial_value, lower_unparsed
 from energy_ls.xc.file_scope import declare_globals
 from energy_ls.xc.loops import lower_loop, lower_par, lower_placed
-from energy_ls.xc.operators import converted, number_in
+from energy_ls.xc.operators import converted, implied, number_in
 from energy_ls.xc.places import declare_local, local, overwritten
 from energy_ls.xc.scope import Constant, Global, Scope
 from energy_ls.xc.syntax import parts_of, text_of
@@ -34,7 +34,12 @@ def _block(scope: Scope, node: Node) -> Sequence[Statement]:
 
 
 def _expression(scope: Scope, node: Node) -> Sequence[Statement]:
-    return [Evaluate(*scope.span(node), scope.expression(part).node) for part in node.named_children]
+    start, end = scope.span(node)
+    values = [scope.expression(each).node for each in node.named_children]
+    # A select function waits when it is called, but not when it stands as a case of another `select`.
+    if any(isinstance(each, Call) and each.target and "select" in each.target.modifiers for each in values):
+        return (Evaluate(start, end, Opaque(start, end, UNKNOWN.ir, "", (*values, implied(end, "wait.select")))),)
+    return [Evaluate(start, end, each) for each in values]
 
 
 def _declaration(scope: Scope, node: Node) -> Sequence[Statement]:

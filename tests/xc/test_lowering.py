@@ -174,3 +174,22 @@ def test_damaged_source_never_crashes_and_spans_stay_inside(tmp_path):
 def test_a_macro_of_an_absent_header_is_a_symbol(tmp_path):
     program = program_of(tmp_path, '#include "absent.h"\nvoid f(port p) { for (int i = 0; i < PINS; i++) p <: i; }')
     assert operations_in(program, PINS=7)["port.transfer"] == 7
+
+
+def test_a_select_function_waits_once_however_it_is_used(tmp_path):
+    text = """
+        select ready(chanend c) { case c :> int x: break; }
+        void f(chanend c) { ready(c); }
+        void g(chanend c) { select { case ready(c); } }
+    """
+    program = program_of(tmp_path, text)
+    assert [operations_in(program, name)["wait.select"] for name in "fg"] == [1, 1]
+
+
+def test_a_cost_that_a_header_states_holds_where_it_is_included(tmp_path):
+    files = {
+        "main.xc": '#include "board.h"\nint f() { return sample(3); }',
+        "board.h": '#include "adc.h"',
+        "adc.h": "#pragma trust sample(n) : (energy <= 90 nJ * n)\nint sample(int n);",
+    }
+    assert operations_in(program_of(tmp_path, files))["trusted"] == 270
