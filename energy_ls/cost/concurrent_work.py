@@ -8,7 +8,7 @@ from energy_ls.cost.bounds import Bound
 from energy_ls.cost.cycles import cycles, energy_among
 from energy_ls.cost.estimates import Estimate, node_cost
 from energy_ls.cost.main_loops import main_turn
-from energy_ls.cost.threads import started_by, threads_by_tile
+from energy_ls.cost.threads import Started, started_by, threads_by_tile
 from energy_ls.ir.concurrency import Par, Select, SelectCase, Task
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
@@ -68,21 +68,30 @@ def case_costs(program: Program, method_id: MethodId, code: Node) -> list[CaseCo
 
 def par_cost(program: Program, method_id: MethodId, par: Par) -> ParCost:
     started = started_by(program, par)
-    threads, farms = threads_by_tile(started), Counter(each.task for each in started)
-    tasks = []
+    threads = threads_by_tile(started)
+    groups: dict[tuple[object, ...], TaskCost] = {}
+    farms = Counter[tuple[str, str]]()
     for each, copies in Counter(each._replace(shared=None) for each in started).items():
-        turn = main_turn(program, method_id, each.task)
-        estimate, is_per_turn = turn or node_cost(program, method_id, each.task), turn is not None
-        whole = (turn and main_turn(program, method_id, each.task, of_all_tasks=True)) or estimate
-        model, active = estimate.model, threads[each.tile]
-        figures = energy_among(whole.upper, model, active), cycles(estimate.upper, model, active)
-        name, counted = _name_of(program, method_id, each.task), copies if each.is_counted else None
-        tasks.append(
-            TaskCost(
-                each.task, name, each.tile, counted, farms[each.task], not each.threads, is_per_turn, estimate, *figures
-            )
-        )
-    return ParCost(threads, tasks)
+        task = _task_cost(program, method_id, each, threads[each.tile])
+        # Copies that are written out one by one are a farm as much as those of a replicator.
+        farms[_kind(task)] += copies
+        key = (_kind(task), task.tile, task.is_distributed, each.is_counted)
+        first = groups.get(key, task)
+        groups[key] = first._replace(copies=(first.copies or 0) + copies if each.is_counted else None)
+    return ParCost(threads, [task._replace(farm=farms[_kind(task)]) for task in groups.values()])
+
+
+def _task_cost(program: Program, method_id: MethodId, started: Started, threads: int) -> TaskCost:
+    task, turn = started.task, main_turn(program, method_id, started.task)
+    estimate = turn or node_cost(program, method_id, task)
+    whole = (turn and main_turn(program, method_id, task, of_all_tasks=True)) or estimate
+    figures = energy_among(whole.upper, estimate.model, threads), cycles(estimate.upper, estimate.model, threads)
+    name = _name_of(program, method_id, task)
+    return TaskCost(task, name, started.tile, 0, 0, not started.threads, turn is not None, estimate, *figures)
+
+
+def _kind(task: TaskCost) -> tuple[str, str]:
+    return task.name, task.estimate.figure
 
 
 def _name_of(program: Program, method_id: MethodId, task: Task) -> str:

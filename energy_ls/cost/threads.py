@@ -1,7 +1,7 @@
 """The tasks that a `par` starts, and the threads that they take on each tile."""
 
 from collections import Counter, deque
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
@@ -70,23 +70,30 @@ def outermost_pars(root: Node) -> list[Par]:
     return [each for each in pars if each not in inner]
 
 
+def placements_in(program: Program, method_id: MethodId, node: Node) -> list[Placement]:
+    """The tiles on which a function's own `par` runs one of its nodes."""
+    body = program.body(method_id)
+    pars = [par for par in outermost_pars(body.root) if contains(par, node)] if body else []
+    started = [each for par in pars for each in started_by(program, par)]
+    tiles = threads_by_tile(started)
+    return [Placement(method_id, each.tile, tiles[each.tile]) for each in started if contains(each.task, node)]
+
+
+def busiest(placements: Iterable[Placement | None]) -> Placement | None:
+    return max(filter(None, placements), key=lambda each: (each.threads, each.tile != UNPLACED, each), default=None)
+
+
 @query
 def placement_of(program: Program, method_id: MethodId) -> Placement | None:
     """The busiest tile on which some `par` runs a function, directly or through calls."""
     pending, seen, found = deque([method_id]), {method_id}, list[Placement]()
     while pending and len(seen) <= _MAX_CALLERS:
         for caller, call in callers(program, pending.popleft()):
-            body = program.body(caller)
-            for par in outermost_pars(body.root) if body else ():
-                started = started_by(program, par) if contains(par, call) else []
-                tiles = threads_by_tile(started)
-                found += (
-                    Placement(caller, each.tile, tiles[each.tile]) for each in started if contains(each.task, call)
-                )
+            found += placements_in(program, caller, call)
             if caller not in seen:
                 seen.add(caller)
                 pending.append(caller)
-    return max(found, key=lambda each: (each.threads, each.tile != UNPLACED, each), default=None)
+    return busiest(found)
 
 
 class _Starts:

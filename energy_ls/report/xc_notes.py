@@ -13,9 +13,11 @@ from energy_ls.cost.cycles import cycles, energy_among, written_count
 from energy_ls.cost.estimates import Estimate
 from energy_ls.cost.main_loops import headline, main_turn
 from energy_ls.cost.prices import TRUSTED
-from energy_ls.cost.threads import outermost_pars, placement_of
+from energy_ls.cost.threads import busiest, outermost_pars, placement_of, placements_in
+from energy_ls.ir.concurrency import Replicated
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
+from energy_ls.ir.statements import Loop
 from energy_ls.models.model import Model
 from energy_ls.models.xcore import Tile, tile_of
 from energy_ls.program.program import Program
@@ -38,8 +40,7 @@ def notes(program: Program, method_id: MethodId, node: Node | None, estimate: Es
     if body is None or tile is None:
         return []
     code, mhz, model = node or body.root, program.settings.xc.clock_mhz, estimate.model
-    has_set_up = node is None and headline(program, method_id, estimate).figure != estimate.figure
-    first = [f"With its set-up, the first turn costs {estimate.figure}"] if has_set_up else []
+    first = _set_up(program, method_id, node, estimate)
     # The threads of a replicator or a nested `par` share their tile with those of the `par` around it.
     if inner := outermost_pars(code):
         pars = [par for par in outermost_pars(body.root) if any(contains(par, each) for each in inner)]
@@ -48,7 +49,8 @@ def notes(program: Program, method_id: MethodId, node: Node | None, estimate: Es
     timed = turn or estimate
     work, lead = timed.upper, "A turn of its main loop takes " if turn else ""
     lines = [f"{lead}{_timing(cycles(work, model), timed, mhz)} at {mhz:g} MHz"] if work.typical_nj else []
-    if lines and (placed := placement_of(program, method_id)) and placed.threads > 1:
+    placed = busiest([placement_of(program, method_id), *placements_in(program, method_id, code)]) if lines else None
+    if placed and placed.threads > 1:
         timing = _timing(cycles(work, model, placed.threads), timed, mhz)
         lines.append(
             f"With the {placed.threads} threads that {program.name_of(placed.starter)} puts on {placed.tile}: "
@@ -96,6 +98,16 @@ def xcore_json(report: FunctionReport) -> dict[str, Any] | None:
     }
 
 
+def _set_up(program: Program, method_id: MethodId, node: Node | None, estimate: Estimate) -> list[str]:
+    """A function is headed by a turn and a statement by its set-up too, so each is told the other figure."""
+    if node is None:
+        has_set_up = headline(program, method_id, estimate).figure != estimate.figure
+        return [f"With its set-up, the first turn costs {estimate.figure}"] if has_set_up else []
+    is_open = estimate.status == "endless" and (isinstance(node, Replicated) or not isinstance(node, Loop))
+    turn = main_turn(program, method_id, node, of_all_tasks=True) if is_open else None
+    return [f"After its set-up, a turn costs ≈ {turn.upper.pretty}{_unknown(turn)}"] if turn else []
+
+
 def _par_lines(cost: ParCost, tile: Tile, mhz: float) -> Iterator[str]:
     most = tile.parameters.get("threads")
     for name, threads in cost.threads.items():
@@ -115,7 +127,7 @@ def _par_lines(cost: ParCost, tile: Tile, mhz: float) -> Iterator[str]:
         and not slowest.cycles.symbols
     ):
         every = two_digits(slowest.cycles.typical_nj / slowest.farm)
-        after = "" if paced.place is slowest.place else f", and {paced.name} is the slowest"
+        after = "" if paced.name == slowest.name else f", and {paced.name} is the slowest"
         yield f"As a farm, {slowest.farm} copies of {slowest.name} finish a turn every {every} cycles{after}"
 
 
