@@ -26,9 +26,12 @@ _REWEIGHTINGS = 6
 _HUBER, _BISQUARE = 1.345, 4.685
 _LEAST_DEVIATION = 0.005
 _SAME_DIRECTION = 0.999
+_LEAST_FACTOR = 0.01
 _BLOCK_SPREAD = 0.5
 _DECIDED = 0.5
-"""A cost is decided by the run if the data at least halves the doubt about it."""
+"""A cost is decided by the run if its standard error is less than this share of it."""
+_SLIGHT_SHARE = 0.01
+"""Of a cost below this share of the run, it is enough to know that it is that small."""
 
 
 class Guess(NamedTuple):
@@ -95,8 +98,8 @@ def _costs(problem: Problem, rows: Flags) -> Costs:
 
     def fit(columns: Matrix, guess: Guess, *, rejects: bool = False) -> tuple[Vector, Vector, Vector]:
         both = Guess(*(np.concatenate(pair) for pair in zip(guess, problem.other_costs, strict=True)))
-        costs, doubt_left = _robust_fit(np.hstack([columns, others]), measured, both, rejects=rejects)
-        return costs[: len(guess.cost)], costs[len(guess.cost) :], doubt_left
+        costs, errors = _robust_fit(np.hstack([columns, others]), measured, both, rejects=rejects)
+        return costs[: len(guess.cost)], costs[len(guess.cost) :], errors
 
     performed, prices = csr_array(counts @ problem.performed), problem.prices
     modelled = performed @ prices.cost
@@ -110,14 +113,17 @@ def _costs(problem: Problem, rows: Flags) -> Costs:
     doubts = summing(groups) @ (prices.doubt / prices.cost) / np.bincount(groups)
     operations *= fit(_grouped(performed, operations, groups), Guess(np.ones(len(doubts)), doubts))[0][groups]
     # An operation that came out as free would leave nothing for a block's factor to scale.
-    operations = np.maximum(operations, prices.cost * max(scale, rough * 1e-3) * 1e-2)
+    operations = np.maximum(operations, prices.cost * max(scale, rough * 1e-3) * _LEAST_FACTOR)
 
     blocks = problem.performed @ operations
     units = _units(counts, problem.routines, blocks)
     groups = _pooled(summing(units) @ (counts.sum(axis=0) * blocks))[units]
     ones = np.ones(groups.max() + 1)
-    factors, other_costs, doubt_left = fit(_grouped(counts, blocks, groups), Guess(ones, ones), rejects=True)
-    is_decided = (doubt_left[groups] < _DECIDED) & (groups < _MOST_COLUMNS) & (rows.sum() >= FEWEST_WINDOWS / 2)
+    factors, other_costs, errors = fit(_grouped(counts, blocks, groups), Guess(ones, ones), rejects=True)
+    is_decided = (errors[groups] < _DECIDED) & (groups < _MOST_COLUMNS) & (rows.sum() >= FEWEST_WINDOWS / 2)
+    # Nothing that runs is free: a block that came out so has had its cost taken by one that runs with it.
+    is_decided &= factors[groups] > _LEAST_FACTOR
+    factors = np.maximum(factors, _LEAST_FACTOR)
     executed = csr_array(summing(units) @ csr_array(problem.performed * counts.sum(axis=0)[:, None]))
     energies = summing(units) @ (counts.sum(axis=0) * blocks * factors[groups])
     decided = np.flatnonzero((summing(units) @ is_decided > 0) & (energies > 0))
@@ -169,7 +175,7 @@ def _units(counts: csr_array, routines: Integers, costs: Vector) -> Integers:
 def _robust_fit(columns: Matrix, measured: Vector, guess: Guess, *, rejects: bool) -> tuple[Vector, Vector]:
     """Non-negative and reweighted: by Huber's loss, and at last, if it `rejects`, by Tukey's bisquare.
 
-    Returns the costs, and what share of the doubt about each is left.
+    Returns the costs, and the standard error of each as a share of it.
     """
     costs, doubt = guess.cost, np.maximum(guess.doubt, 1e-300)
     for turn in range(_REWEIGHTINGS + 2 * rejects):
@@ -189,7 +195,12 @@ def _robust_fit(columns: Matrix, measured: Vector, guess: Guess, *, rejects: boo
         upper = cholesky(gram + np.diag(1 + 1e-10 * np.diag(gram)))
         target = solve_triangular(upper, scaled.T @ (measured * root) + guess.cost / doubt, trans="T")
         costs = nnls(upper, target, maxiter=50 * len(costs))[0] * doubt
-    return costs, np.sqrt(np.diag(cho_solve((upper, False), np.eye(len(costs)))))
+    # The guesses must not vouch for themselves, so here any one column is allowed to explain everything.
+    whole = measured.sum() / np.maximum(columns.sum(axis=0), 1e-100)
+    scaled = columns * whole * root[:, None]
+    gram = scaled.T @ scaled
+    inverse = cho_solve((cholesky(gram + np.diag(1 + 1e-10 * np.diag(gram))), False), np.eye(len(costs)))
+    return costs, np.sqrt(np.diag(inverse)) / np.maximum(costs / whole, _SLIGHT_SHARE)
 
 
 def _spread(predicted: Vector, measured: Vector) -> Vector:
