@@ -11,7 +11,8 @@ from energy_ls.server.open_project import OpenProject
 from energy_ls.workspace.discovery import Discovery
 from energy_ls.workspace.disk import is_within
 from energy_ls.workspace.languages import language_of
-from energy_ls.workspace.project import BUILD_FILES, SETTINGS_FILE, Project, project_around
+from energy_ls.workspace.project import SETTINGS_FILE, Project, project_around
+from energy_ls.workspace.skipping import BUILD_FILES
 
 _CHANGES_WORTH_A_FRESH_START = 200
 """As when a branch is switched. Unlike catching up, indexing lets requests through."""

@@ -1,29 +1,23 @@
 """Lists a project's source files, leaving out what is ignored, excluded or built."""
 
 import os
+import re
 from collections.abc import Iterator, Sequence
-from pathlib import Path
-from posixpath import basename, dirname
-from typing import TYPE_CHECKING
+from posixpath import dirname
 
 from energy_ls.core.findings import Problem
 from energy_ls.workspace.disk import is_within
 from energy_ls.workspace.languages import language_of, without_native_code
-from energy_ls.workspace.project import BUILD_FILES, Project
-
-if TYPE_CHECKING:
-    from pathspec import GitIgnoreSpec
-
-_NEVER_SOURCE = frozenset({"node_modules", "__pycache__"})
-_BUILD_OUTPUT = frozenset({"build", "target", "out", "bin", "gen"})
+from energy_ls.workspace.project import Project, checkout_around
+from energy_ls.workspace.skipping import Skipping, ignore_patterns
 
 
 class Discovery:
     def __init__(self, project: Project, exclude: Sequence[str]) -> None:
         self._project = project
         self._exclude_base = dirname(project.settings_file) if project.settings_file else project.root
-        self._excluded = _patterns(exclude)
-        self._ignored: dict[str, GitIgnoreSpec | None] = {}
+        self._excluded = ignore_patterns(tuple(map(_as_pattern, exclude)))
+        self._skipping = _skipping_for(project.root)
         self.problems: list[Problem] = []
 
     def sources_under(self, directory: str) -> list[str]:
@@ -58,45 +52,18 @@ class Discovery:
         return True
 
     def _is_skipped(self, path: str, *, is_directory: bool) -> bool:
-        name, parent = basename(path), dirname(path)
-        if name.startswith(".") or name in _NEVER_SOURCE or (is_directory and self._is_build_output(name, parent)):
-            return True
         written = path + "/" if is_directory else path
         if self._excluded and self._excluded.match_file(written.removeprefix(self._exclude_base + "/")):
             return True
-        while is_within(parent, self._project.root):
-            ignored = self._ignore_file(parent)
-            verdict = ignored.check_file(written[len(parent) + 1 :]).include if ignored else None
-            if verdict is not None or parent == self._project.root:
-                return bool(verdict)
-            parent = dirname(parent)
-        return False
-
-    def _is_build_output(self, name: str, parent: str) -> bool:
-        """Only beside a build file or `src`: further down, `build` or `target` is a package's name."""
-        return name in _BUILD_OUTPUT and any(os.path.exists(f"{parent}/{each}") for each in (*BUILD_FILES, "src"))
-
-    def _ignore_file(self, directory: str) -> "GitIgnoreSpec | None":
-        if directory not in self._ignored:
-            try:
-                lines = Path(directory, ".gitignore").read_text("utf-8-sig", "replace").splitlines()
-            except OSError:
-                lines = []
-            self._ignored[directory] = _patterns(lines)
-        return self._ignored[directory]
+        return self._skipping.skips(path, is_directory=is_directory)
 
 
-def _patterns(lines: Sequence[str]) -> "GitIgnoreSpec | None":
-    if not lines:
-        return None
-    from pathspec import GitIgnoreSpec
+def _skipping_for(root: str) -> Skipping:
+    """What the checkout ignores counts in a project within it, unless that is the whole project."""
+    whole = Skipping(checkout_around(root) or root)
+    return Skipping(root) if whole.skipped_on_the_way_to(root) else whole
 
-    def is_valid(line: str) -> bool:
-        """Git passes over a malformed pattern, such as one that ends in a backslash."""
-        try:
-            GitIgnoreSpec.from_lines([line])
-        except ValueError:
-            return False
-        return True
 
-    return GitIgnoreSpec.from_lines(filter(is_valid, lines))
+def _as_pattern(written: str) -> str:
+    """People write paths here. To git, one with `./` or with Windows' separator would match nothing."""
+    return re.sub(r"^(!?)\./", r"\1/", re.sub(r"\\(?=[\w.]|\*\*|$)", "/", written))

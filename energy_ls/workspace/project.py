@@ -9,9 +9,9 @@ from typing import NamedTuple
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.workspace.disk import read_limited
 from energy_ls.workspace.languages import language_of
+from energy_ls.workspace.skipping import BUILD_FILES, Skipping
 
 SETTINGS_FILE = "energy-ls.toml"
-BUILD_FILES = ("pom.xml", "build.gradle", "build.gradle.kts", "settings.gradle", "settings.gradle.kts")
 
 _CHECKOUT_MARKS = (".git", ".hg")
 _FIRMWARE_BUILD_FILES = ("Makefile", "CMakeLists.txt", "module_build_info", "lib_build_info.cmake")
@@ -28,19 +28,33 @@ class Project(NamedTuple):
 
 
 def project_around(path: str, folder: str | None = None) -> Project:
-    """The outermost build within the checkout; failing that the checkout, the opened `folder` or the source root."""
+    """The outermost build within the checkout; failing that the checkout, the opened `folder` or the source root.
+
+    A project in a directory that the one around it skips, such as an ignored one, stands alone.
+    """
     start = Path(path) if os.path.isdir(path) else Path(path).parent
-    upward = _up_to_checkout(start)
-    checkout = upward[-1] if _has_any(upward[-1], _CHECKOUT_MARKS) and upward[-1] != Path.home() else None
+    checkout = Path(found) if (found := checkout_around(start.as_posix())) else None
     settings = next((each for each in (start, *start.parents) if _has_any(each, (SETTINGS_FILE,))), None)
-    build = next((each for each in reversed(upward) if _has_any(each, BUILD_FILES)), None)
+    builds = [each for each in _up_to_checkout(start) if _has_any(each, BUILD_FILES)]
+    build = _outermost(*builds)
     opened = Path(folder) if folder else start if os.path.isdir(path) else None
     sources = _firmware_root(path, start) or _source_root(path)
     root = build or checkout or _outermost(settings, opened, sources) or start
+    while skipped := Skipping(root.as_posix()).skipped_on_the_way_to(start.as_posix()):
+        inner = _outermost(*(each for each in builds if each.is_relative_to(skipped))) or sources or opened
+        if inner is None or not inner.is_relative_to(skipped):
+            break
+        root = inner
     settings_file = (settings / SETTINGS_FILE).as_posix() if settings else None
     # A loose file in a home or temporary directory must not start a search of everything below.
     is_flat = not (build or checkout or settings or opened or sources)
     return Project(root.as_posix(), settings_file, is_flat)
+
+
+def checkout_around(directory: str) -> str | None:
+    """A home directory under version control is no project."""
+    top = _up_to_checkout(Path(directory))[-1]
+    return top.as_posix() if _has_any(top, _CHECKOUT_MARKS) and top != Path.home() else None
 
 
 def _up_to_checkout(start: Path) -> list[Path]:
@@ -73,15 +87,19 @@ def _is_shared(directory: Path) -> bool:
 
 
 def _source_root(path: str) -> Path | None:
-    """The module that holds the nearest `src`, or else the directory that the file's package starts from."""
-    file = Path(path)
+    """The module that holds the nearest `src`, or else the directory that the file's package starts from.
+
+    For a directory, a Java file in it tells the package.
+    """
+    is_directory = os.path.isdir(path)
+    file = min(Path(path).glob("*.java"), default=Path(path)) if is_directory else Path(path)
     try:
-        declared = _PACKAGE.search(read_limited(path))
+        declared = _PACKAGE.search(read_limited(file.as_posix()))
     except EnergyLsError:
         declared = None
     package = tuple(declared[1].decode().split(".")) if declared else ()
     root = file.parents[len(package)] if package and file.parent.parts[-len(package) :] == package else None
-    inside = root or (file if os.path.isdir(path) else file.parent)
+    inside = root or (Path(path) if is_directory else file.parent)
     return next((each.parent for each in (inside, *inside.parents[:2]) if each.name == "src"), root)
 
 

@@ -42,12 +42,20 @@ class Selection(NamedTuple):
 def select(
     paths: Iterable[str], overrides: Mapping[str, Any] | None = None, loading: Loading = _PLAINLY
 ) -> list[Selection]:
-    """A file that is named is analysed even if it is ignored or excluded."""
+    """A file or directory that is named is analysed even if it is ignored or excluded.
+
+    A file that several paths lead to is analysed once, in the widest of their projects.
+    """
+    found = [each for path in paths for each in _sources(path, overrides)]
+    owners = {source: project for project, source in sorted(found, key=lambda each: _narrowness(each[0]), reverse=True)}
     wanted: dict[Project, set[str]] = {}
-    for path in paths:
-        for project, source in _sources(path, overrides):
-            wanted.setdefault(project, set()).add(source)
+    for _, source in found:
+        wanted.setdefault(owners[source], set()).add(source)
     return [_load(project, sources, overrides, loading) for project, sources in wanted.items()]
+
+
+def _narrowness(project: Project) -> tuple[int, bool]:
+    return len(project.root), project.is_flat
 
 
 def _sources(named: str, overrides: Mapping[str, Any] | None) -> list[tuple[Project, str]]:
@@ -59,7 +67,8 @@ def _sources(named: str, overrides: Mapping[str, Any] | None) -> list[tuple[Proj
         if language_of(path) is None:
             raise EnergyLsError(f"{named}: not a source file ({', '.join(LANGUAGE_OF_SUFFIX)})")
         return [(project, path)]
-    sources = list(Discovery(project, load_settings(project, overrides).exclude).sources_under(path))
+    discovery = Discovery(project, load_settings(project, overrides).exclude)
+    sources = (discovery if discovery.reaches(path) else Discovery(Project(path), ())).sources_under(path)
     nested = {each: _nested_project(each, project) for each in set(map(dirname, sources))}
     inner = {each: Discovery(each, load_settings(each, overrides).exclude) for each in set(nested.values()) - {project}}
     owned = ((nested[dirname(source)], source) for source in sources)

@@ -62,6 +62,8 @@ class Snapshot:
         if path.endswith("/.gitignore"):
             self.discovery, path = Discovery(self.project, self.settings.exclude), path.rpartition("/")[0]
         self.files.changed(path)
+        if is_within(self.project.root, path):
+            path = self.project.root
         known = [each for each in (*self.program.index.paths, *self._refused) if is_within(each, path)]
         is_walked = os.path.isdir(path) and self.discovery.reaches(path)
         found = self.discovery.sources_under(path) if is_walked else [path] if language_of(path) else []
