@@ -12,6 +12,7 @@ from typing import NoReturn
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.limits import run_deep
+from energy_ls.report.terminal import printable
 
 # Each has a module of its name in this package, with `add_arguments(parser)` and `run(arguments) -> status`.
 COMMANDS = {
@@ -46,7 +47,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (EnergyLsError, OSError) as error:
-        print(f"energy-ls: {error}", file=sys.stderr)
+        print(printable(f"energy-ls: {error}"), file=sys.stderr)
     except Exception as error:
         logging.getLogger(__name__).debug("internal error", exc_info=True)
         print(f"energy-ls: internal error: {error!r} (ENERGY_LS_DEBUG=1 shows where)", file=sys.stderr)

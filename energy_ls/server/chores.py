@@ -8,6 +8,7 @@ from energy_ls.server.diagnostics import Diagnostics
 from energy_ls.server.open_project import OpenProject
 from energy_ls.server.projects import Projects
 from energy_ls.server.scheduler import Chore, Urgency
+from energy_ls.server.warming import Warming
 
 
 class Observer(Protocol):
@@ -25,6 +26,7 @@ class Chores:
         self._diagnostics = diagnostics
         self._observer = observer
         self._settled_on: list[OpenProject] | None = None
+        self._warming = Warming()
 
     def next(self) -> Chore | None:
         projects = self._projects
@@ -47,7 +49,7 @@ class Chores:
                 return Chore(Urgency.FIRST_CHECK, each.check_first)
         if self._settled_on != everything:
             return Chore(Urgency.DIAGNOSE, self._settle)
-        return Chore(Urgency.TIDY, self._collect_garbage) if projects.has_garbage else None
+        return Chore(Urgency.TIDY, self._collect_garbage) if projects.has_garbage else self._warming.next(edited)
 
     def _publish(self, project: OpenProject) -> None:
         self._settled_on = None

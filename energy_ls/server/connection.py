@@ -1,13 +1,12 @@
 """Where the protocol's thread meets the analysis thread. Features reach projects only through here."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Generator
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
-from pygls.protocol import LanguageServerProtocol, lsp_method
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.lines import ColumnUnit
@@ -17,6 +16,7 @@ from energy_ls.server.live_settings import LiveSettings
 from energy_ls.server.open_project import OpenProject
 from energy_ls.server.positions import Positions
 from energy_ls.server.projects import Projects
+from energy_ls.server.protocol import Protocol
 from energy_ls.server.scheduler import Scheduler, Urgency
 
 Result = TypeVar("Result")
@@ -51,7 +51,7 @@ class Display:
 class Connection(LanguageServer):
     def __init__(self, version: str) -> None:
         # pygls splits lines at form feeds, so it would apply incremental changes in the wrong place.
-        super().__init__(NAME, version, types.TextDocumentSyncKind.Full, protocol_cls=_Protocol)
+        super().__init__(NAME, version, types.TextDocumentSyncKind.Full, protocol_cls=Protocol)
         self.display = Display()
         self.documents: dict[str, Document] = {}
         """By path, and always the newest. The analysis thread has its own table, which follows this one."""
@@ -120,27 +120,3 @@ class Connection(LanguageServer):
 
     def log(self, message: str) -> None:
         self.post(self.window_log_message, types.LogMessageParams(types.MessageType.Warning, message))
-
-
-@dataclass(frozen=True)
-class _OwnRequest:
-    """pygls's stand-in for a request that is not LSP's leaves one without `params` unanswered."""
-
-    id: Any
-    method: str
-    jsonrpc: str
-    params: Any = None
-
-
-class _Protocol(LanguageServerProtocol):
-    def get_message_type(self, method: str) -> type[Any] | None:
-        is_own_request = method.startswith(f"{NAME}/") and method in self.fm.features
-        return _OwnRequest if is_own_request else super().get_message_type(method)
-
-    @lsp_method(types.INITIALIZE)
-    def lsp_initialize(self, params: types.InitializeParams) -> Generator[Any, Any, types.InitializeResult]:
-        """Choose UTF-16 wherever it is offered: Neovim warns when the servers of one buffer differ."""
-        general = params.capabilities.general
-        if general and types.PositionEncodingKind.Utf16 in (general.position_encodings or ()):
-            general.position_encodings = [types.PositionEncodingKind.Utf16]
-        return (yield from super().lsp_initialize(params))

@@ -17,25 +17,29 @@ class LiveSettings:
         self.overrides: Mapping[str, Any] = {}
         """The editor's, in the shape of the file."""
         self._complain = complain
-        self._last_good: dict[str, Settings] = {}
-        self._faults: dict[str, str] = {}
+        self._last_good: dict[Project, Settings] = {}
+        self._faults: dict[Project, str] = {}
 
     def of(self, project: Project) -> Settings:
         """Read them afresh. A fault is told once, however many projects it spoils and however often they ask."""
         try:
-            self._last_good[project.root] = _checked(project, self.overrides)
-            self._faults.pop(project.root, None)
+            self._last_good[project] = _checked(project, self.overrides)
+            self._faults.pop(project, None)
         except EnergyLsError as error:
             if str(error) not in self._faults.values():
-                outcome = "the last good settings stay" if project.root in self._last_good else "defaults are used"
+                outcome = "the last good settings stay" if project in self._last_good else "defaults are used"
                 self._complain(f"{str(error).rstrip('.')} ({outcome} until this is put right)")
-            self._faults[project.root] = str(error)
-            if project.root not in self._last_good:
-                self._last_good[project.root] = self._sound_part(project)
-        return self._last_good[project.root]
+            self._faults[project] = str(error)
+            if project not in self._last_good:
+                self._last_good[project] = self._sound_part(project)
+        return self._last_good[project]
 
     def fault(self, project: Project) -> str | None:
-        return self._faults.get(project.root)
+        return self._faults.get(project)
+
+    def forget_fault(self, project: Project) -> None:
+        """So that it is told again if the project comes back with it."""
+        self._faults.pop(project, None)
 
     def _sound_part(self, project: Project) -> Settings:
         """The file without the editor, or the editor without the file."""

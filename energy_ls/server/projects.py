@@ -139,6 +139,7 @@ class Projects:
             edited = {self._owner_of(path) for path in self.documents if language_of(path)}
             for project in self.open.keys() - self._in_folders - edited:
                 del self.open[project]
+                self.settings.forget_fault(project)
                 self.has_garbage = True
 
 

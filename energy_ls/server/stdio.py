@@ -18,8 +18,19 @@ def serve(server: Connection) -> None:
     ending = suppress(SystemExit, BrokenPipeError, asyncio.IncompleteReadError)
     # The protocol gets the real output to itself, so that a stray `print` cannot corrupt a message.
     with ending, open(os.dup(sys.stdout.fileno()), "wb") as output, redirect_stdout(sys.stderr):
-        server.protocol.set_writer(StdoutWriter(output))
+        server.protocol.set_writer(_Output(output))
         asyncio.run(_handle_messages(server))
+
+
+class _Output(StdoutWriter):
+    """Never fails. pygls reports a failed write by writing again, without end."""
+
+    def write(self, data: bytes) -> None:
+        with suppress(OSError):
+            super().write(data)
+
+    def close(self) -> None:
+        """At `exit`, requests that still wait are yet to be cancelled and answered."""
 
 
 async def _handle_messages(server: Connection) -> None:

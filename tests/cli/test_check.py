@@ -157,3 +157,8 @@ def test_rule_lists_and_explains(tmp_path):
     assert page.startswith("# per-frame-resource\n")
     assert "## Use instead" in page
     assert run_in(tmp_path, "rule", "per-frame").status == 2
+
+
+def test_an_error_is_one_harmless_line_whatever_the_name(tmp_path):
+    status, _, err = check(tmp_path, "no\x1b[2J\nx.java")
+    assert (status, err) == (2, "energy-ls: no\ufffd[2J\ufffdx.java: no such file or directory\n")

@@ -1,4 +1,6 @@
 import asyncio
+import json
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -49,3 +51,49 @@ async def test_the_server_exits_cleanly_after_shutdown(editor):
 def test_the_server_ends_when_the_editor_goes_away():
     result = subprocess.run(SERVER, input=b"", capture_output=True, timeout=60, check=False)
     assert (result.returncode, result.stdout, result.stderr) == (1, b"", b"")
+
+
+def test_every_request_is_answered_even_out_of_turn_or_malformed():
+    lenses = {"method": "textDocument/codeLens", "params": {"textDocument": {"uri": "file:///A.java"}}}
+    messages = [
+        {"id": 1, **lenses},
+        {"id": 2, "method": "initialize", "params": {"capabilities": {}}},
+        {"id": 3, "method": "textDocument/hover", "params": {}},
+        {"id": 4, "method": "no/such"},
+        {"id": 5, "method": "shutdown"},
+        {"id": 6, **lenses},
+        {"method": "exit"},
+    ]
+    result = subprocess.run(SERVER, input=framed(messages), capture_output=True, timeout=60, check=False)
+    replies = map(json.loads, re.split(rb"Content-Length.*?\r\n\r\n", result.stdout, flags=re.DOTALL)[1:])
+    codes = {each["id"]: each.get("error", {}).get("code") for each in replies}
+    assert (result.returncode, codes) == (0, {1: -32002, 2: None, 3: -32602, 4: -32601, 5: None, 6: -32600})
+
+
+def test_exit_ends_the_server_while_a_request_waits():
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"id": 2, "method": "energy-ls/hotSpots"},
+        {"method": "exit"},
+    ]
+    result = subprocess.run(SERVER, input=framed(messages), capture_output=True, timeout=30, check=False)
+    assert (result.returncode, result.stderr) == (1, b"")
+
+
+def test_the_server_ends_quietly_when_the_editor_dies_while_a_request_waits():
+    messages = [
+        {"id": 1, "method": "initialize", "params": {"capabilities": {}}},
+        {"id": 2, "method": "energy-ls/models"},
+    ]
+    with subprocess.Popen(SERVER, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as server:
+        server.stdout.close()
+        try:
+            _, errors = server.communicate(framed(messages), timeout=30)
+        finally:
+            server.kill()
+    assert (server.returncode, errors) == (1, b"")
+
+
+def framed(messages):
+    bodies = (json.dumps({"jsonrpc": "2.0", **each}).encode() for each in messages)
+    return b"".join(b"Content-Length: %d\r\n\r\n%s" % (len(body), body) for body in bodies)

@@ -85,3 +85,18 @@ async def test_a_model_file_is_read_again_when_it_changes(editor):
     editor.report("mine.json")
     assert await editor.request("energy-ls/hotSpots") == [after]
     assert ["mine.json" in each.message for each in editor.client.messages] == [True]
+
+
+async def test_two_settings_files_in_one_build_each_keep_their_last_good_settings(editor):
+    inner = {"tools/energy-ls.toml": IGNORING, "tools/Tool.java": SCREEN.replace("Menu", "Tool")}
+    write_files(editor.directory, {"pom.xml": "", "Menu.java": SCREEN, **inner})
+    await editor.start()
+    editor.open("Menu.java")
+    editor.open("tools/Tool.java")
+    await editor.idle()
+    write_files(editor.directory, {"tools/energy-ls.toml": "ignor = 1"})
+    editor.report("tools/energy-ls.toml")
+    editor.report("Menu.java")
+    assert await editor.findings("tools/Tool.java") == []
+    assert len(await editor.findings("Menu.java")) == 1
+    assert len(editor.client.messages) == 1
