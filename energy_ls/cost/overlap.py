@@ -55,7 +55,7 @@ def _side_by_side(fold: Fold, tile: Tile, started: list[Started]) -> Amount:
         ending = _until_each_ends(model, tile, here, work) if has_end and fold.upper else None
         for each in here:
             shares = ending or _steady_share(tile, each, threads)
-            amount = added(amount, _scaled(model, work[each.task], shares, by_place=fold.view.by_place))
+            amount = added(amount, _scaled(model, work[each.task], shares))
             for at in steps[each.task]:
                 in_all[at] = added(in_all[at], _scaled(model, _any_copy(fold, spent[at].in_all), shares))
     for at, total in in_all.items():
@@ -100,13 +100,14 @@ def _any_copy(fold: Fold, amount: Amount) -> Amount:
     return recounted(amount, lambda count: fold.values.over_turns(count, upper=fold.upper) or count)
 
 
-def _scaled(model: Model, amount: Amount, shares: Shares, *, by_place: bool = False) -> Amount:
+def _scaled(model: Model, amount: Amount, shares: Shares) -> Amount:
     """Low prices are those of a full pipeline already."""
     result = dict(amount)
     for count, tally in amount.items():
         if RECURSION not in count.symbols and tally.nj:
             stated, share = stated_nj(tally, model), shares.get(count, 1) if isinstance(shares, Mapping) else shares
             kept = (stated + (tally.nj - stated) * share) / tally.nj
-            parts = tally.times(kept).parts if by_place else tally.parts
+            # A part that is a place holds nanojoules; the others are counts.
+            parts = {part: each * kept if isinstance(part, tuple) else each for part, each in tally.parts.items()}
             result[count] = Tally(tally.nj * kept, min(tally.low_nj, tally.nj * kept), tally.high_nj * kept, parts)
     return result
