@@ -63,9 +63,9 @@ class Diagnostics:
         reports = {path: each for path, each in reports.items() if self._speaks_for(project, path)}
         for path, each in reports.items():
             self._update(project, project.snapshot.program, path, each)
-        self._withdraw(
-            path for path, sent in self._sent.items() if sent.project == project.project and path not in reports
-        )
+        gone = (path for path, sent in self._sent.items() if sent.project == project.project and path not in reports)
+        # An open source has passed to another project, which is about to publish. Clearing it first would flicker.
+        self._withdraw(path for path in gone if not (path in documents and language_of(path)))
 
     def publish_early(self, project: OpenProject, path: str, findings: list[Finding]) -> None:
         self._update(project, project.snapshot_for(path).program, path, findings)

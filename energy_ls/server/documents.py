@@ -1,7 +1,9 @@
 """The texts that the editor has open, and the paths that analysis knows them by."""
 
+import re
 from dataclasses import dataclass
-from urllib.parse import quote
+from pathlib import Path
+from urllib.parse import quote, unquote
 
 from pygls.uris import to_fs_path
 
@@ -22,8 +24,13 @@ class Document:
 
 def file_path(uri: str) -> str | None:
     """None for a text that is not a file."""
-    path = to_fs_path(uri)
-    return absolute(path) if path else None
+    # pygls would spoil the bytes of a name that is not UTF-8, so it is left to decode only ASCII.
+    path = to_fs_path(re.sub("%(?=25|[89a-fA-F])", "%25", uri))
+    return absolute(unquote(path, errors="surrogateescape")) if path else None
+
+
+def file_uri(path: str) -> str:
+    return Path(path).as_uri()
 
 
 def unsaved_path(uri: str, language_id: str) -> str:

@@ -5,7 +5,6 @@ from functools import partial
 from importlib.metadata import version
 
 from lsprotocol import types
-from pygls.uris import from_fs_path
 
 from energy_ls.server import (
     atlas_command,
@@ -20,7 +19,7 @@ from energy_ls.server import (
 from energy_ls.server.chores import Chores
 from energy_ls.server.connection import NAME, Connection
 from energy_ls.server.diagnostics import Diagnostics
-from energy_ls.server.documents import Document
+from energy_ls.server.documents import Document, file_uri
 from energy_ls.server.status import Status
 from energy_ls.server.watching import Watcher
 
@@ -60,6 +59,6 @@ def _publish(server: Connection, path: str, document: Document | None, diagnosti
     if server.documents.get(path) is not document and (diagnostics or path in server.documents):
         return
     unsaved = next((uri for uri, each in server.unsaved_paths.items() if each == path), None)
-    uri = document.uri if document else unsaved or from_fs_path(path) or path
+    uri = document.uri if document else unsaved or file_uri(path)
     version = document.version if document and path in server.documents else None
     server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))

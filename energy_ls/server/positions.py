@@ -5,12 +5,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from lsprotocol import types
-from pygls.uris import from_fs_path
 
 from energy_ls.core.lines import ColumnUnit, Position
 from energy_ls.core.spans import Location, Span
 from energy_ls.program.program import Program
-from energy_ls.server.documents import Document
+from energy_ls.server.documents import Document, file_uri
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +20,7 @@ class Positions:
 
     def uri(self, path: str) -> str:
         """An open file keeps the editor's own spelling."""
-        return self.documents[path].uri if path in self.documents else from_fs_path(path) or path
+        return self.documents[path].uri if path in self.documents else file_uri(path)
 
     def position(self, path: str, offset: int) -> types.Position:
         line, column = self.program.lines(path).position(offset, self.unit)

@@ -77,6 +77,12 @@ class Projects:
             self._look_again()
         self.reload_settings()
 
+    def saved(self, path: str) -> None:
+        """The file may now belong elsewhere: by its new package, or by a settings file of which nobody has told."""
+        if language_of(path) and project_around(path, self.folder_of(path)) != self._owner_of(path):
+            self._look_again()
+        self.disk_changed([path])
+
     def reload_settings(self) -> None:
         for each in list(self.open.values()):
             # A project whose file has gone is about to give way to one without it.

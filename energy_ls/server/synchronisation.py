@@ -30,7 +30,7 @@ def register(server: Connection) -> None:
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         """For an editor that watches no files, this is when changed settings are noticed."""
         if path := file_path(params.text_document.uri):
-            server.change(lambda projects: projects.disk_changed([path]))
+            server.change(lambda projects: projects.saved(path))
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
     def did_change_folders(params: types.DidChangeWorkspaceFoldersParams) -> None:

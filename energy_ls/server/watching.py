@@ -5,10 +5,9 @@ from posixpath import basename, dirname
 from typing import NamedTuple
 
 from lsprotocol import types
-from pygls.uris import from_fs_path
 
 from energy_ls.server.connection import Connection
-from energy_ls.server.documents import file_path
+from energy_ls.server.documents import file_path, file_uri
 from energy_ls.server.live_settings import chosen_models
 from energy_ls.server.projects import Projects
 
@@ -46,7 +45,7 @@ class Watcher:
             self._server.client_unregister_capability(types.UnregistrationParams([old]))
         self._outside = patterns
         if patterns:
-            relative = (types.RelativePattern(from_fs_path(each.directory) or "", each.glob) for each in patterns)
+            relative = (types.RelativePattern(file_uri(each.directory), each.glob) for each in patterns)
             self._register("outside", [types.FileSystemWatcher(each) for each in relative])
 
     def _register(self, name: str, watchers: list[types.FileSystemWatcher]) -> None:

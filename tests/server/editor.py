@@ -105,6 +105,10 @@ class Editor:
         del self.texts[name], self.versions[name]
         self.client.text_document_did_close(types.DidCloseTextDocumentParams(self.identifier(name)))
 
+    def save(self, name):
+        (self.directory / name).write_bytes(self.texts[name].encode())
+        self.client.text_document_did_save(types.DidSaveTextDocumentParams(self.identifier(name)))
+
     def report(self, *names, change=types.FileChangeType.Changed):
         events = [types.FileEvent(self.uri(name), change) for name in names]
         self.client.workspace_did_change_watched_files(types.DidChangeWatchedFilesParams(events))

@@ -1,6 +1,9 @@
+import os
 import random
 import shutil
+import sys
 
+import pytest
 from lsprotocol import types
 
 from tests.server.editor import CALLER, HUD, LOAD, SCREEN, position_at
@@ -214,3 +217,27 @@ async def test_after_random_events_the_editor_shows_what_a_fresh_check_finds(edi
         for name in texts:
             expected = [fresh.program.lines(path).line_of(start) for path, start, _ in findings if path.endswith(name)]
             assert [each.range.start.line for each in await editor.findings(name)] == expected
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+async def test_a_file_whose_name_is_not_utf_8(editor):
+    name = os.fsdecode(b"caf\xe9 %E9/Menu.java")
+    write_files(editor.directory, {name: SCREEN})
+    await editor.start()
+    assert len(await editor.findings(name)) == 1
+    editor.open(name, SCREEN.replace(LOAD, "null"))
+    assert await editor.findings(name) == []
+    editor.close(name)
+    assert len(await editor.findings(name)) == 1
+
+
+async def test_a_new_settings_file_does_not_make_findings_flicker(editor):
+    write_files(editor.directory, {"Menu.java": SCREEN})
+    await editor.start()
+    editor.open("Menu.java")
+    await editor.idle()
+    editor.published.clear()
+    write_files(editor.directory, {"energy-ls.toml": ""})
+    editor.report("energy-ls.toml", change=types.FileChangeType.Created)
+    await editor.idle()
+    assert editor.published == []

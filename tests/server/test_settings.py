@@ -100,3 +100,13 @@ async def test_two_settings_files_in_one_build_each_keep_their_last_good_setting
     assert await editor.findings("tools/Tool.java") == []
     assert len(await editor.findings("Menu.java")) == 1
     assert len(editor.client.messages) == 1
+
+
+async def test_without_watching_a_new_settings_file_counts_from_the_next_save(editor):
+    write_files(editor.directory, {"Menu.java": SCREEN})
+    await editor.start()
+    editor.open("Menu.java")
+    assert len(await editor.findings("Menu.java")) == 1
+    write_files(editor.directory, {"energy-ls.toml": IGNORING})
+    editor.save("Menu.java")
+    assert await editor.findings("Menu.java") == []
