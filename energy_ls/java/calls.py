@@ -8,7 +8,7 @@ from tree_sitter import Node
 from energy_ls.ir.declarations import CONSTRUCTOR, Method
 from energy_ls.ir.expressions import Call, Dispatch, Expression, Lambda, Local, New, Opaque, This, Variable
 from energy_ls.ir.types import OBJECT, UNKNOWN, VOID, Type, TypeId
-from energy_ls.java.names import lower_qualifier, qualified_super
+from energy_ls.java.names import does_nothing, lower_qualifier, qualified_super
 from energy_ls.java.scope import Scope, visible_methods
 from energy_ls.java.syntax import child_of_type, parameters_of, parts_of, text_of
 from energy_ls.java.typing_rules import FUNCTION, choose_overload, converted, infer, parameter_types
@@ -153,7 +153,7 @@ def _bind(scope: Scope, call: Call, methods: Sequence[Method], arguments: Sequen
     ]
     is_array_copy = call.name == "clone" and call.owner.dimensions
     call.type = call.owner if is_array_copy else substitute(target.returns, bindings)
-    if target.is_static and call.receiver and not call.receiver.children():
+    if target.is_static and call.receiver and does_nothing(call.receiver):
         call.receiver = None
     if not target.is_overridable:
         call.dispatch = Dispatch.DIRECT

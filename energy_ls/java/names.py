@@ -3,7 +3,7 @@
 from tree_sitter import Node
 
 from energy_ls.ir.declarations import Field
-from energy_ls.ir.expressions import Expression, FieldAccess, Length, Local, Opaque, This, Variable
+from energy_ls.ir.expressions import Call, Expression, FieldAccess, Length, Local, Opaque, This, Variable
 from energy_ls.ir.types import INT, UNKNOWN, Type
 from energy_ls.java.scope import Scope
 from energy_ls.java.syntax import text_of
@@ -38,6 +38,11 @@ def qualified_super(scope: Scope, node: Node, named: Type) -> This:
     return This(*scope.span(node), named if is_default_method else superclass(scope.symbols, named.name))
 
 
+def does_nothing(qualifier: Expression) -> bool:
+    """What stands before a static member is still evaluated, so only a plain name can be left out."""
+    return not qualifier.children() and not isinstance(qualifier, Call)
+
+
 def field_access(start: int, end: int, holder: Type, field: Field) -> FieldAccess:
     """A field named without a qualifier."""
     return FieldAccess(start, end, field.type, None if field.is_static else This(start, start, holder), field)
@@ -70,7 +75,7 @@ def _dotted_name(scope: Scope, node: Node) -> Expression | Type:
     if name == "length" and before.type.dimensions:
         return Length(start, end, INT, before)
     if field := find_field(scope.symbols, before.type, name):
-        is_plain_qualifier = field.is_static and not before.children()
+        is_plain_qualifier = field.is_static and does_nothing(before)
         return FieldAccess(start, end, field.type, None if is_plain_qualifier else before, field)
     if isinstance(before, Opaque) and not before.parts:
         dotted = f"{before.text}.{name}"

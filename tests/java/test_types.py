@@ -111,3 +111,11 @@ def test_cyclic_declarations_do_not_hang(tmp_path):
     program = snapshot.program
     assert all(program.body(method_named(program, name)) for name in ("A.f", "C.f"))
     assert snapshot.problems() == []
+
+
+def test_a_call_before_a_static_member_is_kept(tmp_path):
+    source = (
+        "class A { static int n; static A make() { return null; } static void f() { make().make(); n = make().n; } }"
+    )
+    program = load_snapshot(tmp_path, {"A.java": source}).program
+    assert len(find_all(program.body(method_named(program, "A.f")).root, Call)) == 3

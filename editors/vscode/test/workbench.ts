@@ -114,7 +114,7 @@ export class Workbench {
 
   /** The ids of the language servers that this editor has started. */
   languageServers(): number[] {
-    const rows = execFileSync("ps", ["-A", "-o", "pid=,pgid=,args="], { encoding: "utf8" }).split("\n");
+    const rows = execFileSync("ps", ["-Aww", "-o", "pid=,pgid=,args="], { encoding: "utf8" }).split("\n");
     return rows
       .map((row) => row.trim().split(/\s+/))
       .filter((row) => Number(row[1]) === this.server?.pid && row.slice(-2).join(" ") === "server --stdio")
