@@ -13,6 +13,7 @@ from energy_ls.workspace.disk import absolute, is_within
 from energy_ls.workspace.languages import LANGUAGE_OF_SUFFIX, language_of
 from energy_ls.workspace.project import SETTINGS_FILE, Project, project_around
 from energy_ls.workspace.settings_file import load_settings
+from energy_ls.workspace.skipping import BUILD_FILES
 from energy_ls.workspace.snapshot import Snapshot
 
 
@@ -76,9 +77,9 @@ def _sources(named: str, overrides: Mapping[str, Any] | None) -> list[tuple[Proj
 
 
 def _nested_project(directory: str, outer: Project) -> Project:
-    """Settings further down apply to the files below them."""
+    """Settings or a separate build further down hold for the files below them, as if those were named."""
     while is_within(directory, outer.root) and directory != outer.root:
-        if os.path.exists(f"{directory}/{SETTINGS_FILE}"):
+        if any(os.path.exists(f"{directory}/{each}") for each in (SETTINGS_FILE, *BUILD_FILES)):
             return project_around(directory)
         directory = dirname(directory)
     return outer

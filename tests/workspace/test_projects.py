@@ -71,3 +71,11 @@ def test_exclude_takes_paths_as_people_write_them(tmp_path, pattern):
     write_files(tmp_path, {"energy-ls.toml": f"exclude = [{json.dumps(pattern)}]", **under("src")})
     files = json.loads(check(tmp_path, "--format", "json").out)["files"]
     assert [each["path"] for each in files] == ["src/game/Main.java"]
+
+
+def test_separate_builds_are_analysed_apart_and_the_modules_of_one_together(tmp_path):
+    modules = {"a/src/Main.java": GAME["game/Main.java"], "b/src/Hud.java": GAME["game/ui/Hud.java"]}
+    write_files(tmp_path, {".git/HEAD": "", "a/pom.xml": "", "b/pom.xml": "", **modules})
+    assert reported(tmp_path) == reported(tmp_path, "b/src/Hud.java") == []
+    write_files(tmp_path, {"pom.xml": ""})
+    assert reported(tmp_path) == reported(tmp_path, "b/src/Hud.java") == ["b/src/Hud.java"]
