@@ -4,11 +4,14 @@ from collections.abc import Callable, Iterable
 
 from energy_ls.cost.amounts import Amount, recounted
 from energy_ls.cost.caveats import GapKind
+from energy_ls.cost.changes import marks_of_callees, resized_arguments, shared_marks
 from energy_ls.cost.fold import Fold
 from energy_ls.cost.formulas import ZERO, Formula, Symbol, TooComplexError, number, of
 from energy_ls.cost.notation import conditions
 from energy_ls.cost.outcomes import Site
+from energy_ls.cost.unknowns import SIZE, Input
 from energy_ls.cost.values import NO_ALIASES
+from energy_ls.ir.declarations import Field
 from energy_ls.ir.expressions import Call
 
 RECURSION = Symbol("recursion", "recursion")
@@ -64,8 +67,32 @@ def require_at(fold: Fold, call: Call, name: str, needs: Iterable[Formula], note
             _give_up(fold, call, name, f"it needs {', '.join(conditions([need]))}, which may not hold here")
         else:
             fold.caveats.needs |= found
-    if NO_ALIASES in notes and fold.values.knows(call) and fold.values.site(call).has_aliases():
+
+
+def require_distinct(fold: Fold, call: Call, name: str, amount: Amount, notes: frozenset[str]) -> None:
+    """A callee takes collections with different names for different objects, which its caller may know better."""
+    if NO_ALIASES not in notes or not fold.values.knows(call):
+        return
+    site = fold.values.site(call)
+    if site.has_aliases():
         _give_up(fold, call, name, "it is given the same collection twice")
+    elif _resizes_by_another_name(fold, site, amount):
+        _give_up(fold, call, name, "it is given a collection that it also reaches through a field")
+
+
+def _resizes_by_another_name(fold: Fold, site: Site, amount: Amount) -> bool:
+    marks = marks_of_callees(fold.program, site.call)
+    resized = {site.value_given(each) for each in resized_arguments(site.call, marks)}
+    for size in {each for count in amount for each in count.symbols}:
+        if not isinstance(size, Input) or size.step != SIZE or size.parent is None:
+            continue
+        collection = site.inside(of(size.parent))
+        if isinstance(size.parent.step, Field) and collection in resized:
+            return True
+        is_given, held = isinstance(size.parent.step, int), collection.atom
+        if is_given and isinstance(held, Input) and (SIZE, held.holder) in shared_marks(marks):
+            return True
+    return False
 
 
 def _give_up(fold: Fold, call: Call, name: str, reason: str) -> None:

@@ -73,7 +73,8 @@ class Judgement(NamedTuple):
 
     @property
     def ranges(self) -> str:
-        return ", ".join(_words(each, self.symbol, is_only=len(self.stretches) == 1) for each in self.stretches)
+        opens = len(self.stretches) > 1
+        return ", ".join(_words(each, self.symbol, opens=opens and not at) for at, each in enumerate(self.stretches))
 
 
 def judge(program: Program, body: Body, budget: Budget) -> Judgement:
@@ -240,11 +241,11 @@ def _stretches(verdict_at: Callable[[int], Verdict | None], probes: list[int]) -
             yield Stretch(verdict, None if first == probes[0] == 0 else first, None if last == probes[-1] else last)
 
 
-def _words(stretch: Stretch, name: str, *, is_only: bool) -> str:
+def _words(stretch: Stretch, name: str, *, opens: bool) -> str:
     verdict, first, last = stretch
     if last is None:
         return f"{verdict} for every {name}" if first is None else f"{verdict} from {name} = {first:,}"
     if first == last or (first is None and last == 0):
         return f"{verdict} for {name} = {last:,}"
-    is_from_start = first is None or (first <= 1 and verdict == "holds" and not is_only)
+    is_from_start = first is None or (first <= 1 and verdict == "holds" and opens)
     return f"{verdict} for {name} ≤ {last:,}" if is_from_start else f"{verdict} for {first:,} ≤ {name} ≤ {last:,}"

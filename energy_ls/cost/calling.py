@@ -66,7 +66,7 @@ class Calling(Evaluation):
         self.memory.forget(state, shared_marks(marks))
         self.resizes = self.resizes or any(isinstance(mark, tuple) and mark[0] == SIZE for mark in marks)
         for collection in resized:
-            self._resize(state, collection, _value_given(site, collection), None)
+            self._resize(state, collection, site.value_given(collection), None)
         if call.target and call.target.is_implicit and call.name == "values" and call.type.dimensions:
             size = enum_size(program, call.type.name)
             return None if size is None else site.with_size(call.type, LENGTH, number(size), number(size), state)
@@ -113,7 +113,7 @@ class Calling(Evaluation):
             return site.with_size(call.type, REMAINING, size, size, state, is_new=True)
         if behaviour.makes and (slot := size_slot(self.program, call.type) or (SIZE if call.type == UNKNOWN else None)):
             low, high = map(site.written_out, behaviour.makes)
-            return site.with_size(call.type, slot, low, high, state, is_new=True)
+            return site.with_size(call.type, slot, low, high, state, is_new=not behaviour.is_view)
         if not behaviour.returns:
             return None
         if (
@@ -139,10 +139,6 @@ class Calling(Evaluation):
                 self.resizes or isinstance(holder, Input) or not (isinstance(holder, Unknown) and holder.is_new)
             )
             self.memory.write(state, owner, slot, size)
-
-
-def _value_given(site: Site, expression: Expression) -> Value:
-    return site.receiver if expression is site.call.receiver else site.arguments[site.call.arguments.index(expression)]
 
 
 _BOXES = frozenset(f"java.lang.{name}" for name in ("Integer", "Long", "Short", "Byte", "Character", "Float", "Double"))

@@ -8,6 +8,7 @@ from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
+from energy_ls.cost.implied_calls import closes_own_resource
 from energy_ls.cost.lambdas import may_run_lambda
 from energy_ls.cost.library import behaviour_of, is_foreign, is_size_field, size_slot
 from energy_ls.cost.reach import MAX_TARGETS, cycle_of, is_settled
@@ -29,7 +30,7 @@ from energy_ls.ir.expressions import (
     Variable,
     unconverted,
 )
-from energy_ls.ir.statements import Body, Declare, ForEach
+from energy_ls.ir.statements import Body, Declare, ForEach, Try
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import Type, is_in_project
 from energy_ls.program.call_graph import targets
@@ -47,6 +48,8 @@ _BUILT = "built"
 _MAX_MARKS = 150
 _RESIZING = ("add", "put", "insert", "append", "push", "offer", "remove", "delete", "pop", "poll", "clear", "setSize")
 _READING = ("get", "is", "has", "contains", "equals", "hashCode", "toString", "stream", "print", "keyAt", "charAt")
+
+_LOOK_UPS = ("get", "getOrDefault")
 
 
 class Changes(NamedTuple):
@@ -75,7 +78,10 @@ def resized_by_library(program: Program, call: Call) -> Iterator[Expression]:
     is_removal = call.name == "remove" and size_slot(program, call.owner) == REMAINING
     given = (call.receiver, *call.arguments) if call.receiver and not is_removal else call.arguments
     is_buffer = "java.nio.Buffer" in ancestor_names(program.symbols, call.owner.name)
-    for each in () if call.name.startswith(_READING) and not is_buffer else given:
+    if call.name.startswith(_READING) and not is_buffer:
+        # A getter may answer by filling what it is given, as `world.getBodies(bodies)` does.
+        given = call.arguments if call.name.startswith("get") and call.name not in _LOOK_UPS else ()
+    for each in given:
         type_ = unconverted(each).type
         is_plausible = not is_foreign(program, type_.name) or (
             each is call.receiver and call.name.startswith(_RESIZING)
@@ -171,6 +177,8 @@ class _Scan:
                     self._store(node.target)
             elif isinstance(node, Call):
                 self._call(node)
+            elif isinstance(node, Try) and closes_own_resource(node):
+                self._marks.add(ANYTHING)
         return Changes(variables, frozenset(self._marks), self._places)
 
     def _store(self, target: Expression) -> None:
@@ -228,7 +236,7 @@ class _Scan:
             case Call() as call if steps and (behaviour := behaviour_of(self._program, call)):
                 if behaviour.returns_object == "self" and call.receiver:
                     return self._holder(call.receiver, steps - 1)
-                if behaviour.makes or behaviour.returns_object:
+                if (behaviour.makes and not behaviour.is_view) or behaviour.returns_object:
                     return ELEMENT if behaviour.returns_object == "element" else None
         return ANYTHING
 

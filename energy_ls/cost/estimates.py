@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from energy_ls.core.queries import query
 from energy_ls.cost.amounts import NOTHING, Amount, any_of, recounted
-from energy_ls.cost.bounds import Bound
+from energy_ls.cost.bounds import Bound, Inputs, valuation
 from energy_ls.cost.caveats import Caveats, Gap, GapKind, Status
 from energy_ls.cost.fold import Fold, View
 from energy_ls.cost.formulas import ZERO, Formula
@@ -49,6 +49,13 @@ class Estimate:
             if holds(need, [other for other in needs if other != need], by_type=True):
                 needs.remove(need)
         return [*conditions(needs), *sorted(self.caveats.notes)]
+
+    def unmet(self, inputs: Inputs) -> list[str]:
+        """The assumptions that these inputs break. With any, the bounds say nothing about them."""
+        fixed = (need for need in self.caveats.needs if all(each.name in inputs for each in need.symbols))
+        return list(
+            conditions(sorted((need for need in fixed if need.evaluate(valuation(inputs, need)) < 0), key=repr))
+        )
 
     @property
     def figure(self) -> str:

@@ -70,7 +70,7 @@ class Evaluation:
     def call(self, call: Call, state: State) -> Value:
         raise NotImplementedError
 
-    def inner_code(self, node: Lambda | StatementValue, state: State) -> None:
+    def inner_code(self, node: Lambda | StatementValue, state: State) -> Value:
         raise NotImplementedError
 
     def value(self, node: Node, state: State) -> Value:
@@ -83,8 +83,7 @@ class Evaluation:
         if isinstance(node, Element):
             return self._element(node, state)
         if isinstance(node, Lambda | StatementValue):
-            self.inner_code(node, state)
-            return None
+            return self.inner_code(node, state)
         if isinstance(node, Unary):
             return self._unary(node, state)
         values = [self.value(child, state) for child in node.children()]

@@ -8,11 +8,13 @@ from energy_ls.cost.amounts import NOTHING, Amount, Tally, added, any_of, either
 from energy_ls.cost.caveats import Caveats, Gap, GapKind
 from energy_ls.cost.formulas import ONE, Formula
 from energy_ls.cost.gotos import Skippable, arranged_blocks
+from energy_ls.cost.implied_calls import implied_calls
 from energy_ls.cost.prices import prices, vocabulary
 from energy_ls.cost.reach import UNSETTLED_LEVELS
 from energy_ls.cost.values import Values, values_of
 from energy_ls.ir.c_operations import UNPRICED
 from energy_ls.ir.expressions import (
+    Assign,
     Binary,
     Call,
     Conditional,
@@ -226,14 +228,25 @@ class Fold:
         guards = [case.guard for case in node.cases if case.guard and self.upper]
         dispatch = self.step(node.subject, (node.subject, *guards), self.vocabulary.operations_of(node))
         following: Exits = {None: NOTHING}
-        ways = [] if any(case.is_default for case in node.cases) else [following]
-        for case in reversed([self.statement(case.body) for case in node.cases]):
-            following = self._then(case, following)
-            ways.append(following)
-        return after(dispatch, self._landed(self.joined(ways), (JumpKind.BREAK, None)))
+        can_miss = not any(case.is_default for case in node.cases) and self._can_go(node)
+        ways = [following] if can_miss else []
+        for case, exits in reversed([(case, self.statement(case.body)) for case in node.cases]):
+            following = self._then(exits, following)
+            if self._can_go(case):
+                ways.append(following)
+        return after(dispatch, self._landed(self.joined(ways or [{None: NOTHING}]), (JumpKind.BREAK, None)))
+
+    def _can_go(self, way: Node) -> bool:
+        """`way` is a case, or the switch itself for the way past all of them."""
+        return not self.assuming or self.values.truth(way, self.assuming) is not False
+
+    def _leave_out_implied(self, node: Node) -> None:
+        for name in implied_calls(self.program, node):
+            self.gap(node, GapKind.UNPRICED, f"what {name} does here is left out", name)
 
     def _try(self, node: Try) -> Exits:
         exits = self._sequence((*node.resources, node.body))
+        self._leave_out_implied(node)
         # An exception may come at once, or after everything.
         before = self.any_end(exits) if self.upper else NOTHING
         exits = self.joined([exits, *(after(before, self.statement(catch.body)) for catch in node.catches)])
@@ -254,6 +267,8 @@ class Fold:
             performed += self.operations_of(node) if isinstance(node, Call) else operations_of(node)
             if type(node) is Local:
                 continue
+            if type(node) is Binary or type(node) is Assign:
+                self._leave_out_implied(node)
             if isinstance(node, Call):
                 amount = added(amount, self._pricing.call(self, node))
             elif type(node) is Conditional:

@@ -1,7 +1,8 @@
 """Which calls may run a lambda, whose body the call graph does not know."""
 
 from energy_ls.core.queries import query
-from energy_ls.ir.expressions import Call, Lambda
+from energy_ls.cost.unknowns import is_pointer
+from energy_ls.ir.expressions import Call, Lambda, Unary
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import TypeId, is_in_project, simple_name
 from energy_ls.program.call_graph import callers
@@ -14,8 +15,14 @@ _NEVER_LAMBDAS = ("iterator", "compareTo", "close", "dispose")
 def may_run_lambda(program: Program, call: Call) -> bool:
     """In C, a call through a pointer counts as one."""
     if call.target is None:
-        return not call.name
+        return not call.name or is_through_pointer(call)
     return call.target.is_abstract and call.name not in _NEVER_LAMBDAS and _has_lambdas(program, call.owner.name)
+
+
+def is_through_pointer(call: Call) -> bool:
+    callee = call.receiver
+    is_pointed_at = isinstance(callee, Unary) and callee.operator == "*"
+    return call.target is None and callee is not None and (is_pointed_at or is_pointer(callee.type))
 
 
 @query

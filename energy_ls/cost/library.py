@@ -33,6 +33,7 @@ class Behaviour(NamedTuple):
     returns_object: str | None
     makes: Range | None
     is_true: Condition | None
+    is_view: bool
 
 
 def behaviour_of(program: Program, call: Call) -> Behaviour | None:
@@ -121,6 +122,7 @@ def _behaviour(entry: dict[str, Any]) -> Behaviour:
         special,
         _range(entry.get("makes")),
         Reader(entry["is-true"]).condition() if "is-true" in entry else None,
+        entry.get("view", False),
     )
 
 

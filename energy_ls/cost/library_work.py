@@ -7,7 +7,7 @@ from energy_ls.cost.binding import bound_at
 from energy_ls.cost.caveats import GapKind
 from energy_ls.cost.fold import Fold
 from energy_ls.cost.formulas import number, positive, total
-from energy_ls.cost.lambdas import may_run_lambda
+from energy_ls.cost.lambdas import is_through_pointer, may_run_lambda
 from energy_ls.cost.library import Behaviour, behaviour_of, size_slot
 from energy_ls.cost.outcomes import Site
 from energy_ls.cost.prices import TEXTURE, TEXTURE_BYTE
@@ -37,6 +37,8 @@ def library_work(fold: Fold, call: Call) -> Amount:
     if growing is None:
         is_lambda = call.target is not None and may_run_lambda(fold.program, call)
         reason = f"{name} may run a lambda, which is left out" if is_lambda else f"the model has no cost for {name}"
+        if is_through_pointer(call):
+            reason = f"{name} is a pointer, and the function that it points to is left out"
         fold.gap(call, GapKind.UNPRICED, reason, name)
     return growing or NOTHING
 

@@ -14,9 +14,9 @@ from energy_ls.cost.gotos import GotoLoop
 from energy_ls.cost.library import size_slot
 from energy_ls.cost.memory import State, is_tracked
 from energy_ls.cost.prover import Facts, holds, numeric_bound
-from energy_ls.cost.ranking import Head, Ranking, Round, least_repeats, overflow_needs, rank
+from energy_ls.cost.ranking import Head, Ranking, Round, least_repeats, overflow_needs, rank, stays_in_range
 from energy_ls.cost.reasons import why_unbounded
-from energy_ls.cost.unknowns import LENGTH, REMAINING, SIZE, Limit, Slot, Unknown, settled
+from energy_ls.cost.unknowns import LENGTH, REMAINING, SIZE, Limit, Slot, Unknown, is_narrow, settled
 from energy_ls.ir.expressions import (
     Assign,
     Convert,
@@ -70,6 +70,8 @@ class LoopRun:
         self._marks: Marks = frozenset()
         self._unsigned = slice(0, 0)
         self._tallies: dict[Node, Variable] = {}
+        self._checked: set[Symbol] = set()
+        """The counters whose overflow is among the loop's needs."""
         self._inner: list[tuple[Node, Formula, Ranking]] = []
 
     def run(self, state: State) -> State:
@@ -108,7 +110,7 @@ class LoopRun:
             found.most, found.full, found.reason, invariants = None, None, "its formulas grow too large", ()
         found.is_endless = found.most is None and ended.is_dead and not can_leave
         self._finish(found, limit, can_leave)
-        close(turn, invariants)
+        close(turn, self._without_wrapping(turn, found, invariants))
         after = self._memory.merged([self._on_ending(ended, found), *broken])
         for way_out in (after, *(state for _, state in execution.jumps[waiting:])):
             way_out.is_dead = way_out.is_dead or was_dead
@@ -241,8 +243,12 @@ class LoopRun:
             invariants = ranking.invariants
             found.most, found.full = ranking.repeats + (not ranking.is_tested), ranking.repeats + is_do
             found.counter.highs = [Limit(ranking.repeats)]
+            self._checked = {each for guard in ranking.guards for each in guard.symbols}
+            # A signed counter that is compared as unsigned must not start below 0.
             in_header = (
-                each for each in self._memory.unsigned[self._unsigned] if all(map(turn.is_steady, each.symbols))
+                turn.at_first(each)
+                for each in self._memory.unsigned[self._unsigned]
+                if all(map(turn.is_steady, each.symbols)) or each.atom in turn.heads
             )
             found.needs = [*ranking.needs, *overflow_needs(turn, ranking), *in_header]
             found.shared = dict(self._shared(turn, ranking))
@@ -251,6 +257,14 @@ class LoopRun:
             if size is not None and execution.running and loop in execution.running[-1]._tallies:
                 execution.running[-1]._inner.append((loop, size, ranking))
         found.least = (ZERO if turn.back.is_dead else least_repeats(turn, condition, invariants)) + is_do
+        return invariants
+
+    def _without_wrapping(self, turn: Round, found: Unsettled, invariants: Facts) -> Facts:
+        """Programs let bytes and shorts wrap round on purpose, so nothing is kept of one that may."""
+        for symbol, head in turn.heads.items():
+            if is_narrow(symbol.type) and symbol not in self._checked and not stays_in_range(turn, head, found.full):
+                head.following = None
+                invariants = tuple(each for each in invariants if symbol not in each.symbols)
         return invariants
 
     def _shared(self, turn: Round, own: Ranking) -> Iterator[tuple[Node, Formula]]:

@@ -9,7 +9,7 @@ from energy_ls.cost.memory import STATIC, Memory, State
 from energy_ls.cost.prover import bound
 from energy_ls.cost.unknowns import LENGTH, SIZE, TEXT_LENGTH, THIS, Input, Slot, is_input, is_whole, settled
 from energy_ls.ir.declarations import Field
-from energy_ls.ir.expressions import Call
+from energy_ls.ir.expressions import Call, Expression
 from energy_ls.ir.types import INT, Type
 
 _MAX_STORES = 16
@@ -56,6 +56,9 @@ class Site:
         return formula.substitute(
             {each: self._value(each) for each in sorted(formula.symbols) if isinstance(each, Input)}
         )
+
+    def value_given(self, given: Expression) -> Value:
+        return self.receiver if given is self.call.receiver else self.arguments[self.call.arguments.index(given)]
 
     def has_aliases(self) -> bool:
         program, given = self._memory.program, zip(self.arguments, self.call.arguments, strict=True)

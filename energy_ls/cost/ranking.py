@@ -16,7 +16,7 @@ from energy_ls.cost.progress import (
     slowest_countdown,
     square_root_guard,
 )
-from energy_ls.cost.prover import Facts, bound, holds, tightened
+from energy_ls.cost.prover import Facts, bound, holds, numeric_bound, tightened
 from energy_ls.cost.unknowns import Unknown, is_pointer, range_of
 
 _MAX_GUARDS = 5
@@ -193,6 +193,20 @@ def overflow_needs(turn: Round, ranking: Ranking) -> Iterator[Formula | None]:
             is_plain = need is not None and rise.atoms <= {head.symbol}
             if not is_roomy or is_plain or (need is not None and need.value is not None):
                 yield need
+
+
+def stays_in_range(turn: Round, head: Head, turns: Formula | None) -> bool:
+    """Whether a variable is sure to be within its type after so many turns."""
+    held, value = range_of(head.symbol.type), of(head.symbol)
+    if held is None or head.following is None:
+        return True
+    if all(holds(each, turn.back.facts) for each in (head.following - held[0], -head.following + held[1])):
+        return True
+    steps = [numeric_bound(head.following - value, turn.back.facts, upper=side) for side in (False, True)]
+    if head.first is None or turns is None or steps[0] is None or steps[1] is None:
+        return False
+    rooms = (head.first + turns * min(steps[0], 0) - held[0], -head.first - turns * max(steps[1], 0) + held[1])
+    return all(holds(each, turn.entry.facts, by_type=True) for each in rooms)
 
 
 def _assuming(turn: Round, invariants: Facts, hypotheses: list[Formula]) -> Ranking | None:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from energy_ls.core.queries import query
 from energy_ls.cost.amounts import NOTHING, Amount, Tally, any_of, recounted
-from energy_ls.cost.binding import RECURSION, bound_at, require_at, without_symbols
+from energy_ls.cost.binding import RECURSION, bound_at, require_at, require_distinct, without_symbols
 from energy_ls.cost.caveats import Caveats, GapKind, Summary, listed
 from energy_ls.cost.fold import Exits, Fold, View
 from energy_ls.cost.formulas import ZERO, Formula, TooComplexError, of
@@ -198,6 +198,7 @@ class _Pricing:
             fold.gap(call, GapKind.ENDLESS, f"{name} may never return", *callee.endless)
         fold.may_throw = fold.may_throw or callee.throws
         require_at(fold, call, name, callee.needs, callee.notes)
+        require_distinct(fold, call, name, callee.amount, callee.notes)
         return bound_at(fold, call, name, callee.amount)
 
     def _unfold(self, fold: Fold, call: Call, target: MethodId) -> Summary:

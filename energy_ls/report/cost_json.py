@@ -22,7 +22,7 @@ def function_json(report: FunctionReport) -> dict[str, Any]:
     estimate, inputs, xcore = report.estimate, report.inputs, xcore_json(report)
     return {
         **_brief(report),
-        "lower": _bound(estimate.lower, inputs),
+        "lower": _bound(estimate.lower, None if report.outside else inputs),
         "unknown": [each._asdict() for each in report.unknown],
         "assumes": estimate.assumes,
         "loops": [_loop(loop, inputs) for loop in report.loops],
@@ -44,16 +44,16 @@ def _brief(report: FunctionReport) -> dict[str, Any]:
         "basis": estimate.model.basis,
         "status": estimate.status,
         "upper": _upper(estimate, inputs),
-        "known": None if estimate.status == "bounded" else _bound(estimate.upper, inputs),
+        "known": None if estimate.status == "bounded" else _bound(estimate.upper, None if report.outside else inputs),
     }
 
 
 def _upper(estimate: Estimate, inputs: Inputs) -> dict[str, Any] | None:
-    return _bound(estimate.upper, inputs) if estimate.status == "bounded" else None
+    return _bound(estimate.upper, None if estimate.unmet(inputs) else inputs) if estimate.status == "bounded" else None
 
 
-def _bound(bound: Bound, inputs: Inputs) -> dict[str, Any]:
-    energy = bound.at(inputs)
+def _bound(bound: Bound, inputs: Inputs | None) -> dict[str, Any]:
+    energy = None if inputs is None else bound.at(inputs)
     return {
         "expression": bound.expression,
         "degree": bound.degree,
@@ -67,6 +67,7 @@ def _bound(bound: Bound, inputs: Inputs) -> dict[str, Any]:
 def _loop(loop: ReportedLoop, inputs: Inputs) -> dict[str, Any]:
     most = loop.cost.most
     is_fixed = most is not None and all(symbol.name in inputs for symbol in most.symbols)
+    is_fixed = is_fixed and not loop.cost.total.unmet(inputs)
     return {
         "line": loop.line,
         "max": None if most is None else plain(Smoother().smooth(most, upper=True)),

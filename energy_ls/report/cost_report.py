@@ -63,7 +63,14 @@ class FunctionReport:
 
     @cached_property
     def unknown(self) -> list[Unknown]:
-        return list(dict.fromkeys(Unknown(self.line_of(gap.start), gap.reason) for gap in self.estimate.gaps))
+        found = list(dict.fromkeys(Unknown(self.line_of(gap.start), gap.reason) for gap in self.estimate.gaps))
+        return [Unknown(self.line, self.outside), *found] if self.outside else found
+
+    @cached_property
+    def outside(self) -> str:
+        """Why the bounds do not hold for the inputs that are fixed, if they do not."""
+        unmet = self.estimate.unmet(self.inputs)
+        return f"there is no bound for these inputs, as it assumes {' and '.join(unmet)}" if unmet else ""
 
     @property
     def budgets(self) -> tuple[CheckedBudget, ...]:

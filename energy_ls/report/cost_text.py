@@ -36,7 +36,9 @@ def comparison_text(grown: Sequence[Regression]) -> str:
 def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
     estimate, inputs = report.estimate, report.inputs
     yield f"{relative(report.path)}:{report.line}: {report.name}{report.signature} {estimate.label}"
-    energy = estimate.upper.at(inputs)
+    energy = None if report.outside else estimate.upper.at(inputs)
+    if report.outside:
+        yield f"  {report.outside}"
     if energy and estimate.upper.symbols:
         given = ", ".join(f"{name} = {inputs[name]:g}" for name in estimate.upper.symbols)
         yield f"  at {given}: ≈ {format_energy(energy.nj)}"
@@ -60,7 +62,7 @@ def _details(report: FunctionReport) -> Iterator[str]:
     estimate = report.estimate
     if estimate.lower.pretty != estimate.upper.pretty:
         yield f"  cheapest path: ≈ {estimate.lower.pretty}"
-    if energy := estimate.upper.at(report.inputs):
+    if not report.outside and (energy := estimate.upper.at(report.inputs)):
         yield f"  at the model's low and high costs: {format_energy(energy.low_nj)} to {format_energy(energy.high_nj)}"
     if estimate.status == "bounded" and estimate.assumes:
         yield f"  assumes {', '.join(estimate.assumes)}"

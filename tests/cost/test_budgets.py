@@ -137,3 +137,9 @@ def test_the_offered_annotation_gives_a_bound(tmp_path, marked):
     assert fixed.count(b"\n") == fixed.count(b"\r\n") == source.count(b"\n") + 1
     snapshot.set_buffer(path, fixed)
     assert method_cost(snapshot.program, method_named(snapshot.program, "A.f")).status == "bounded"
+
+
+def test_a_range_that_follows_another_has_both_its_ends(tmp_path):
+    method = "int f(int n, int x) { x *= x; for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) x *= x; return x; }"
+    ((_, message, _),) = findings(tmp_path, java_class(f"// energy: check energy <= 100 nJ * n\n{method}"))
+    assert message.endswith("broken for n = 0, holds for 1 ≤ n ≤ 9, broken from n = 10")

@@ -104,3 +104,14 @@ def test_a_report_of_other_code_does_not_pass_for_no_growth(cost, tmp_path):
 def test_bad_arguments_get_one_line(cost, arguments, words):
     status, error = cost(*arguments)
     assert (status, words in error, error.count("\n")) == (2, True, 1)
+
+
+def test_inputs_that_break_an_assumption_get_no_figure(cost, tmp_path):
+    write_files(tmp_path, {"Up.java": "class Up { int s; void up(int n) { for (int i = 0; i != n; i++) s++; } }"})
+    (inside,), (outside,) = (
+        json.loads(cost("--format", "json", "--function", "up", "--at", f"n={n}")[1])["functions"] for n in (0, -1)
+    )
+    assert (inside["upper"]["nj"] > 0, inside["loops"][0]["max_value"], inside["unknown"]) == (True, 0, [])
+    assert (outside["upper"]["nj"], outside["lower"]["nj"], outside["loops"][0]["max_value"]) == (None, None, None)
+    assert outside["unknown"] == [{"line": 1, "reason": "there is no bound for these inputs, as it assumes n >= 0"}]
+    assert "no bound for these inputs" in cost("--function", "up", "--at", "n=-1")[1]
