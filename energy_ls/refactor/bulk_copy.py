@@ -9,6 +9,7 @@ from energy_ls.ir.operations import turn_operations
 from energy_ls.ir.statements import Declare, Evaluate, Try
 from energy_ls.ir.types import INT
 from energy_ls.java.editing import JavaEditor
+from energy_ls.program.spelling import spell_type
 from energy_ls.refactor.candidate import Candidate, Cursor, operations_in
 from energy_ls.refactor.counted_loops import CountedLoop, counted
 from energy_ls.refactor.stability import Region
@@ -17,7 +18,7 @@ _BULK_COPY = "array.copy"
 
 
 def bulk_copy(cursor: Cursor) -> Iterator[Candidate]:
-    shape = counted(cursor.loop)
+    shape = counted(cursor)
     match shape.statements if shape else None:
         case [
             Evaluate(expression=Assign(target=Element() as into, operator=None, value=Element() as out_of) as copy)
@@ -94,8 +95,9 @@ def _write(cursor: Cursor, shape: CountedLoop, into: Element, out_of: Element, e
         return first if offset is None else operand(offset) if is_from_zero else b"%s + %s" % (first, operand(offset))
 
     count = limit if is_from_zero else b"%s - %s" % (limit, first)
-    call = b"System.arraycopy(%s);" % b", ".join(
-        [operand(out_of.array), start(out_of), operand(into.array), start(into), count]
-    )
+    arguments = b", ".join([operand(out_of.array), start(out_of), operand(into.array), start(into), count])
+    system = spell_type(cursor.program, editor, cursor.flow.body.method.owner, "java.lang.System")
+    call = b"%s.arraycopy(%s);" % (system, arguments)
+    cursor.take_annotation(shape.loop, editor)
     # The call checks its arrays even when it has nothing to copy; the loop did not.
     editor.replace_statement(cursor.at(shape.loop), [b"if (%s < %s) {" % (first, limit), b"\t" + call, b"}"])

@@ -1,11 +1,12 @@
 """What a refactoring is given, and what it proposes."""
 
+import re
 from collections import Counter
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from energy_ls.core.spans import Location, Spanned
+from energy_ls.core.spans import Location, Span, Spanned
 from energy_ls.flow.method_flow import MethodFlow
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
@@ -14,6 +15,8 @@ from energy_ls.ir.statements import ForEach, Labelled, Loop, Statement
 from energy_ls.java.editing import JavaEditor
 from energy_ls.program.program import Program
 from energy_ls.program.spelling import free_field_name
+
+_LOOP_ANNOTATION = re.compile(rb"[\r\n][ \t]*(//[ \t]*energy:[ \t]*loop\b[^\r\n]*)\s+\Z")
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,11 +58,23 @@ class Cursor:
     def text(self, node: Spanned) -> str:
         return self.program.text_of(self.method, node)
 
+    def has_only(self, whole: Spanned, parts: Iterable[Spanned]) -> bool:
+        """Whether only braces and space surround the parts: no comment, and no local class, which is no statement."""
+        return not substituted(self.source(whole), whole.start, ((each, b"") for each in parts)).strip(b"{} \t\r\n")
+
     def with_labels(self, statement: Statement) -> Statement:
         """Code that goes before a loop must go before its label."""
         while isinstance(parent := self.flow.parents[statement], Labelled):
             statement = parent
         return statement
+
+    def take_annotation(self, loop: Statement, editor: JavaEditor) -> list[bytes]:
+        """Removes an `energy: loop` line from above a loop and gives it, since it must stay just before one."""
+        before = self.at(Span(self.flow.body.root.start, self.with_labels(loop).start))
+        found = _LOOP_ANNOTATION.search(self.program.lines(before.path).source, before.start, before.end)
+        if found:
+            editor.replace(Span(found.start(1), found.end()), b"")
+        return [found[1]] if found else []
 
     def free_name(self, preferred: str) -> bytes:
         return free_field_name(self.program, self.flow.body.method.owner, [preferred]).encode()

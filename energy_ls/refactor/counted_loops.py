@@ -3,9 +3,10 @@
 from typing import NamedTuple
 
 from energy_ls.ir.expressions import Assign, Binary, Expression, Literal, Local, Variable
-from energy_ls.ir.statements import Block, Declare, ForEach, Loop, Statement
+from energy_ls.ir.statements import Block, Declare, Loop, Statement
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import INT
+from energy_ls.refactor.candidate import Cursor
 
 
 class CountedLoop(NamedTuple):
@@ -18,8 +19,9 @@ class CountedLoop(NamedTuple):
     statements: list[Statement]
 
 
-def counted(loop: Loop | ForEach | None) -> CountedLoop | None:
-    match loop:
+def counted(cursor: Cursor) -> CountedLoop | None:
+    """The loop at the cursor, if nothing but its statements would be lost with it."""
+    match loop := cursor.loop:
         case Loop(
             setup=[Declare(variable=counter, value=Expression() as first)],
             condition=Binary(operator="<", left=Local(variable=tested), right=limit),
@@ -28,5 +30,6 @@ def counted(loop: Loop | ForEach | None) -> CountedLoop | None:
             written = (each.target for each in find_all(loop.body, Assign, into_lambdas=True))
             if not any(isinstance(each, Local) and each.variable is counter for each in written):
                 statements = list(loop.body.statements) if isinstance(loop.body, Block) else [loop.body]
-                return CountedLoop(loop, counter, first, limit, statements)
+                if cursor.has_only(loop.body, statements):
+                    return CountedLoop(loop, counter, first, limit, statements)
     return None

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 from functools import partial
 
+from energy_ls.core.spans import Span
 from energy_ls.ir.expressions import Binary, Call, Conditional, Convert, Expression, FieldAccess, Local, Node, Unary
 from energy_ls.ir.operations import evaluated_children, library_operation
 from energy_ls.ir.statements import ForEach, If, Loop, Statement, Switch, Try
@@ -11,6 +12,7 @@ from energy_ls.ir.traversal import find_all, walk
 from energy_ls.ir.types import PRIMITIVES
 from energy_ls.java.editing import JavaEditor
 from energy_ls.refactor.candidate import Candidate, Cursor, operations_in
+from energy_ls.refactor.constancy import may_be_constant
 from energy_ls.refactor.stability import Region, can_run_anywhere
 
 _MAX_TITLE_CODE = 30
@@ -22,7 +24,7 @@ def hoist_invariants(cursor: Cursor) -> Iterator[Candidate]:
         return
     # A loop with no step of its own may be waiting for another thread, and would then wait for ever.
     may_spin = isinstance(loop, Loop) and not loop.step
-    occurrences: dict[str, list[Expression]] = {}
+    occurrences: dict[bytes, list[Expression]] = {}
     owner = cursor.flow.body.method.owner
     region = Region(loop, owner)
     pending = [loop.body] if isinstance(loop, ForEach) else [each for each in loop.children() if each not in loop.setup]
@@ -33,12 +35,14 @@ def hoist_invariants(cursor: Cursor) -> Iterator[Candidate]:
             and isinstance(node, Expression)
             and region.keeps(node)
             and can_run_anywhere(node, owner)
+            and not may_be_constant(cursor, node)
         ):
             if not (may_spin and any(not each.field.is_final for each in find_all(node, FieldAccess))):
-                occurrences.setdefault(cursor.text(node), []).append(node)
+                occurrences.setdefault(cursor.source(node), []).append(node)
         else:
             pending += evaluated_children(node)
-    for text, nodes in sorted(occurrences.items()):
+    for _, nodes in sorted(occurrences.items()):
+        text = cursor.text(nodes[0])
         certain = [each for each in nodes if _runs_on_every_turn(cursor, each, loop)]
         shown = text if len(text) <= _MAX_TITLE_CODE else f"{text[: _MAX_TITLE_CODE - 1]}…"
         once = _work(nodes[:1]) + Counter(["local.write"])
@@ -50,23 +54,7 @@ def _is_worth_a_local(node: Node) -> bool:
     """An implied conversion has no text of its own, and only primitives and their arrays are sure to be nameable."""
     is_implied = isinstance(node, Convert) and node.start == node.operand.start
     has_work = isinstance(node, Binary | Unary | Call | FieldAccess | Convert) and not is_implied
-    return has_work and isinstance(node, Expression) and node.type.name in PRIMITIVES and not _is_constant(node)
-
-
-def _is_constant(expression: Expression) -> bool:
-    """A constant may stand where a local may not, as a case label or a narrowed value."""
-    return not any(
-        isinstance(node, Local | Call)
-        or (
-            isinstance(node, FieldAccess)
-            and not (node.field.is_final and node.type.is_primitive and _has_initialiser(node))
-        )
-        for node in walk(expression)
-    )
-
-
-def _has_initialiser(access: FieldAccess) -> bool:
-    return access.field.is_static or access.field.initialiser is not None
+    return has_work and isinstance(node, Expression) and node.type.name in PRIMITIVES
 
 
 def _work(nodes: list[Expression]) -> Counter[str]:
@@ -91,9 +79,11 @@ def _write(cursor: Cursor, loop: Statement, nodes: list[Expression], editor: Jav
     value = editor.code_of(cursor.at(first))
     value[0] = b"%s %s = %s" % (str(first.type).encode(), name, value[0])
     value[-1] += b";"
+    value += cursor.take_annotation(loop, editor)
     editor.insert_before_statement(cursor.at(cursor.with_labels(loop)), value)
     for node in nodes:
-        editor.replace(cursor.at(node), name)
+        follows_keyword = cursor.source(Span(node.start - 1, node.start)).isalpha()  # As in `return-n;`.
+        editor.replace(cursor.at(node), b" " * follows_keyword + name)
 
 
 def _name_for(expression: Expression) -> str:
@@ -103,7 +93,8 @@ def _name_for(expression: Expression) -> str:
     elif len(names) == 1:
         names.append("value")
     first, *rest = (each.strip("_").lower() if each.isupper() else each.strip("_") for each in names[:3])
-    return first + "".join(each[:1].upper() + each[1:] for each in rest)
+    name = first + "".join(each[:1].upper() + each[1:] for each in rest)
+    return name if first.isidentifier() else f"local{name[:1].upper()}{name[1:]}"
 
 
 def _name_in(node: Node) -> str | None:

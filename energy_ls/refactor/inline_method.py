@@ -6,13 +6,14 @@ from functools import partial
 from posixpath import dirname
 
 from energy_ls.ir.declarations import Field, MethodId
-from energy_ls.ir.expressions import Binary, Call, Convert, Expression, FieldAccess, Literal, Local, This, Unary
-from energy_ls.ir.statements import Declare, Evaluate
+from energy_ls.ir.expressions import Binary, Call, Convert, Expression, FieldAccess, Lambda, Literal, Local, This, Unary
+from energy_ls.ir.statements import Declare, Evaluate, Loop
 from energy_ls.ir.traversal import walk
 from energy_ls.java.editing import JavaEditor
 from energy_ls.program.call_graph import returned_expression
 from energy_ls.program.call_kinds import call_operations
 from energy_ls.refactor.candidate import Candidate, Cursor, substituted
+from energy_ls.refactor.constancy import may_be_constant
 from energy_ls.symbols.members import find_field
 
 _MAX_NODES = 12
@@ -36,8 +37,19 @@ def _is_plain_call(cursor: Cursor, call: Call, callee: MethodId) -> bool:
     arguments = zip(call.arguments, target.parameters, strict=True)
     return (
         has_plain_receiver
-        and not isinstance(cursor.flow.parents[call], Evaluate)
+        and not _may_be_a_statement(cursor, call)
         and all(isinstance(each, Local) and each.type == parameter for each, parameter in arguments)
+    )
+
+
+def _may_be_a_statement(cursor: Cursor, call: Call) -> bool:
+    """Where its value is dropped, a call compiles and a plain expression does not."""
+    parent = cursor.flow.parents[call]
+    around = (each for each, _ in cursor.flow.ancestors(call))
+    return (
+        isinstance(parent, Evaluate)
+        or (isinstance(parent, Loop) and call in parent.step)
+        or any(isinstance(each, Lambda) and each.body.start == call.start and each.end == call.end for each in around)
     )
 
 
@@ -60,6 +72,8 @@ def _inlined(cursor: Cursor, call: Call, callee: MethodId, value: Expression) ->
     if not all(_is_visible(cursor, call, each.field) for each in fields) or any(
         each.variable not in parameters for each in used
     ):
+        return None
+    if not fields and all(may_be_constant(cursor, call.arguments[parameters.index(each.variable)]) for each in used):
         return None
     prefix = cursor.source(call.receiver) + b"." if isinstance(call.receiver, Local) else b"this."
     replacements = [
@@ -86,7 +100,8 @@ def _is_visible(cursor: Cursor, call: Call, field: Field) -> bool:
     if found is None or found.key != field.key or declared is None:
         return False
     if "private" in field.modifiers:
-        return field.owner == call.owner.name == cursor.flow.body.method.owner
+        is_through_variable = call.receiver is not None and call.receiver.type.is_variable
+        return field.owner == call.owner.name == cursor.flow.body.method.owner and not is_through_variable
     return "public" in field.modifiers or dirname(declared.path) == dirname(path)
 
 

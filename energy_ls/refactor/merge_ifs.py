@@ -12,6 +12,9 @@ from energy_ls.program.spelling import count_of_word
 from energy_ls.refactor.candidate import Candidate, Cursor, operations_in
 from energy_ls.refactor.stability import Region
 
+# These can declare a name with no `Declare`, which the second body would then see.
+_DECLARING_WORDS = ("instanceof", "class", "interface", "enum", "record")
+
 
 def merge_ifs(cursor: Cursor) -> Iterator[Candidate]:
     here = next((each for each in cursor.path if isinstance(each, If)), None)
@@ -31,15 +34,19 @@ def merge_ifs(cursor: Cursor) -> Iterator[Candidate]:
 
 
 def _can_merge(cursor: Cursor, first: If, second: If) -> bool:
-    if first.otherwise or second.otherwise or cursor.text(first.condition) != cursor.text(second.condition):
+    if first.otherwise or second.otherwise or cursor.source(first.condition) != cursor.source(second.condition):
         return False
     statements = _statements(first.then)
     # After any other kind of statement, the second body could be unreachable, which does not compile.
     ends_plainly = bool(statements) and isinstance(statements[-1], Evaluate | Declare)
     declared = (each.variable.name for each in statements if isinstance(each, Declare))
+    both = Span(first.start, second.end)
     dropped = cursor.source(Span(first.end, second.then.start)) + cursor.source(Span(first.start, first.then.start))
     return (
         ends_plainly
+        and cursor.has_only(both, (first, second))
+        and b'"""' not in cursor.source(both)  # A text block's indentation is part of its value.
+        and not any(count_of_word(cursor.source(first.then), word) for word in _DECLARING_WORDS)
         and b"//" not in dropped
         and b"/*" not in dropped
         and Region(first.then, cursor.flow.body.method.owner).keeps(first.condition)

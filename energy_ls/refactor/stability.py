@@ -86,8 +86,9 @@ def can_run_anywhere(expression: Expression, owner: TypeId) -> bool:
             case Convert() if not (node.type.is_primitive and node.operand.type.is_primitive):
                 return False
             case Binary(operator="/" | "%") if node.type.name not in ("float", "double"):
+                # A written cast could make it zero; an implied one only widens.
                 divisor = unconverted(node.right)
-                if not (isinstance(divisor, Literal) and divisor.value):
+                if not (isinstance(divisor, Literal) and divisor.value and divisor.start == node.right.start):
                     return False
     return True
 

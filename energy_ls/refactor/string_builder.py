@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from functools import partial
 
 from energy_ls.core.spans import contains
-from energy_ls.ir.expressions import Assign, Binary, Expression, Literal, Local, New, Variable
-from energy_ls.ir.statements import Declare, Evaluate, ForEach, Jump, Loop, Try
+from energy_ls.ir.expressions import Assign, Binary, Expression, Literal, Local, New, StatementValue, Variable
+from energy_ls.ir.statements import Block, Declare, Evaluate, ForEach, If, Jump, Loop, Try
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import NULL, STRING, UNKNOWN
 from energy_ls.java.editing import JavaEditor
 from energy_ls.program.spelling import spell_type
 from energy_ls.refactor.candidate import Candidate, Cursor
+from energy_ls.refactor.constancy import may_be_constant
 
 _BUILDER = "java.lang.StringBuilder"
 
@@ -38,9 +39,20 @@ def string_builder(cursor: Cursor) -> Iterator[Candidate]:
 
 def _always_goes_on_after(cursor: Cursor, loop: Loop | ForEach) -> bool:
     """The string is assigned after the loop, so no handler or outer label may be reached without passing there."""
-    is_endless = isinstance(loop, Loop) and (loop.condition is None or isinstance(loop.condition, Literal))
-    in_try = any(isinstance(each, Try) for each in cursor.path)
-    return not (is_endless or in_try or any(each.label for each in find_all(loop, Jump)))
+    can_be_left = any(isinstance(each, Try | StatementValue) for each in cursor.path)
+    return _can_end(cursor, loop) and not (can_be_left or any(each.label for each in find_all(loop, Jump)))
+
+
+def _can_end(cursor: Cursor, loop: Loop | ForEach) -> bool:
+    """Otherwise a statement after it is unreachable, which does not compile."""
+    if isinstance(loop, ForEach):
+        return True
+    statements = loop.body.statements if isinstance(loop.body, Block) else [loop.body]
+    is_tested = loop.tests_first or all(
+        isinstance(each, Evaluate | Declare) or (isinstance(each, If) and not each.otherwise)
+        for each in statements[-1:]
+    )
+    return is_tested and loop.condition is not None and not may_be_constant(cursor, loop.condition)
 
 
 def _is_only_appended_to(cursor: Cursor, loop: Loop | ForEach, variable: Variable, assignments: list[Assign]) -> bool:
@@ -50,6 +62,11 @@ def _is_only_appended_to(cursor: Cursor, loop: Loop | ForEach, variable: Variabl
         mentions == sum(1 if each.operator else 2 for each in assignments)
         and all(isinstance(cursor.flow.parents[each], Evaluate) for each in assignments)
         and all(pieces)
+        # If a later piece throws, `+=` adds nothing, and a chain of appends has added the earlier ones.
+        and not any(
+            len(piece) > 1 and any(isinstance(parent, Try) for parent, _ in cursor.flow.ancestors(each))
+            for each, piece in zip(assignments, pieces, strict=True)
+        )
         # `append` spells out a `char[]`, and cannot choose an overload for null.
         and not any(each.type.dimensions or each.type in (NULL, UNKNOWN) for piece in pieces for each in piece)
         and not any(b"\n" in cursor.source(each) or b"/*" in cursor.source(each) for each in assignments)
@@ -89,7 +106,8 @@ def _write(
     own, name = variable.name.encode(), cursor.free_name(f"{variable.name}Builder")
     builder = spell_type(cursor.program, editor, cursor.flow.body.method.owner, _BUILDER)
     before, after = b"%s %s = new %s(%s);" % (builder, name, builder, own), b"%s = %s.toString();" % (own, name)
-    editor.surround_statement(cursor.at(cursor.with_labels(loop)), [before], [after])
+    annotation = cursor.take_annotation(loop, editor)
+    editor.surround_statement(cursor.at(cursor.with_labels(loop)), [before, *annotation], [after])
     for assignment in assignments:
         editor.replace(
             cursor.at(assignment), name + b"".join(b".append(%s)" % cursor.source(each) for each in _pieces(assignment))

@@ -16,7 +16,7 @@ _MAX_STATEMENTS = 8
 
 
 def unroll(cursor: Cursor) -> Iterator[Candidate]:
-    shape = counted(cursor.loop)
+    shape = counted(cursor)
     match (shape.first, shape.limit) if shape else None:
         case (Literal(value=int(first)), Literal(value=int(limit))) if shape and 0 <= first < limit:
             turns = range(first, limit)
@@ -56,4 +56,5 @@ def _write(cursor: Cursor, shape: CountedLoop, turns: range, editor: JavaEditor)
         for turn in turns
         for statement in shape.statements
     ]
+    cursor.take_annotation(shape.loop, editor)
     editor.replace_statement(cursor.at(shape.loop), lines)

@@ -119,6 +119,65 @@ public class Cases {
         return text + read + (absent == null) + letters;
     }
 
+    static int square(int value) { return value * value; }
+    static int checked(int value) { if (value == 2) throw new IllegalStateException(); return value; }
+    private int hidden, _1 = 2;
+    int getHidden() { return hidden; }
+
+    public Object keepConstants(int n) {
+        final int three = 3, nine = three * three;
+        final int twice = n * 2;
+        String text = "";
+        int sum = 0;
+        for (int i = 0; i < n; i++) { byte small = nine + 1; sum += small; } // never for: Move
+        for (int i = 0; i < n; i++) { sum += three * 2; switch (i) { case three * 2: sum++; } } // never for: Move
+        for (int i = 0; i < n; i++) text += i > 1 ? 'a' : square(nine); // never square: Inline
+        for (int i = 0; i < n; i++) sum += twice * three; // offer for: Move `twice * three`
+        for (int i = 0; i < n; i++) sum += n / (int) 0.5; // never for: Move `n /
+        return text + sum;
+    }
+
+    public Object spell(int n) {
+        int sum = 0;
+        for (int i = 0; i < n; i++) sum += _1 * n; // offer for: Move `_1 * n`
+        for (int i = 0; i < n; i++) { sum += -n; if (i == 7) return-n; } // offer for: Move `-n`
+        return sum;
+    }
+
+    <T extends Cases> void keepCalls(T other, int n) {
+        for (int i = 0; i < n; i++, getScale()) count++; // never getScale: Inline
+        for (int i = 0; i < n; i++) count += other.getHidden(); // never getHidden: Inline
+    }
+
+    void keepDeclarations(Object value, int n) {
+        for (int i = 0; i < 2; i++) { class Own { } new Own(); } // never for: Unroll
+        for (int i = 0; i < n; i++) {
+            if (i > 2) count++; class Later { } if (i > 2) new Later(); // never if: Merge
+            if (i > 3) { if (!(value instanceof Cases next)) continue; count++; } if (i > 3) next.bump(); // never if: Merge
+            if (i > 4) count++; if (i > 4) { // never if: Merge
+                value = """
+					tabs
+  spaces""";
+            }
+        }
+    }
+
+    public Object keepConcatenation(int n) {
+        final boolean always = true;
+        String words = "";
+        for (int i = 0; i < n; i++) try { words += "<" + checked(i); } catch (RuntimeException e) { } // never for: Build
+        count = switch (n) {
+            default -> {
+                for (int i = 0; i < n; i++) { words += i; if (i == 2) yield 1; } // never for: Build
+                yield 0;
+            }
+        };
+        do { words += n; } while (++count < 3); // offer do: Build
+        if (n == 1) { do { words += n; return 2; } while (n > 0); } // never do: Build
+        if (n == 0) { while (always) { words += n; if (n++ > 3) return 1; } } // never while: Build
+        return words;
+    }
+
     public static void main(String[] arguments) throws Exception {
         Method[] methods = Cases.class.getDeclaredMethods();
         Arrays.sort(methods, Comparator.comparing(Method::getName));

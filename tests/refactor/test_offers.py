@@ -76,3 +76,37 @@ def test_a_copy_that_could_stop_half_way_in_sight_is_unsafe(tmp_path):
     snapshot.set_buffer(path, source)
     copies = [each for each in markers(b"offer", source) if each[4] == b"Copy"]
     assert [offered(snapshot, path, each)[0].fix.safe for each in copies[:2]] == [True, False]
+
+
+def offers_in(directory, source, word):
+    """Under the default model, with the caret on the last use of a word."""
+    snapshot = load_snapshot(directory, {"Game.java": source})
+    return refactorings_at(snapshot.program, (directory / "Game.java").as_posix(), source.rindex(word))
+
+
+def test_a_class_called_system_does_not_capture_the_bulk_call(tmp_path):
+    source = b"class System { void f(int[] a, int[] b) { for (int i = 0; i < a.length; i++) a[i] = b[i]; } }"
+    [offer] = offers_in(tmp_path, source, b"for")
+    assert b" java.lang.System.arraycopy(b, 0, a, 0, a.length);" in apply_edits(source, offer.fix.edits)
+
+
+@pytest.mark.parametrize(("code", "count"), [(b"Runnable r = () -> size();", 0), (b"int twice = size() * 2;", 1)])
+def test_a_call_that_is_all_of_a_lambda_is_kept(tmp_path, code, count):
+    game = b"class Game extends com.badlogic.gdx.ApplicationAdapter { int n; int size() { return n; }"
+    assert len(offers_in(tmp_path, game + b" public void render() { %s } }" % code, b"size")) == count
+
+
+@pytest.mark.parametrize(
+    ("body", "title", "expected"),
+    [
+        (b"a[i] = n * n;", "Move", b"  int nN = n * n;\r\n  // energy: loop 4\r\n  for"),
+        (b"s += i;", "Build", b"(s);\r\n  // energy: loop 4\r\n  for"),
+        (b"a[i] = b[i];", "Copy", b'"";\r\n  if (0 < 4)'),
+        (b"a[i] = i;", "Unroll", b'"";\r\n  a[0] = 0;'),
+    ],
+)
+def test_a_loop_annotation_stays_with_its_loop(tmp_path, body, title, expected):
+    start = b'class Game { void f(int[] a, int[] b, int n) {\r\n  String s = "";\r\n  // energy: loop 4\r\n'
+    source = start + b"  for (int i = 0; i < 4; i++) %s\r\n} }" % body
+    [offer] = [each for each in offers_in(tmp_path, source, b"for") if each.fix.title.startswith(title)]
+    assert expected in apply_edits(source, offer.fix.edits)
