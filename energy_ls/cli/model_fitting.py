@@ -9,11 +9,12 @@ from pathlib import Path
 
 from energy_ls.cli.meter_options import decimal_mark, log_options
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.settings import Settings
 from energy_ls.measure.calibration.jvm import COMPILERS
 from energy_ls.measure.calibration.measurements import Measurements, measurements_text, read_measurements
 from energy_ls.measure.calibration.observing import Plan, metered_span, observe, with_energies
 from energy_ls.measure.calibration.pricing import fit_times, models_from
-from energy_ls.measure.case_table import read_case_table
+from energy_ls.measure.case_table import read_case_table, spelled_as
 from energy_ls.measure.meters.power_log import read_power_log
 from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
 from energy_ls.measure.table_model import completed, fit_table, table_model
@@ -33,6 +34,7 @@ def fit(arguments: argparse.Namespace) -> None:
         raise EnergyLsError("the table, the model and the plot must be three different files")
     base = load_model(arguments.base) if arguments.base else None
     table = read_case_table(cases, arguments.target, arguments.unit, arguments.ignore, decimal_mark(arguments))
+    table = spelled_as(table, (base or load_model(Settings().model_for(arguments.language))).operations)
     stated_basis: Basis = "time-derived" if "time-derived" in table.target.casefold() else "measured"
     fitted = fit_table(table, arguments.basis or stated_basis)
     model = table_model(fitted, output.stem, cases.name, arguments.language, arguments.device)

@@ -2,8 +2,8 @@
 
 import re
 from array import array
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -53,9 +53,14 @@ def read_case_table(
         for at in used:
             table.column_named(table.header[at])  # Refuses a name that two columns share.
         lines, values = _read_rows(table, [energy, *used])
+    ends_in_sums = len(lines) > 2 and np.allclose(values[-1], values[:-1].sum(axis=0), rtol=1e-4, atol=0)
+    sums = f"line {lines[-1]}" if ends_in_sums else ""
+    if ends_in_sums:
+        lines, values = lines[:-1], values[:-1]
     has_energy = values[:, 0] > 0
     varies = np.atleast_1d(values[has_energy, 1:].any(axis=0))
     left_out = {
+        "a row that is the sum of the others": sums,
         "columns that hold no counts": table.listed([at for at in others if at not in used]),
         "columns that are always 0": table.listed([at for at, kept in zip(used, varies, strict=True) if not kept]),
         "rows with no energy, which have no relative error": "" if has_energy.all() else f"{(~has_energy).sum():,}",
@@ -72,6 +77,16 @@ def read_case_table(
         lines=[line for line, kept in zip(lines, has_energy, strict=True) if kept],
         notes=[f"left out {what}: {which}" for what, which in left_out.items() if which],
     )
+
+
+def spelled_as(table: CaseTable, operations: Iterable[str]) -> CaseTable:
+    """Gives a column that names an operation in another letter case the spelling that estimates look up."""
+    known = {each.casefold(): each for each in operations}
+    columns = list(table.columns)
+    for at, name in enumerate(table.columns):
+        if (spelling := known.get(name.casefold(), name)) not in columns:
+            columns[at] = spelling
+    return replace(table, columns=columns)
 
 
 def _read_rows(table: Table, columns: Sequence[int]) -> tuple[list[int], Matrix]:

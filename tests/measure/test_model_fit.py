@@ -123,3 +123,15 @@ def test_a_base_model_supplies_the_other_prices(fit, tmp_path):
     model = load_model(str(tmp_path / "mine.json"))
     assert (model.price("add.int").basis, model.price("local.write").basis) == ("measured", "time-derived")
     assert all(price.source in model.sources for price in model.operations.values())
+
+
+def test_operations_in_another_letter_case_are_priced_in_estimates(fit, tmp_path):
+    assert fit(table().upper())["operations"] == fit(table())["operations"]
+    fit(table().upper())
+    assert load_model(str(tmp_path / "mine.json")).price("add.int").nj == pytest.approx(2, rel=0.05)
+
+
+def test_a_row_of_sums_needs_no_label(fit):
+    rows = np.array([line.split(",")[1:] for line in table().splitlines()[1:]], dtype=float)
+    result = fit(table() + "," + ",".join(f"{each:.2f}" for each in rows.sum(axis=0)))
+    assert (result["cases"], result["validation"]) == (120, fit(table())["validation"])
