@@ -11,11 +11,8 @@ from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.program.guards.state import Mark
 from energy_ls.program.guards.verdicts import verdict
 from energy_ls.program.program import Program
-from energy_ls.program.repetition import repetition_of
 from energy_ls.program.surroundings import surroundings_of
 from energy_ls.program.ways_in import ways_in
-
-__all__ = ["frame_chain", "is_frame_callback", "repetition_of"]
 
 MAX_UNITS = 600
 MAX_CHAINS_TRIED = 12

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from posixpath import dirname
 
 from energy_ls.core.findings import Problem
-from energy_ls.workspace.disk import is_within
+from energy_ls.workspace.disk import absolute, is_within
 from energy_ls.workspace.languages import language_of, without_native_code
 from energy_ls.workspace.project import Project, checkout_around
 from energy_ls.workspace.skipping import Skipping, ignore_patterns
@@ -55,7 +55,15 @@ class Discovery:
         written = path + "/" if is_directory else path
         if self._excluded and self._excluded.match_file(written.removeprefix(self._exclude_base + "/")):
             return True
-        return self._skipping.skips(path, is_directory=is_directory)
+        return self._skipping.skips(path, is_directory=is_directory) or self._is_second_name(path)
+
+    def _is_second_name(self, path: str) -> bool:
+        """A link to a source that the walk finds anyway would have it reported, and fixed, twice."""
+        if not os.path.islink(path) or not os.path.isfile(path):
+            return False
+        inside = os.path.relpath(os.path.realpath(path), os.path.realpath(self._project.root))
+        target = absolute(os.path.join(self._project.root, inside))
+        return language_of(target) is not None and self.reaches(target)
 
 
 def _skipping_for(root: str) -> Skipping:

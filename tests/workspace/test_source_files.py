@@ -149,3 +149,13 @@ def test_ignored_and_built_files_are_skipped(tmp_path):
     ignores = {".gitignore": b"\xef\xbb\xbfvendor/\r\nbroken\\\r\n", "src/old/.gitignore": b"*.java\n!Keep.java\n"}
     write_files(tmp_path, {"pom.xml": "", **ignores, **dict.fromkeys(kept + skipped, "class A {}")})
     assert [each["path"] for each in check(tmp_path)[0]["files"]] == kept
+
+
+def test_a_linked_file_counts_once(tmp_path):
+    write_files(tmp_path, {"game/Sky.java": GAME, "outside/Far.java": GAME.replace("Sky", "Far")})
+    os.symlink("Sky.java", tmp_path / "game/Again.java")
+    os.symlink("../outside/Far.java", tmp_path / "game/Far.java")
+    assert [each["path"] for each in check(tmp_path / "game")[0]["findings"]] == ["Far.java", "Sky.java"]
+    assert run_cli("check", "--fix", *ONLY, cwd=tmp_path / "game").returncode == 0
+    assert (tmp_path / "game/Far.java").is_symlink()
+    assert "skyTexture" in (tmp_path / "outside/Far.java").read_text()
