@@ -58,12 +58,15 @@ class Estimate:
         )
 
     @property
+    def is_partial(self) -> bool:
+        return any(gap.kind is not GapKind.ENDLESS for gap in self.gaps)
+
+    @property
     def figure(self) -> str:
         """The upper bound in a few characters, marked if it is not the whole cost."""
         if self.gaps and not any(tally.nj for tally in self.upper.amount.values()):
             return "unknown"
-        is_partial = any(gap.kind is not GapKind.ENDLESS for gap in self.gaps)
-        return f"≈ {self.upper.pretty}{' + unknown' if is_partial else ''}"
+        return f"≈ {self.upper.pretty}{' + unknown' if self.is_partial else ''}"
 
     @property
     def label(self) -> str:
@@ -72,7 +75,9 @@ class Estimate:
     def label_per(self, unit: str) -> str:
         if self.figure == "unknown":
             return "endless, cost unknown" if self.status == "endless" else "cost unknown"
-        return f"{self.figure} {'a turn, endless' if self.status == 'endless' else f'a {unit}'}"
+        if self.status == "endless":
+            return f"{self.figure} a turn, endless"
+        return f"≈ {self.upper.pretty} a {unit}{' + unknown' if self.is_partial else ''}"
 
 
 class LoopCost(NamedTuple):

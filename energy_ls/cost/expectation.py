@@ -150,7 +150,8 @@ class _Walker:
                 last = mixed(self._sequence([node.cleanup] if node.cleanup else (), point).values())
                 return after(last, self._sequence((*node.resources, node.body), point))
             case Parallel():
-                return after(self.priced(self.fold.vocabulary.operations_of(node)), self._sequence(node.tasks, point))
+                # Its tasks overlap, so it counts at its upper bound.
+                return {None: self.fixed(self.fold.any_end(self.fold.statement(node)), point)}
         return {None: self._work(node, point)}
 
     def priced(self, performed: Iterable[str]) -> Distribution:

@@ -75,11 +75,13 @@ class Spent(NamedTuple):
 
 
 class Pricing(Protocol):
-    """The two parts that need more than the tree at hand."""
+    """The parts that need more than the tree at hand."""
 
     def call(self, fold: "Fold", call: Call) -> Amount: ...
 
     def loop(self, fold: "Fold", loop: Loop | ForEach, labels: tuple[str, ...]) -> Exits: ...
+
+    def parallel(self, fold: "Fold", node: Parallel) -> Amount: ...
 
 
 class Fold:
@@ -201,10 +203,7 @@ class Fold:
             case Try():
                 return self._try(node)
             case Parallel():
-                amount = self.step(node, (), self.vocabulary.operations_of(node))
-                for task in node.tasks:
-                    amount = added(amount, self.any_end(self.statement(task)))
-                return {None: amount}
+                return {None: self._pricing.parallel(self, node)}
         return {None: self.step(node, (node,))}
 
     def _sequence(self, statements: Iterable[Node]) -> Exits:

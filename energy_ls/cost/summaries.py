@@ -12,6 +12,7 @@ from energy_ls.cost.lambdas import may_run_lambda
 from energy_ls.cost.library_work import library_work
 from energy_ls.cost.loop_work import loop_work
 from energy_ls.cost.notation import conditions
+from energy_ls.cost.overlap import parallel_work
 from energy_ls.cost.reach import MAX_TARGETS, UNSETTLED_LEVELS, cycle_of, is_settled
 from energy_ls.cost.recurrences import Descent, Recurrence, find_recurrence
 from energy_ls.cost.recursion_work import NoClosedFormError, is_exact, least_work, most_work
@@ -19,7 +20,7 @@ from energy_ls.cost.trust import trusted_body, trusted_call
 from energy_ls.cost.values import NO_OVERFLOW, values_of
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call
-from energy_ls.ir.statements import Body, ForEach, JumpKind, Loop
+from energy_ls.ir.statements import Body, ForEach, JumpKind, Loop, Parallel
 from energy_ls.ir.types import is_in_project
 from energy_ls.program.call_graph import CallSite, targets
 from energy_ls.program.program import Program
@@ -160,6 +161,9 @@ class _Pricing:
 
     def loop(self, fold: Fold, loop: Loop | ForEach, labels: tuple[str, ...]) -> Exits:
         return loop_work(fold, loop, labels)
+
+    def parallel(self, fold: Fold, node: Parallel) -> Amount:
+        return parallel_work(fold, node)
 
     def call(self, fold: Fold, call: Call) -> Amount:
         """A virtual call takes the range over its targets."""

@@ -9,6 +9,7 @@ from energy_ls.cost.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.estimates import loop_costs, method_cost
 from energy_ls.cost.framing import power_words
 from energy_ls.cost.loop_work import header_of
+from energy_ls.cost.main_loops import headline
 from energy_ls.cost.profiles import frame_profile
 from energy_ls.cost.steps import steps_of
 from energy_ls.ir.declarations import INITIALISER, MethodId
@@ -58,10 +59,10 @@ def method_label(program: Program, method_id: MethodId) -> str | None:
     """For a frame callback, also what its cost comes to in watts."""
     estimate = method_cost(program, method_id)
     if estimate is None or not is_frame_callback(program, method_id):
-        return estimate.label if estimate else None
+        return headline(program, method_id, estimate).label if estimate else None
     label, nj = estimate.label_per("frame"), estimate.upper.typical_nj
     sizes = f", with sizes of {TYPICAL_SIZE}" if estimate.upper.shows_symbols else ""
-    return f"{label} · {power_words(program, estimate.model, nj)}{sizes}" if nj else label
+    return f"{label} · {power_words(program, estimate, nj)}{sizes}" if nj else label
 
 
 def method_labels(program: Program, path: str) -> list[Label]:

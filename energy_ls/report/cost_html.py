@@ -8,6 +8,7 @@ from energy_ls.core.energy import format_energy
 from energy_ls.cost.bounds import TYPICAL_SIZE, Bound, Inputs
 from energy_ls.cost.caveats import GapKind, listed
 from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.main_loops import headline
 from energy_ls.cost.prices import prices
 from energy_ls.cost.steps import steps_of
 from energy_ls.models.model import Model
@@ -59,7 +60,7 @@ def _function(report: FunctionReport) -> Function:
         signature=report.signature,
         place=f"{relative(report.path)}:{report.line}",
         nj=report.nj,
-        label=report.estimate.label,
+        label=headline(report.program, report.method, report.estimate).label,
         source=_source(report),
         operations=_operations(report),
         facts=list(_facts(report)),
@@ -96,7 +97,7 @@ def _facts(report: FunctionReport) -> Iterator[tuple[str, str]]:
     if lower.pretty != upper.pretty:
         yield "Cheapest path", lower.pretty
     if upper.at(report.inputs) and is_frame_code(report.program, report.method):
-        yield "Once a frame", power_words(report.program, report.estimate.model, energy.nj)
+        yield "Once a frame", power_words(report.program, report.estimate, energy.nj)
 
 
 def _remarks(report: FunctionReport) -> Iterator[Remark]:

@@ -6,6 +6,7 @@ from energy_ls.core.energy import format_energy
 from energy_ls.cost.bounds import TYPICAL_SIZE
 from energy_ls.cost.caveats import GapKind, listed
 from energy_ls.cost.framing import power_words
+from energy_ls.cost.main_loops import headline
 from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.report.check_report import relative
 from energy_ls.report.cost_compare import Regression
@@ -35,15 +36,16 @@ def comparison_text(grown: Sequence[Regression]) -> str:
 
 def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
     estimate, inputs = report.estimate, report.inputs
-    yield f"{relative(report.path)}:{report.line}: {report.name}{report.signature} {estimate.label}"
-    energy = None if report.outside else estimate.upper.at(inputs)
+    shown = headline(report.program, report.method, estimate)
+    yield f"{relative(report.path)}:{report.line}: {report.name}{report.signature} {shown.label}"
+    energy = None if report.outside else shown.upper.at(inputs)
     if report.outside:
         yield f"  {report.outside}"
-    if energy and estimate.upper.symbols:
-        given = ", ".join(f"{name} = {inputs[name]:g}" for name in estimate.upper.symbols)
-        yield f"  at {given}: ≈ {format_energy(energy.nj)}"
+    if energy and shown.upper.symbols:
+        given = ", ".join(f"{name} = {inputs[name]:g}" for name in shown.upper.symbols)
+        yield f"  at {given}: ≈ {format_energy(energy.nj)}{' + unknown' * shown.is_partial}"
     if energy and energy.nj and is_frame_callback(report.program, report.method):
-        yield f"  every frame: {power_words(report.program, estimate.model, energy.nj)}"
+        yield f"  every frame: {power_words(report.program, estimate, energy.nj)}"
     reasons = list(dict.fromkeys((report.line_of(gap.start), gap.reason) for gap in estimate.gaps if gap.is_unbounded))
     for line, reason in reasons if in_detail else reasons[:_SHOWN_REASONS]:
         yield f"  line {line}: {reason}"

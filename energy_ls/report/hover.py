@@ -13,6 +13,7 @@ from energy_ls.cost.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.caveats import GapKind
 from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
 from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.main_loops import headline
 from energy_ls.cost.prices import prices, vocabulary
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.values import NO_OVERFLOW
@@ -112,7 +113,8 @@ def _subject(body: Body, around: list[Node]) -> Node | None:
 
 def _method_text(program: Program, body: Body, estimate: Estimate) -> str:
     method_id = body.method.id
-    lines = [f"**{escaped(estimate.label)}** of {code(program.name_of(method_id))}", *_range(estimate)]
+    shown = headline(program, method_id, estimate)
+    lines = [f"**{escaped(shown.label)}** of {code(program.name_of(method_id))}", *_range(shown)]
     lines += _frame_lines(program, method_id, estimate, estimate.upper)
     lines += [escaped(each.text[0].upper() + each.text[1:]) for each in budgets_of(program, method_id)]
     lines += map(escaped, notes(program, method_id, None, estimate))
@@ -174,7 +176,8 @@ def _frame_lines(program: Program, method_id: MethodId, estimate: Estimate, spen
         return []
     lead = "Each frame" if is_frame_callback(program, method_id) else "With one call a frame"
     sizes = f", with {_sizes(spent)}" if spent.shows_symbols else ""
-    return [f"{lead} ≈ {format_energy(nj)}: {power_words(program, estimate.model, nj)}{sizes}"]
+    rest = " + unknown" if estimate.is_partial else ""
+    return [f"{lead} ≈ {format_energy(nj)}{rest}: {power_words(program, estimate, nj)}{sizes}"]
 
 
 def _sizes(bound: Bound) -> str:
@@ -202,5 +205,7 @@ def _costliest(program: Program, body: Body, estimate: Estimate) -> str:
         for operation, count in estimate.upper.typical_parts({}).items()
         if (price := table[str(operation)]) and price.nj
     ]
+    # The threads of a `par` cost less than their operations do one by one.
+    whole = max(whole, sum(nj for nj, _ in spent))
     ranked = sorted(spent, key=lambda each: (-each[0], each[1]))[:_SHOWN]
     return ", ".join(f"{code(name)} {100 * nj / whole:.0f} %" for nj, name in ranked if whole and nj >= whole / 200)

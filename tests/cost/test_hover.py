@@ -23,7 +23,7 @@ def test_an_expression_shows_its_cost_its_share_and_the_model(tmp_path):
 def test_a_method_includes_its_callees_and_names_what_is_left_out(tmp_path):
     text, about = hover(tmp_path, "int g(int a) { return a * a; } void first() { g(2); System.gc(); }", "first")
     assert about == "first"
-    assert "≈ 3 nJ + unknown" in text
+    assert "≈ 3 nJ a call + unknown" in text
     assert "Not modelled: `System.gc`" in text
 
 
@@ -31,6 +31,14 @@ def test_frame_code_shows_power_and_battery(tmp_path):
     members = "class S extends com.badlogic.gdx.ScreenAdapter { int n; public void render(float d) { n = n * 2; } }"
     text, _ = hover(tmp_path, members, "render", prices={"multiply.int": 5e6})
     assert "300 mW at 60 fps, 2 % of the battery an hour" in text
+
+
+def test_a_frame_with_a_part_left_out_does_not_read_as_next_to_nothing(tmp_path):
+    members = "class S extends com.badlogic.gdx.ScreenAdapter { public void render(float d) { lib.F.f(d * d); } }"
+    text, _ = hover(tmp_path, members, "render")
+    assert "+ unknown: " in text
+    assert "at 60 fps, for the known part" in text
+    assert "battery" not in text
 
 
 def test_outside_methods_there_is_no_hover(tmp_path):
