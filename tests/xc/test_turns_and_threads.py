@@ -1,0 +1,130 @@
+import pytest
+
+from energy_ls.cost.estimates import method_cost
+from energy_ls.cost.expectation import expected_energy
+from energy_ls.cost.views import line_costs, method_label
+from energy_ls.cost.worst_path import worst_path
+from energy_ls.report.cost_report import function_reports
+from energy_ls.report.cost_text import cost_text
+from energy_ls.report.hover import hover_at
+from energy_ls.workspace.disk import absolute
+from tests.support import method_named
+from tests.xc.support import program_of
+
+TASKS = """
+void work(int n) { for (int i = 0; i < n; i++) asm("nop"); }
+void job() { work(10000); }
+void four() { par (int i = 0; i < 4; i++) job(); }
+void forever(int n) { job(); while (1) work(n); }
+void wrapper() { job(); forever(100); }
+void halt() { while (1); }
+#pragma trust sample() : (energy <= 1 mJ)
+"""
+
+
+def cost_of(program, name):
+    return method_cost(program, method_named(program, name))
+
+
+def label_of(program, name):
+    return method_label(program, method_named(program, name))
+
+
+def text_of(program, name="f"):
+    return cost_text(function_reports(program, program.index.paths, name=name))
+
+
+@pytest.mark.parametrize(
+    ("par", "least", "most"),
+    [
+        ("par { job(); job(); }", 1, 1),
+        ("four();", 1, 1),
+        ("par (int i = 0; i < 8; i++) job();", 2, 2),
+        ("par { job(); four(); }", 1.25, 1.25),
+        ("par { on tile[0]: job(); on tile[1]: job(); }", 2, 2),
+        ("par { on tile[LEFT]: job(); on tile[RIGHT]: job(); }", 2, 2),
+        ("par (int i = 0; i < 4; i++) on tile[i % 2]: job();", 2, 2),
+        ("par { job(); work(1); work(1); work(1); }", 0.25, 1),
+        ("par (int i = 0; i < 2; i++) work(i * 10000);", 0, 1),
+        ("[[combine]] par { job(); job(); }", 2, 2),
+    ],
+)
+def test_a_par_costs_what_its_tiles_spend(tmp_path, par, least, most):
+    """In units of one job alone: up to four threads take no longer than one, and so no more energy."""
+    program = program_of(tmp_path, f"{TASKS} void f() {{ {par} }}")
+    job, whole = cost_of(program, "job").upper.typical_nj, cost_of(program, "f")
+    assert (whole.lower.typical_nj / job, whole.upper.typical_nj / job) == pytest.approx((least, most), abs=0.01)
+
+
+def test_an_unknown_number_of_copies_may_fill_the_pipeline(tmp_path):
+    program = program_of(tmp_path, f"{TASKS} void f(static const int n) {{ par (int i = 0; i < n; i++) job(); }}")
+    job, whole = cost_of(program, "job").upper.typical_nj, cost_of(program, "f")
+    assert [side.at({"n": 4}).nj / job for side in (whole.lower, whole.upper)] == pytest.approx([1, 4], abs=0.01)
+
+
+def test_the_lines_of_a_par_add_up_to_its_function(tmp_path):
+    program = program_of(tmp_path, f"{TASKS} void f() {{ par {{\njob();\njob();\n}} }}")
+    lines = line_costs(program, absolute(tmp_path / "main.xc"))
+    assert [each.share for each in lines if each.method == method_named(program, "f")] == pytest.approx(
+        [0.5, 0.5], abs=0.01
+    )
+
+
+def test_the_tasks_of_a_callee_overlap_in_time(tmp_path):
+    program = program_of(tmp_path, f"{TASKS} void f() {{ four(); }}")
+    assert text_of(program).splitlines()[2].split(" (")[0] == text_of(program, "job").splitlines()[1].split(" (")[0]
+
+
+def test_threads_do_not_change_a_trusted_cost(tmp_path):
+    program = program_of(tmp_path, f"{TASKS} void g() {{ sample(); }} void f() {{ par {{ g(); g(); }} }}")
+    assert cost_of(program, "f").upper.typical_nj == pytest.approx(2e6, rel=0.001)
+    assert "task g × 2: ≈ 1 mJ" in text_of(program)
+    assert "+ unknown at 500 MHz" in text_of(program, "g")
+
+
+@pytest.mark.parametrize(
+    "code", ["job(); while (1) work(100);", "wrapper();", "if (n) forever(100); else forever(1);", "par { wrapper(); }"]
+)
+def test_a_turn_leaves_out_the_set_up(tmp_path, code):
+    program = program_of(tmp_path, f"{TASKS} void g() {{ while (1) work(100); }} void f(int n) {{ {code} }}")
+    assert label_of(program, "f").split(" nJ")[0] == label_of(program, "g").split(" nJ")[0]
+    assert "with its set-up, the first turn costs" in text_of(program)
+
+
+def test_a_turn_of_main_is_the_sum_of_its_tasks(tmp_path):
+    program = program_of(
+        tmp_path, f"{TASKS} void f() {{ par (int i = 0; i < 4; i++) wrapper(); }} void g() {{ wrapper(); }}"
+    )
+    assert label_of(program, "f").split(" nJ")[0] == label_of(program, "g").split(" nJ")[0]
+
+
+def test_a_trap_is_not_the_main_loop(tmp_path):
+    program = program_of(tmp_path, f"{TASKS} void f(int failed) {{ if (failed) halt(); job(); }}")
+    assert label_of(program, "f").split(" µJ")[0] == label_of(program, "job").split(" µJ")[0]
+
+
+def test_waits_that_depend_on_an_input_are_counted(tmp_path):
+    program = program_of(tmp_path, "void f(chanend c, int n) { for (int i = 0; i < n; i++) { c <: i; c <: i; } }")
+    assert "2·n waits on a channel, 2·n words of channel traffic" in text_of(program)
+
+
+def test_copies_that_are_written_out_are_a_farm(tmp_path):
+    text = text_of(program_of(tmp_path, f"{TASKS} void f() {{ par {{ forever(1); wrapper(); wrapper(); }} }}"))
+    assert "task wrapper × 2: ≈" in text
+    assert "as a farm, 2 copies of wrapper" in text
+
+
+def test_hover_on_a_task_counts_its_threads_and_gives_a_turn(tmp_path):
+    text = f"{TASKS} void f() {{ par {{ forever(1); forever(2); }} }}"
+    program = program_of(tmp_path, {"main.xc": text.encode()})
+    hover = hover_at(program, absolute(tmp_path / "main.xc"), text.index("forever(2)")).markdown
+    assert "With the 2 threads that f puts on the tile" in hover
+    assert "After its set-up, a turn costs ≈" in hover
+
+
+def test_studies_of_a_par_agree_with_its_bound(tmp_path):
+    program = program_of(tmp_path, TASKS)
+    four = method_named(program, "four")
+    most = cost_of(program, "four").upper.typical_nj
+    assert expected_energy(program, four, {}).mean_nj == pytest.approx(most)
+    assert worst_path(program, four, {}).energy.nj == pytest.approx(most)
