@@ -13,6 +13,7 @@ from energy_ls.ir.expressions import Lambda
 from energy_ls.ir.traversal import nodes_at
 from energy_ls.java.editing import JavaEditor
 from energy_ls.program.frames import frame_chain
+from energy_ls.program.profiles import profiled_methods
 from energy_ls.program.program import Program
 from energy_ls.refactor.bulk_copy import bulk_copy
 from energy_ls.refactor.candidate import Candidate, Cursor
@@ -24,6 +25,7 @@ from energy_ls.refactor.unroll import unroll
 
 _REFACTORINGS = (hoist_invariants, merge_ifs, inline_method, bulk_copy, unroll, string_builder)
 _MAX_OFFERS = 5
+_HOT_CALLS = 1_000
 
 
 class Offer(NamedTuple):
@@ -35,7 +37,7 @@ class Offer(NamedTuple):
 
 
 def refactorings_at(program: Program, path: str, offset: int) -> list[Offer]:
-    """Biggest saving first. Code is hot if it is in a loop or can run on every frame."""
+    """Biggest saving first. Only hot code has offers."""
     outline, found = program.outline(path), program.method_at(path, offset)
     body = program.body(found[0]) if found else None
     if not (outline and found and body) or body.language != "java" or outline.syntax_errors:
@@ -43,10 +45,18 @@ def refactorings_at(program: Program, path: str, offset: int) -> list[Offer]:
     around = takewhile(lambda node: not isinstance(node, Lambda), reversed(nodes_at(body.root, found[1])))
     cursor = Cursor(program, body.method.id, list(around))
     candidates = [candidate for refactoring in _REFACTORINGS for candidate in refactoring(cursor)]
-    if not candidates or (cursor.loop is None and frame_chain(program, cursor.method) is None):
+    if not candidates or not _is_hot(cursor, path):
         return []
     offers = sorted(_worthwhile(cursor, candidates), key=lambda each: -each.saving_nj)
     return offers[:_MAX_OFFERS]
+
+
+def _is_hot(cursor: Cursor, path: str) -> bool:
+    """A stale profile counts too: applying one offer should not withdraw the others."""
+    if cursor.loop is not None:
+        return True
+    ran = profiled_methods(cursor.program, path).get(cursor.method)
+    return bool(ran and ran.method.calls >= _HOT_CALLS) or frame_chain(cursor.program, cursor.method) is not None
 
 
 def _worthwhile(cursor: Cursor, candidates: list[Candidate]) -> Iterator[Offer]:

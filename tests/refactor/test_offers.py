@@ -7,7 +7,7 @@ import pytest
 
 from energy_ls.core.edits import apply_edits
 from energy_ls.refactor.offers import refactorings_at
-from tests.support import REPOSITORY, load_snapshot, require_tool
+from tests.support import REPOSITORY, load_snapshot, require_tool, run_cli
 
 SOURCE = (Path(__file__).parent / "Cases.java").read_bytes()
 MARKER = re.compile(rb"^(.*) // (offer|never) (\w+): (.*)$", re.MULTILINE)
@@ -110,3 +110,20 @@ def test_a_loop_annotation_stays_with_its_loop(tmp_path, body, title, expected):
     source = start + b"  for (int i = 0; i < 4; i++) %s\r\n} }" % body
     [offer] = [each for each in offers_in(tmp_path, source, b"for") if each.fix.title.startswith(title)]
     assert expected in apply_edits(source, offer.fix.edits)
+
+
+def test_a_profile_shows_which_methods_are_hot(tmp_path):
+    require_tool("javac")
+    source = b"""class Game {
+        int n = 1;
+        int size() { return n; }
+        int often() { return size() + 1; }
+        int once() { return size() + 2; }
+        public static void main(String[] arguments) {
+            Game game = new Game();
+            for (int i = game.once(); i < 100_000; i++) game.often();
+        }
+    }"""
+    assert offers_in(tmp_path, source, b"size() + 1") == []
+    assert run_cli("profile", "run", "--cpu-time", cwd=tmp_path).returncode == 0
+    assert [len(offers_in(tmp_path, source, each)) for each in (b"size() + 1", b"size() + 2")] == [1, 0]
