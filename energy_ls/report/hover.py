@@ -15,6 +15,7 @@ from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
 from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.prices import prices, vocabulary
+from energy_ls.cost.reach import is_settled
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.values import NO_OVERFLOW
 from energy_ls.ir.declarations import MethodId
@@ -114,7 +115,7 @@ def _subject(body: Body, around: list[Node]) -> Node | None:
 def _method_text(program: Program, body: Body, estimate: Estimate) -> str:
     method_id = body.method.id
     shown = headline(program, method_id, estimate)
-    lines = [f"**{escaped(shown.label)}** of {code(program.name_of(method_id))}", *_range(shown)]
+    lines = [f"**{escaped(shown.label)}** of {code(program.name_of(method_id))}", *_range(program, method_id, shown)]
     lines += _frame_lines(program, method_id, estimate, estimate.upper)
     lines += [escaped(each.text[0].upper() + each.text[1:]) for each in budgets_of(program, method_id)]
     lines += map(escaped, notes(program, method_id, None, estimate))
@@ -128,12 +129,12 @@ def _node_text(program: Program, body: Body, node: Node, whole: Estimate | None)
         estimate = loop.total if loop.most is not None else loop.turn
         lines = [f"**{escaped(estimate.figure)}** for {'this loop' if loop.most is not None else 'one turn'}"]
         if loop.most is not None:
-            lines += [escaped(f"{loop.how_often}, {loop.turn.figure} a turn"), *_range(estimate)]
+            lines += [escaped(f"{loop.how_often}, {loop.turn.figure} a turn"), *_range(program, method_id, estimate)]
         estimate = loop.total
     else:
         estimate = node_cost(program, method_id, node)
         kind = "expression" if isinstance(node, Expression) else "block" if isinstance(node, Block) else "statement"
-        lines = [f"**{escaped(estimate.figure)}** for this {kind}", *_range(estimate)]
+        lines = [f"**{escaped(estimate.figure)}** for this {kind}", *_range(program, method_id, estimate)]
     if whole is not None:
         in_all = _over_one_call(program, method_id, node, estimate)
         lines += _share(program, method_id, in_all, whole)
@@ -164,7 +165,9 @@ def _share(program: Program, method_id: MethodId, in_all: tuple[Bound, float], w
     return [f"{figure} % of {known}{code(program.name_of(method_id))}{sizes}"]
 
 
-def _range(estimate: Estimate) -> list[str]:
+def _range(program: Program, method_id: MethodId, estimate: Estimate) -> list[str]:
+    if estimate.status != "bounded" and not is_settled(program, method_id):
+        return []  # It would take a second pass through a large tangle of callees, for half of a range.
     is_exact = estimate.lower.pretty == estimate.upper.pretty or not estimate.lower.amount
     return [] if is_exact else [escaped(f"Cheapest path ≈ {estimate.lower.pretty}")]
 

@@ -47,3 +47,10 @@ def test_outside_methods_there_is_no_hover(tmp_path):
 
 def test_source_text_stays_text():
     assert code("a`b\n<img>") == "`` a`b <img> ``"
+
+
+def test_code_without_a_bound_has_a_cheapest_path_except_in_a_large_tangle(tmp_path):
+    spin = "void spin(int x) { x *= x; while (x != 1) { x *= 3; m0(); } }"
+    tangle = " ".join(f"void m{at}() {{ m{(at + 1) % 30}(); }}" for at in range(30))
+    assert "Cheapest path" in hover(tmp_path, f"{spin} void m0() {{}}", "spin")[0]
+    assert "Cheapest path" not in hover(tmp_path, f"{spin} {tangle}", "spin")[0]
