@@ -21,8 +21,8 @@ public class Kernels {
 
     public long mergeIfs() {
         for (int i = 0; i < N; i++) {
-            if (cells[i] % 3 == 0) hits++; // if, Merge, 1000
-            if (cells[i] % 3 == 0) misses--;
+            if (cells[i] % 3 == 0) hits++;
+            if (cells[i] % 3 == 0) misses--; // if, Merge, 1000
         }
         return hits;
     }

@@ -1,6 +1,7 @@
 """Type names and inheritance. They are one job: a name may be inherited, and a supertype is a name."""
 
 from collections.abc import Iterator, Mapping, Sequence
+from posixpath import dirname
 
 from energy_ls.core.queries import CycleError, query
 from energy_ls.ir.declarations import TypeDeclaration, TypeKind, TypeParameter
@@ -214,7 +215,13 @@ def _lookup_import(symbols: Symbols, scope: TypeDeclaration, name: str) -> TypeI
         f"{imports.package}.{name}" if imports.package else name,
         *(f"{prefix}.{name}" for prefix in (*imports.on_demand, *imports.static_on_demand, "java.lang")),
     )
-    return next(filter(None, (symbols.find(candidate, scope.path) for candidate in candidates)), None)
+    found = filter(None, (symbols.find(candidate, scope.path) for candidate in candidates))
+    # With no package to go by, a class in another directory is likely another program's, and hides nothing.
+    return min(found, key=lambda each: qualified_name(each) == name and not _is_beside(each, scope.path), default=None)
+
+
+def _is_beside(type_id: TypeId, path: str) -> bool:
+    return dirname(type_id.partition("@")[2]) == dirname(path)
 
 
 def _bound(symbols: Symbols, scope: TypeDeclaration, name: str) -> Type | None:

@@ -119,3 +119,13 @@ def test_a_call_before_a_static_member_is_kept(tmp_path):
     )
     program = load_snapshot(tmp_path, {"A.java": source}).program
     assert len(find_all(program.body(method_named(program, "A.f")).root, Call)) == 3
+
+
+@pytest.mark.parametrize(("folder", "expected"), [("game", "int"), ("other", "double")])
+def test_only_a_neighbour_without_a_package_hides_a_library_class(tmp_path, folder, expected):
+    files = {
+        "game/A.java": "class A { Object f() { return Math.sin(1); } }",
+        f"{folder}/Math.java": "class Math { static int sin(int x) { return x; } }",
+    }
+    program = load_snapshot(tmp_path, files).program
+    assert [str(each.type) for each in find_all(program.body(method_named(program, "A.f")).root, Call)] == [expected]
