@@ -1,5 +1,6 @@
 """Replaces a loop that copies an array element by element with `System.arraycopy`."""
 
+import re
 from collections import Counter
 from collections.abc import Iterator
 from functools import partial
@@ -97,6 +98,9 @@ def _write(cursor: Cursor, shape: CountedLoop, into: Element, out_of: Element, e
     count = limit if is_from_zero else b"%s - %s" % (limit, first)
     arguments = b", ".join([operand(out_of.array), start(out_of), operand(into.array), start(into), count])
     system = spell_type(cursor.program, editor, cursor.flow.body.method.owner, "java.lang.System")
+    # A variable hides a class of its name. Anything but `System.` in the file may be such a variable.
+    if re.search(rb"(?<![\w.])System\b(?!\s*\.)", cursor.program.lines(cursor.at(shape.loop).path).source):
+        system = b"java.lang.System"
     call = b"%s.arraycopy(%s);" % (system, arguments)
     cursor.take_annotation(shape.loop, editor)
     # The call checks its arrays even when it has nothing to copy; the loop did not.

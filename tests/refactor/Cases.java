@@ -85,7 +85,8 @@ public class Cases {
     }
 
     public Object copy(int n) {
-        int[] fresh = new int[n + 1];
+        int System = n;
+        int[] fresh = new int[System + 1];
         for (int i = 1; i < n - 33; i++) fresh[i + 1] = table[i]; // offer for: Copy
         int[] same = table;
         for (int i = 0; i < 7; i++) same[i + 1] = table[i]; // never for: Copy
