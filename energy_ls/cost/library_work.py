@@ -18,6 +18,7 @@ from energy_ls.ir.types import OBJECT, UNKNOWN, simple_name
 from energy_ls.program.resources import Construction, file_loaded_by, find_asset, resource_built_by
 
 _BULK_COPIES = ("arraycopy", "copyOf", "copyOfRange", "clone")
+_COPY = "array.copy"
 _COPIED_ELEMENT = "array.copy.element"
 
 
@@ -72,7 +73,8 @@ def _growing_work(fold: Fold, call: Call, name: str, behaviour: Behaviour) -> Am
         elif function is call.arguments[-1] and not size_slot(fold.program, function.type):
             fold.gap(call, GapKind.UNPRICED, f"what the function given to {name} does is left out", "a lambda")
     times = bound_at(fold, call, name, {positive(behaviour.work): Tally(1, 1, 1, {})}, Site.written_out)
-    return repeated(turn, total(count * Fraction(tally.nj).limit_denominator() for count, tally in times.items()))
+    work = repeated(turn, total(count * Fraction(tally.nj).limit_denominator() for count, tally in times.items()))
+    return added(fold.priced((_COPY,), call), work) if is_copy and fold.prices[_COPY] else work
 
 
 def _texture_bytes(fold: Fold, call: Call) -> int | None:

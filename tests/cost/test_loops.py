@@ -197,3 +197,8 @@ def test_a_callee_may_grow_the_collection_that_it_walks_under_another_name(tmp_p
         void fill(List<String> given) { for (int i = 0; i < names.size(); i++) given.add(""); }
     """
     assert cost_of(tmp_path, f"{AROUND} {callees} void f({PARAMETERS}) {{ {body} }}").status == status
+
+
+def test_a_bulk_copy_has_a_fixed_cost_as_well_as_one_for_each_element(tmp_path):
+    prices = {"array.copy": 100, "array.copy.element": 1}
+    assert cost_of(tmp_path, "void f(int[] a) { System.arraycopy(a, 0, a, 1, 8); }", prices).upper.typical_nj == 108
