@@ -1,4 +1,4 @@
-"""A turn of the main loop of firmware that never ends, without the set-up before it."""
+"""A turn of the main loop of code that never ends, without the set-up before it."""
 
 from functools import reduce
 
@@ -16,7 +16,6 @@ from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
 from energy_ls.ir.statements import If
 from energy_ls.ir.traversal import find_all
-from energy_ls.models.xcore import tile_of
 from energy_ls.program.call_graph import targets
 from energy_ls.program.program import Program
 
@@ -26,7 +25,7 @@ _MAX_FOLLOWED = 256
 def headline(program: Program, method_id: MethodId, estimate: Estimate) -> Estimate:
     """What stands for a function: its estimate or, if it never ends, a turn of each of its tasks."""
     body = program.body(method_id)
-    if body is None or estimate.status != "endless" or tile_of(estimate.model) is None:
+    if body is None or estimate.status != "endless":
         return estimate
     turn = main_turn(program, method_id, body.root, of_all_tasks=True)
     return Estimate(estimate.model, turn.upper.amount, lambda: NOTHING, estimate.caveats) if turn else estimate

@@ -54,3 +54,9 @@ def test_code_without_a_bound_has_a_cheapest_path_except_in_a_large_tangle(tmp_p
     tangle = " ".join(f"void m{at}() {{ m{(at + 1) % 30}(); }}" for at in range(30))
     assert "Cheapest path" in hover(tmp_path, f"{spin} void m0() {{}}", "spin")[0]
     assert "Cheapest path" not in hover(tmp_path, f"{spin} {tangle}", "spin")[0]
+
+
+def test_a_turn_of_an_endless_method_leaves_out_its_set_up(tmp_path):
+    members = "int s; void forever() { for (int i = 0; i < 1000; i++) s *= 2; while (true) s *= 3; }"
+    text, _ = hover(tmp_path, members, "forever", prices={"multiply.int": 1})
+    assert "≈ 1 nJ a turn, endless" in text
