@@ -18,6 +18,7 @@ from energy_ls.report.cost_json import cost_json
 from energy_ls.report.cost_report import FunctionReport, costliest_first, function_reports
 from energy_ls.report.cost_studies import expectation_study, profile_study, worst_path_study
 from energy_ls.report.cost_text import comparison_text, cost_text
+from energy_ls.report.terminal import printable
 from energy_ls.workspace.selection import Selection
 
 _QUANTILES = 1024
@@ -62,6 +63,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 2
     if arguments.function and not reports:
         raise EnergyLsError(_no_such_function(arguments.function, selections))
+    _warn_of_unused_inputs(reports, inputs)
     _add_studies(reports, arguments, choices)
     grown = None
     if earlier is not None:
@@ -69,6 +71,15 @@ def run(arguments: argparse.Namespace) -> int:
         grown = regressions(earlier, cost_json(reports, in_brief=True)["functions"], threshold, inputs)
     _print(reports, grown, arguments)
     return 2 if any(each.internal for each in problems) else int(bool(grown))
+
+
+def _warn_of_unused_inputs(reports: Sequence[FunctionReport], inputs: Mapping[str, float]) -> None:
+    """Only a name that is nearly right: one set of inputs often serves functions that use a part of it."""
+    bounds = (bound for report in reports for bound in (report.estimate.upper, report.estimate.lower))
+    symbols = sorted({name for bound in bounds for name in bound.symbols}) if inputs else []
+    for name in sorted(inputs.keys() - symbols):
+        for nearest in get_close_matches(name, [each for each in symbols if each not in inputs], n=1):
+            print(printable(f"energy-ls: no cost depends on {name!r}; did you mean {nearest!r}?"), file=sys.stderr)
 
 
 def _add_studies(

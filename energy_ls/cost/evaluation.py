@@ -45,9 +45,9 @@ from energy_ls.ir.expressions import (
     Unary,
     unconverted,
 )
+from energy_ls.ir.operators import COMPARISONS
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import BOOLEAN, INT, STRING, Type
-from energy_ls.program.constants import COMPARISONS
 
 
 class Branches(NamedTuple):

@@ -10,6 +10,9 @@ from energy_ls.ir.types import TypeId
 UnitId = MethodId
 """A unit is named after its outermost method."""
 
+ANNOTATION_MARKER = r"(?:energy|Energy|ENERGY):"
+"""How the comment starts, as a pattern."""
+
 
 class Annotation(NamedTuple):
     """An `energy:` comment or a pragma. The span covers `text`, which starts after the marker."""

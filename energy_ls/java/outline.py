@@ -16,7 +16,7 @@ from energy_ls.ir.declarations import (
     TypeDeclaration,
     TypeKind,
 )
-from energy_ls.ir.outline import Annotation, FileOutline, Place, Unit, UnitId
+from energy_ls.ir.outline import ANNOTATION_MARKER, Annotation, FileOutline, Place, Unit, UnitId
 from energy_ls.ir.types import VOID, Type, TypeId, qualified_name
 from energy_ls.java.imports import imports_of
 from energy_ls.java.repair import Repair
@@ -46,7 +46,7 @@ ENUM_CONSTANT = "enum constant"
 
 # Each starts with a literal, which lets the search skip ahead; one alternation would be ten times slower.
 _TYPE_KEYWORDS = [re.compile(word + rb"\b") for word in (b"new", b"class", b"enum", b"interface", b"record")]
-_ANNOTATION = re.compile(rb"energy:[ \t]*([^\r\n]*?)[ \t]*(?:\*/|\r|\n|\Z)")
+_ANNOTATION = re.compile(ANNOTATION_MARKER.encode() + rb"[ \t]*([^\r\n]*?)[ \t]*(?:\*/|\r|\n|\Z)")
 _COMMENT_OPENING = re.compile(rb"(?://+|/\*+|^[ \t]*\*)[ \t]*\Z")
 
 

@@ -1,8 +1,7 @@
 """The values of expressions that are the same on every run."""
 
 import operator
-from collections.abc import Callable, Mapping
-from typing import Any
+from collections.abc import Mapping
 
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import Field, MethodId
@@ -18,6 +17,7 @@ from energy_ls.ir.expressions import (
     Unary,
     Variable,
 )
+from energy_ls.ir.operators import COMMON_OPERATORS, Operator
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import CHAR, STRING, Type, is_in_project
 from energy_ls.program.fields import FieldKey, is_initialisation, writes_of
@@ -28,22 +28,8 @@ Value = bool | int | float | str
 _MAX_REFERENCES = 12
 _MAX_STRING = 4096
 _BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    **COMPARISONS,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
+_OPERATORS: dict[str, Operator] = {
+    **COMMON_OPERATORS,
     "&&": operator.and_,
     "||": operator.or_,
     "<<": lambda value, by: value << (by & 63),

@@ -1,28 +1,14 @@
 """C's literals and operators on constants, for `#if` and for folding."""
 
-import operator
 import re
-from collections.abc import Callable
-from typing import Any, NamedTuple
+from typing import NamedTuple
+
+from energy_ls.ir.operators import COMMON_OPERATORS, Operator
 
 Number = int | float
 
-COMPARISONS: dict[str, Callable[[Any, Any], bool]] = {
-    "<": operator.lt,
-    "<=": operator.le,
-    ">": operator.gt,
-    ">=": operator.ge,
-    "==": operator.eq,
-    "!=": operator.ne,
-}
-_OPERATORS: dict[str, Callable[[Any, Any], Any]] = {
-    **COMPARISONS,
-    "+": operator.add,
-    "-": operator.sub,
-    "*": operator.mul,
-    "&": operator.and_,
-    "|": operator.or_,
-    "^": operator.xor,
+_OPERATORS: dict[str, Operator] = {
+    **COMMON_OPERATORS,
     "&&": lambda left, right: bool(left and right),
     "||": lambda left, right: bool(left or right),
     "<<": lambda value, by: value << min(by, 64),

@@ -2,7 +2,8 @@
 
 from energy_ls.ir.c_nodes import Repeated
 from energy_ls.ir.expressions import Binary, Convert, Expression, Literal, Opaque, Unary
-from energy_ls.xc.arithmetic import COMPARISONS, Number, apply_binary, apply_unary
+from energy_ls.ir.operators import COMPARISONS
+from energy_ls.xc.arithmetic import Number, apply_binary, apply_unary
 from energy_ls.xc.c_types import BOOLEAN, INT, UNKNOWN, CType, Kind, common_type, fitted, pointer_to, promoted
 from energy_ls.xc.scope import Typed
 

@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from energy_ls.ir.outline import Annotation
+from energy_ls.ir.outline import ANNOTATION_MARKER, Annotation
 
 # A string that is left open ends with its line, and a character is short, so no quote is scanned for twice.
 QUOTED = r""""(?:\\.|[^\\"\n])*+"?|'(?:\\.|[^\\'\n]){1,16}+'"""
@@ -17,7 +17,7 @@ _LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n")
 _COMMENT_OR_QUOTED = re.compile(rf"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|{QUOTED}")
 _DIRECTIVE = re.compile(r"^[^\S\n]*+#[^\S\n]*(\w*)[^\S\n]*(.*)", re.MULTILINE)
-_ANNOTATION = re.compile(r"^[ \t/*]*+energy:[ \t]*(.*?)[ \t\r]*(?:\*+/)?$", re.MULTILINE)
+_ANNOTATION = re.compile(rf"^[ \t/*]*+{ANNOTATION_MARKER}[ \t]*(.*?)[ \t\r]*(?:\*+/)?$", re.MULTILINE)
 
 
 class Directive(NamedTuple):
@@ -51,7 +51,7 @@ def scan(source: bytes) -> Scanned:
         if written[0] != "/":
             return written
         has_open_comment = written[1] == "*" and not written[2:].endswith("*/")
-        if "energy:" in written:
+        if "energy:" in written.lower():
             for line in _ANNOTATION.finditer(written):
                 annotations.append(annotation_at(found.start() + line.start(1), line[1]))
         return blank(found)

@@ -115,3 +115,18 @@ def test_inputs_that_break_an_assumption_get_no_figure(cost, tmp_path):
     assert (outside["upper"]["nj"], outside["lower"]["nj"], outside["loops"][0]["max_value"]) == (None, None, None)
     assert outside["unknown"] == [{"line": 1, "reason": "there is no bound for these inputs, as it assumes n >= 0"}]
     assert "no bound for these inputs" in cost("--function", "up", "--at", "n=-1")[1]
+
+
+def test_a_mistyped_input_is_pointed_out(tmp_path, capsys):
+    write_files(tmp_path, {"Sort.java": SORT})
+    assert main(["cost", str(tmp_path), "--at", "a.lenght=5", "--at", "n=3"]) == 0
+    assert capsys.readouterr().err == "energy-ls: no cost depends on 'a.lenght'; did you mean 'a.length'?\n"
+
+
+@pytest.mark.parametrize("name", ["A.java", "a.c"])
+def test_an_annotation_may_start_with_a_capital(tmp_path, capsys, name):
+    function = "void spin(int x) {\n // Energy: loop 7\n while (x != 1) x *= 3; }"
+    write_files(tmp_path, {name: f"class A {{ {function} }}" if name == "A.java" else function})
+    main(["cost", str(tmp_path / name), "--format", "json", "--function", "spin"])
+    [spin] = json.loads(capsys.readouterr().out)["functions"]
+    assert [loop["max_value"] for loop in spin["loops"]] == [7]

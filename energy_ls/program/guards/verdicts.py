@@ -6,10 +6,10 @@ from energy_ls.core.queries import query
 from energy_ls.flow.conditions import Holds, conditions_at
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, FieldAccess, Node
+from energy_ls.ir.operators import COMPARISONS
 from energy_ls.ir.statements import Evaluate
 from energy_ls.ir.traversal import find_all
 from energy_ls.program.callbacks import is_input_callback
-from energy_ls.program.constants import COMPARISONS
 from energy_ls.program.fields import FieldKey, is_initialisation, writes_of
 from energy_ls.program.guards.effects import Write, write_of
 from energy_ls.program.guards.formulas import AllOf, AnyOf, Compares, Depends, Formula, Gate
