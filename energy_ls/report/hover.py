@@ -14,7 +14,7 @@ from energy_ls.cost.caveats import GapKind
 from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
 from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.cost.main_loops import headline
-from energy_ls.cost.prices import prices, vocabulary
+from energy_ls.cost.prices import TEXTURE, prices, vocabulary
 from energy_ls.cost.reach import is_settled
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.values import NO_OVERFLOW
@@ -198,7 +198,10 @@ def _finished(program: Program, body: Body, estimate: Estimate, lines: list[str]
     if estimate.status == "bounded" and (assumes := [each for each in estimate.assumes if each != NO_OVERFLOW]):
         lines.append(f"Assumes {', '.join(map(code, assumes[:_SHOWN]))}{' and more' if len(assumes) > _SHOWN else ''}")
     model = estimate.model
-    return "  \n".join(lines) + f"\n\n*Model {escaped(model.name)}, {model.basis}*"
+    basis: str = model.basis
+    if (upload := model.texture_upload) and TEXTURE in estimate.upper.typical_parts({}):
+        basis += f"; texture loads as {upload.fixed.basis} for a {escaped(upload.device)}"
+    return "  \n".join(lines) + f"\n\n*Model {escaped(model.name)}, {basis}*"
 
 
 def _costliest(program: Program, body: Body, estimate: Estimate) -> str:
