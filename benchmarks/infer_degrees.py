@@ -12,8 +12,8 @@ from collections import Counter
 from pathlib import Path
 
 from energy_ls.core.limits import run_deep
+from energy_ls.cost.algebra.notation import Growth
 from energy_ls.cost.estimates import method_cost
-from energy_ls.cost.notation import Growth
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.types import simple_name
 from energy_ls.program.program import Program

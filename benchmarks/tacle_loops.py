@@ -10,8 +10,8 @@ from pathlib import Path
 from typing import NamedTuple
 
 from energy_ls.core.limits import run_deep
+from energy_ls.cost.algebra.notation import Smoother, plain
 from energy_ls.cost.estimates import loop_costs
-from energy_ls.cost.notation import Smoother, plain
 from energy_ls.cost.views import methods_in
 from energy_ls.workspace.selection import select
 

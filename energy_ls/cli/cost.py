@@ -11,7 +11,7 @@ from statistics import NormalDist
 
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
-from energy_ls.cost.expectation import Choices
+from energy_ls.cost.studies.expectation import Choices
 from energy_ls.cost.views import methods_in
 from energy_ls.report.cost_compare import Regression, read_report, regressions
 from energy_ls.report.cost_json import cost_json

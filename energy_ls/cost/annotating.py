@@ -5,10 +5,10 @@ from collections.abc import Iterator
 
 from energy_ls.core.edits import Edit, Fix
 from energy_ls.core.spans import Location, Span, overlaps
-from energy_ls.cost.caveats import Gap, GapKind
 from energy_ls.cost.estimates import loops_in, method_cost
-from energy_ls.cost.loop_work import header_of
-from energy_ls.cost.values import values_of
+from energy_ls.cost.values.methods import values_of
+from energy_ls.cost.work.caveats import Gap, GapKind
+from energy_ls.cost.work.loops import header_of
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call
 from energy_ls.ir.traversal import find_all

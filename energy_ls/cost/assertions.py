@@ -5,12 +5,12 @@ from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.queries import query
-from energy_ls.cost.attachment import attached
-from energy_ls.cost.bounds import Inputs
+from energy_ls.cost.algebra.conditions import rewritten
+from energy_ls.cost.algebra.formulas import Formula, TooComplexError, number
 from energy_ls.cost.budgets import Budget, Judgement, Verdict, judge
-from energy_ls.cost.conditions import rewritten
-from energy_ls.cost.formulas import Formula, TooComplexError, number
-from energy_ls.cost.values import values_of
+from energy_ls.cost.facts.attachment import attached
+from energy_ls.cost.values.methods import values_of
+from energy_ls.cost.work.bounds import Inputs
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.outline import Annotation
 from energy_ls.program.callbacks import is_frame_callback

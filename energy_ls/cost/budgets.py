@@ -9,14 +9,14 @@ from collections.abc import Callable, Iterator, Mapping
 from itertools import groupby, pairwise, product
 from typing import Literal, NamedTuple
 
-from energy_ls.cost.amounts import Amount
-from energy_ls.cost.bounds import Inputs
-from energy_ls.cost.caveats import Caveats
-from energy_ls.cost.conditions import Condition, decided, formulas_in
-from energy_ls.cost.fold import View
-from energy_ls.cost.formulas import Formula, Number, Symbol, of
-from energy_ls.cost.summaries import Work, method_work, work_assuming
-from energy_ls.cost.unknowns import Input, range_of
+from energy_ls.cost.algebra.conditions import Condition, decided, formulas_in
+from energy_ls.cost.algebra.formulas import Formula, Number, Symbol, of
+from energy_ls.cost.algebra.unknowns import Input, range_of
+from energy_ls.cost.work.amounts import Amount
+from energy_ls.cost.work.bounds import Inputs
+from energy_ls.cost.work.caveats import Caveats
+from energy_ls.cost.work.fold import View
+from energy_ls.cost.work.summaries import Work, method_work, work_assuming
 from energy_ls.ir.statements import Body
 from energy_ls.program.program import Program
 

@@ -5,17 +5,17 @@ from functools import cached_property
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.cost.amounts import NOTHING, Amount, any_of, recounted
-from energy_ls.cost.bounds import Bound, Inputs, valuation
-from energy_ls.cost.caveats import Caveats, Gap, GapKind, Status
-from energy_ls.cost.fold import Fold, View
-from energy_ls.cost.formulas import ZERO, Formula
-from energy_ls.cost.loop_work import turn_work
-from energy_ls.cost.notation import Smoother, conditions, pretty
-from energy_ls.cost.prover import holds
-from energy_ls.cost.summaries import method_work, new_fold
-from energy_ls.cost.unknowns import is_input
-from energy_ls.cost.values import values_of
+from energy_ls.cost.algebra.formulas import ZERO, Formula
+from energy_ls.cost.algebra.notation import Smoother, conditions, pretty
+from energy_ls.cost.algebra.prover import holds
+from energy_ls.cost.algebra.unknowns import is_input
+from energy_ls.cost.values.methods import values_of
+from energy_ls.cost.work.amounts import NOTHING, Amount, any_of, recounted
+from energy_ls.cost.work.bounds import Bound, Inputs, valuation
+from energy_ls.cost.work.caveats import Caveats, Gap, GapKind, Status
+from energy_ls.cost.work.fold import Fold, View
+from energy_ls.cost.work.loops import turn_work
+from energy_ls.cost.work.summaries import method_work, new_fold
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
 from energy_ls.ir.statements import Body, ForEach, Loop

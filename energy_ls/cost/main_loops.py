@@ -3,14 +3,14 @@
 from functools import reduce
 
 from energy_ls.core.spans import contains
-from energy_ls.cost.amounts import NOTHING, Amount, added, recounted
-from energy_ls.cost.binding import bound_at
-from energy_ls.cost.caveats import Caveats
 from energy_ls.cost.estimates import Estimate, loop_cost, loops_in, method_cost, node_cost, over_turns
-from energy_ls.cost.fold import View
-from energy_ls.cost.overlap import while_all_run
-from energy_ls.cost.summaries import new_fold
-from energy_ls.cost.threads import outermost_pars, started_by, threads_by_tile
+from energy_ls.cost.facts.threads import outermost_pars, started_by, threads_by_tile
+from energy_ls.cost.work.amounts import NOTHING, Amount, added, recounted
+from energy_ls.cost.work.binding import bound_at
+from energy_ls.cost.work.caveats import Caveats
+from energy_ls.cost.work.fold import View
+from energy_ls.cost.work.overlap import while_all_run
+from energy_ls.cost.work.summaries import new_fold
 from energy_ls.ir.concurrency import Par
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node

@@ -4,11 +4,11 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.cost.amounts import NOTHING, Amount, added, recounted
-from energy_ls.cost.bounds import Bound
 from energy_ls.cost.estimates import over_turns
-from energy_ls.cost.fold import Spent, View
-from energy_ls.cost.summaries import new_fold
+from energy_ls.cost.work.amounts import NOTHING, Amount, added, recounted
+from energy_ls.cost.work.bounds import Bound
+from energy_ls.cost.work.fold import Spent, View
+from energy_ls.cost.work.summaries import new_fold
 from energy_ls.ir.cfg import build_cfg, evaluated_part
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node

@@ -5,13 +5,13 @@ from typing import NamedTuple
 from energy_ls.core.energy import format_energy
 from energy_ls.core.queries import query
 from energy_ls.core.spans import Location
-from energy_ls.cost.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.estimates import loop_costs, method_cost
 from energy_ls.cost.framing import power_words
-from energy_ls.cost.loop_work import header_of
 from energy_ls.cost.main_loops import headline
-from energy_ls.cost.profiles import frame_profile
 from energy_ls.cost.steps import steps_of
+from energy_ls.cost.studies.profiles import frame_profile
+from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound
+from energy_ls.cost.work.loops import header_of
 from energy_ls.ir.declarations import INITIALISER, MethodId
 from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.program.program import Program

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from energy_ls.core.edits import Fix
 from energy_ls.core.energy import format_energy
-from energy_ls.cost.prices import Prices, prices
+from energy_ls.cost.work.prices import Prices, prices
 from energy_ls.ir.expressions import Lambda
 from energy_ls.ir.traversal import nodes_at
 from energy_ls.java.editing import JavaEditor

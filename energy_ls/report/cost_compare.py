@@ -9,9 +9,9 @@ from typing import Any, NamedTuple
 
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.errors import EnergyLsError
-from energy_ls.cost.arithmetic_text import MalformedError, Reader
-from energy_ls.cost.bounds import Inputs
-from energy_ls.cost.formulas import Formula
+from energy_ls.cost.algebra.arithmetic_text import MalformedError, Reader
+from energy_ls.cost.algebra.formulas import Formula
+from energy_ls.cost.work.bounds import Inputs
 from energy_ls.report.cost_json import SCHEMA
 
 Function = Mapping[str, Any]

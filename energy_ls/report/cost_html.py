@@ -5,12 +5,12 @@ from collections.abc import Callable, Iterator, Sequence
 from posixpath import basename
 
 from energy_ls.core.energy import format_energy
-from energy_ls.cost.bounds import TYPICAL_SIZE, Bound, Inputs
-from energy_ls.cost.caveats import GapKind, listed
 from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.cost.main_loops import headline
-from energy_ls.cost.prices import prices
 from energy_ls.cost.steps import steps_of
+from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound, Inputs
+from energy_ls.cost.work.caveats import GapKind, listed
+from energy_ls.cost.work.prices import prices
 from energy_ls.models.model import Model
 from energy_ls.report.check_report import relative
 from energy_ls.report.cost_report import FunctionReport

@@ -7,10 +7,10 @@ from typing import Any, NamedTuple
 
 from energy_ls.core.spans import Span
 from energy_ls.cost.assertions import CheckedBudget, budgets_of
-from energy_ls.cost.bounds import Bound, Inputs
 from energy_ls.cost.estimates import Estimate, LoopCost, loop_costs, method_cost
 from energy_ls.cost.steps import block_costs
 from energy_ls.cost.views import methods_in
+from energy_ls.cost.work.bounds import Bound, Inputs
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program
 

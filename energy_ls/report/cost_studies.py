@@ -5,9 +5,9 @@ from typing import Any
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.errors import EnergyLsError
-from energy_ls.cost.expectation import Choices, expected_energy
-from energy_ls.cost.profiles import static_profile
-from energy_ls.cost.worst_path import worst_path
+from energy_ls.cost.studies.expectation import Choices, expected_energy
+from energy_ls.cost.studies.profiles import static_profile
+from energy_ls.cost.studies.worst_path import worst_path
 from energy_ls.report.check_report import relative
 from energy_ls.report.cost_report import FunctionReport
 

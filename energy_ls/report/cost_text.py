@@ -3,10 +3,10 @@
 from collections.abc import Iterator, Sequence
 
 from energy_ls.core.energy import format_energy
-from energy_ls.cost.bounds import TYPICAL_SIZE
-from energy_ls.cost.caveats import GapKind, listed
 from energy_ls.cost.framing import power_words
 from energy_ls.cost.main_loops import headline
+from energy_ls.cost.work.bounds import TYPICAL_SIZE
+from energy_ls.cost.work.caveats import GapKind, listed
 from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.report.check_report import relative
 from energy_ls.report.cost_compare import Regression

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.spans import Span, Spanned, contains
-from energy_ls.cost.amounts import NOTHING, added
 from energy_ls.cost.assertions import budgets_of
-from energy_ls.cost.bounds import TYPICAL_SIZE, Bound
-from energy_ls.cost.caveats import GapKind
 from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
+from energy_ls.cost.facts.reach import is_settled
 from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.cost.main_loops import headline
-from energy_ls.cost.prices import TEXTURE, prices, vocabulary
-from energy_ls.cost.reach import is_settled
 from energy_ls.cost.steps import steps_of
-from energy_ls.cost.values import NO_OVERFLOW
+from energy_ls.cost.values.methods import NO_OVERFLOW
+from energy_ls.cost.work.amounts import NOTHING, added
+from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound
+from energy_ls.cost.work.caveats import GapKind
+from energy_ls.cost.work.prices import TEXTURE, prices, vocabulary
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Convert, Expression, Lambda, Local, Node
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement

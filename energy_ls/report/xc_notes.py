@@ -5,15 +5,15 @@ from typing import Any
 
 from energy_ls.core.energy import two_digits
 from energy_ls.core.spans import contains
-from energy_ls.cost.amounts import Tally
-from energy_ls.cost.bounds import Bound, Inputs
-from energy_ls.cost.caveats import GapKind
 from energy_ls.cost.concurrent_work import ParCost, TaskCost, case_costs, par_cost
-from energy_ls.cost.cycles import cycles, energy_among, written_count
 from energy_ls.cost.estimates import Estimate
+from energy_ls.cost.facts.threads import busiest, outermost_pars, placement_of, placements_in
 from energy_ls.cost.main_loops import headline, main_turn
-from energy_ls.cost.prices import TRUSTED
-from energy_ls.cost.threads import busiest, outermost_pars, placement_of, placements_in
+from energy_ls.cost.work.amounts import Tally
+from energy_ls.cost.work.bounds import Bound, Inputs
+from energy_ls.cost.work.caveats import GapKind
+from energy_ls.cost.work.cycles import cycles, energy_among, written_count
+from energy_ls.cost.work.prices import TRUSTED
 from energy_ls.ir.concurrency import Replicated
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node

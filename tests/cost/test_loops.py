@@ -1,7 +1,7 @@
 import pytest
 
+from energy_ls.cost.algebra.notation import Smoother, plain
 from energy_ls.cost.estimates import loop_costs, method_cost
-from energy_ls.cost.notation import Smoother, plain
 from tests.cost.support import cost_of, java_class, load_priced
 from tests.support import method_named
 

@@ -1,9 +1,9 @@
 import pytest
 
 from energy_ls.cost.estimates import method_cost
-from energy_ls.cost.expectation import expected_energy
-from energy_ls.cost.profiles import static_profile
-from energy_ls.cost.worst_path import NoWorstPathError, worst_path
+from energy_ls.cost.studies.expectation import expected_energy
+from energy_ls.cost.studies.profiles import static_profile
+from energy_ls.cost.studies.worst_path import NoWorstPathError, worst_path
 from tests.cost.support import java_class, load_priced
 from tests.support import method_named
 

@@ -1,9 +1,9 @@
 import pytest
 
 from energy_ls.cost.estimates import method_cost
-from energy_ls.cost.expectation import expected_energy
+from energy_ls.cost.studies.expectation import expected_energy
+from energy_ls.cost.studies.worst_path import worst_path
 from energy_ls.cost.views import line_costs, method_label
-from energy_ls.cost.worst_path import worst_path
 from energy_ls.report.cost_report import function_reports
 from energy_ls.report.cost_text import cost_text
 from energy_ls.report.hover import hover_at

@@ -4,7 +4,7 @@ from dataclasses import replace
 import pytest
 
 from energy_ls.cost.concurrent_work import par_cost
-from energy_ls.cost.threads import outermost_pars, started_by, threads_by_tile
+from energy_ls.cost.facts.threads import outermost_pars, started_by, threads_by_tile
 from energy_ls.ir.c_operations import UNPRICED
 from energy_ls.models.store import load_model
 from energy_ls.models.xcore import tile_of

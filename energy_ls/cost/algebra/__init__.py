@@ -1,0 +1,1 @@
+"""Formulas, conditions and sums over symbols, and proofs about them."""

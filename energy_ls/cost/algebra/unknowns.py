@@ -1,0 +1,128 @@
+"""The symbols that values are made of: a method's inputs, and what it computes but we cannot name."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+from energy_ls.cost.algebra.formulas import Formula, Symbol
+from energy_ls.ir.declarations import Field
+from energy_ls.ir.expressions import Node
+from energy_ls.ir.types import CHAR, Type
+
+Slot = Field | str
+"""Something that an object has: a field, or one of the slots below."""
+
+THIS = "this"
+LENGTH = "length"
+TEXT_LENGTH = "length()"
+SIZE = "size()"
+REMAINING = "remaining()"
+ELEMENT = "[]"
+"""Any element. As an input, it stands for the one that makes the cost greatest."""
+FIRST = "[0]"
+POINTEE = "*"
+
+SIZES = (LENGTH, TEXT_LENGTH, SIZE, REMAINING)
+
+_BITS = {"byte": 8, "short": 16, "char": 16, "int": 32, "long": 64}
+_EXACT_FLOATS = {"float": 1 << 24, "double": 1 << 53}
+
+
+class Input(Symbol):
+    """A value on entry to a method: a parameter (by its index), `this`, a static field, or a slot of an input."""
+
+    parent: "Input | None"
+    step: Slot | int
+    type: Type
+
+    def __new__(cls, parent: "Input | None", step: Slot | int, name: str, type_: Type) -> Self:
+        where = step.key if isinstance(step, Field) else step
+        symbol = super().__new__(
+            cls, f"{name}:{type_.name}{type_.dimensions}{is_never_negative(type_):d}<{parent or ''}{where}>", name
+        )
+        symbol.parent, symbol.step, symbol.type = parent, step, type_
+        symbol.is_natural = step in SIZES or is_never_negative(type_)
+        return symbol
+
+    @property
+    def holder(self) -> Hashable:
+        """Collections that have different holders are taken to be different objects."""
+        return self.step.key if isinstance(self.step, Field) else ELEMENT if self.step == FIRST else self.step
+
+
+class Limit(NamedTuple):
+    """A bound that holds if none of the premises is negative."""
+
+    formula: Formula
+    premises: tuple[Formula, ...] = ()
+
+
+class Unknown(Symbol):
+    """Whatever is known of it is in terms of older symbols, except that a loop fills in `exact` when it is done."""
+
+    type: Type
+    origin: Node | None
+    lows: list[Limit]
+    highs: list[Limit]
+    slots: dict[Slot, Formula]
+    exact: Formula | None = None
+    merge: "Merge | None" = None
+    like: "Input | None" = None
+    """It is one of the objects that this input stands for."""
+    is_changed: bool = False
+    """It was read from a slot that no longer has its value from entry."""
+    is_new: bool = False
+    is_shared: bool = False
+
+    def __new__(cls, serial: int, type_: Type, origin: Node | None = None, *, is_natural: bool = False) -> Self:
+        symbol = super().__new__(cls, f"#{serial}", f"#{serial}")
+        symbol.rank, symbol.type, symbol.origin = serial, type_, origin
+        symbol.lows, symbol.highs, symbol.slots = [], [], {}
+        symbol.is_natural = is_natural or is_never_negative(type_)
+        return symbol
+
+
+@dataclass(slots=True, eq=False)
+class Merge:
+    """Where ways through the code meet: what held on each, and the value that each gave to the merged symbols."""
+
+    facts: list[tuple[Formula, ...]]
+    values: dict[Symbol, list[Formula]] = field(default_factory=dict)
+
+
+def settled(formula: Formula) -> Formula:
+    """With the values that loops have worked out since the formula was made."""
+    while exact := {
+        each: each.exact for each in formula.symbols if isinstance(each, Unknown) and each.exact is not None
+    }:
+        formula = formula.substitute(dict(exact.items()))
+    return formula
+
+
+def is_input(symbol: Symbol) -> bool:
+    return not isinstance(symbol, Unknown)
+
+
+def is_whole(type_: Type) -> bool:
+    return not type_.dimensions and type_.name in _BITS
+
+
+def is_pointer(type_: Type) -> bool:
+    return type_.name == "*" and not type_.dimensions
+
+
+def is_never_negative(type_: Type) -> bool:
+    return is_whole(type_) and (type_ == CHAR or bool(type_.arguments))
+
+
+def range_of(type_: Type) -> tuple[int, int] | None:
+    """The whole numbers that a type holds exactly."""
+    if is_whole(type_):
+        bits = _BITS[type_.name]
+        return (0, (1 << bits) - 1) if is_never_negative(type_) else (-(1 << bits - 1), (1 << bits - 1) - 1)
+    largest = None if type_.dimensions else _EXACT_FLOATS.get(type_.name)
+    return (-largest, largest) if largest else None
+
+
+def is_narrow(type_: Type) -> bool:
+    return is_whole(type_) and _BITS[type_.name] < 32

@@ -1,0 +1,264 @@
+"""What running some code can change, callees included.
+
+A change is a mark: a field's key, a slot that all objects share, `(SIZE, holder)` for the collections that one field
+or parameter holds, or `ANYTHING`.
+"""
+
+from collections.abc import Hashable, Iterator
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.cost.algebra.unknowns import ELEMENT, LENGTH, POINTEE, REMAINING, SIZE, TEXT_LENGTH, THIS, is_pointer
+from energy_ls.cost.facts.implied_calls import closes_own_resource
+from energy_ls.cost.facts.lambdas import may_run_lambda
+from energy_ls.cost.facts.library import behaviour_of, is_foreign, is_size_field, size_slot
+from energy_ls.cost.facts.reach import MAX_TARGETS, cycle_of, is_settled
+from energy_ls.ir.c_nodes import RECORD_PREFIXES
+from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.expressions import (
+    Assign,
+    Call,
+    Element,
+    Expression,
+    FieldAccess,
+    Local,
+    New,
+    Node,
+    Opaque,
+    This,
+    Unary,
+    Variable,
+    unconverted,
+)
+from energy_ls.ir.statements import Body, Declare, ForEach, Try
+from energy_ls.ir.traversal import walk
+from energy_ls.ir.types import Type, is_in_project
+from energy_ls.program.call_graph import targets
+from energy_ls.program.fields import FieldKey
+from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import ancestor_names
+
+Marks = frozenset[Hashable]
+
+ANYTHING = "anything"
+EVERYTHING: Marks = frozenset((ANYTHING,))
+
+_BUILT = "built"
+"""`(_BUILT, key)` is a constructor's write to its own object, which changes no object that was there before."""
+_MAX_MARKS = 150
+_RESIZING = ("add", "put", "insert", "append", "push", "offer", "remove", "delete", "pop", "poll", "clear", "setSize")
+_READING = ("get", "is", "has", "contains", "equals", "hashCode", "toString", "stream", "print", "keyAt", "charAt")
+
+_LOOK_UPS = ("get", "getOrDefault")
+
+
+class Changes(NamedTuple):
+    """`places` are the fields and pointees that are assigned and, with True, the collections that are resized."""
+
+    variables: dict[Variable, list[Assign]]
+    marks: Marks
+    places: list[tuple[Expression, bool]]
+
+
+def changes_in(program: Program, body: Body, *nodes: Node) -> Changes:
+    return _Scan(program, body, is_summary=False).scan(nodes)
+
+
+def marks_of_callees(program: Program, call: Call) -> Marks:
+    """A holder that is a number is the callee's parameter, and `THIS` its receiver."""
+    return _callee_marks(program, call, frozenset())
+
+
+def is_own_write(mark: Hashable) -> FieldKey | None:
+    return mark[1] if isinstance(mark, tuple) and mark[0] == _BUILT else None
+
+
+def resized_by_library(program: Program, call: Call) -> Iterator[Expression]:
+    """The collections that a call which we know nothing about could resize."""
+    is_removal = call.name == "remove" and size_slot(program, call.owner) == REMAINING
+    given = (call.receiver, *call.arguments) if call.receiver and not is_removal else call.arguments
+    is_buffer = "java.nio.Buffer" in ancestor_names(program.symbols, call.owner.name)
+    if call.name.startswith(_READING) and not is_buffer:
+        # A getter may answer by filling what it is given, as `world.getBodies(bodies)` does.
+        given = call.arguments if call.name.startswith("get") and call.name not in _LOOK_UPS else ()
+    for each in given:
+        type_ = unconverted(each).type
+        is_plausible = not is_foreign(program, type_.name) or (
+            each is call.receiver and call.name.startswith(_RESIZING)
+        )
+        if size_slot(program, type_) in (SIZE, REMAINING) and is_plausible:
+            yield each
+
+
+def is_struct(type_: Type) -> bool:
+    """C copies these when they are assigned."""
+    return not type_.dimensions and type_.name.startswith(RECORD_PREFIXES)
+
+
+@query
+def is_address_taken(program: Program, field: FieldKey) -> bool:
+    return any(
+        isinstance(node, Unary) and node.operator == "&" and isinstance(inner := node.operand, FieldAccess)
+        and inner.field.key == field
+        for body in program.bodies_mentioning(field[1])
+        for node in walk(body.root)
+    )  # fmt: skip
+
+
+@query
+def _method_marks(program: Program, method_id: MethodId) -> Marks:
+    if not is_settled(program, method_id):
+        return EVERYTHING
+    members = cycle_of(program, method_id)
+    marks: set[Hashable] = set()
+    for body in filter(None, map(program.body, sorted(members))):
+        scan = _Scan(program, body, is_summary=True)
+        marks |= scan.scan((body.root,)).marks
+        if scan.recurs and any(_parameter_of(mark) is not None for mark in marks):
+            marks.add(SIZE)
+    return EVERYTHING if ANYTHING in marks or len(marks) > _MAX_MARKS else frozenset(marks)
+
+
+def _callee_marks(program: Program, call: Call, skipped: frozenset[MethodId]) -> Marks:
+    found = targets(program, call)
+    if len(found) > MAX_TARGETS or may_run_lambda(program, call):
+        return EVERYTHING
+    marks = frozenset[Hashable]().union(*(_method_marks(program, each) for each in found if each not in skipped))
+    return frozenset(mark for mark in marks if not is_own_write(mark)) if isinstance(call, New) else marks
+
+
+def _parameter_of(mark: Hashable) -> int | str | None:
+    is_parameter = isinstance(mark, tuple) and mark[0] == SIZE and (isinstance(mark[1], int) or mark[1] == THIS)
+    return mark[1] if is_parameter and isinstance(mark, tuple) else None
+
+
+def resized_arguments(call: Call, marks: Marks) -> Iterator[Expression]:
+    given: dict[int | str | None, Expression | None] = {THIS: call.receiver, **dict(enumerate(call.arguments))}
+    found = sorted({str(key): key for mark in marks if (key := _parameter_of(mark)) is not None}.items())
+    yield from filter(None, (given.get(key) for _, key in found))
+
+
+def shared_marks(marks: Marks) -> Marks:
+    """Those that mean the same to a caller."""
+    return frozenset(mark for mark in marks if _parameter_of(mark) is None)
+
+
+@query
+def _definitions(program: Program, method_id: MethodId) -> dict[Variable, Node | None]:
+    """The declaration of each local, or None for a variable that is assigned again."""
+    body, found = program.body(method_id), dict[Variable, Node | None]()
+    for node in walk(body.root, into_lambdas=True) if body else ():
+        if isinstance(node, Declare | ForEach):
+            found.setdefault(node.variable, node)
+        elif isinstance(node, Assign) and isinstance(node.target, Local):
+            found[node.target.variable] = None
+    return found
+
+
+class _Scan:
+    def __init__(self, program: Program, body: Body, *, is_summary: bool) -> None:
+        self._program = program
+        self._body = body
+        self._skipped = cycle_of(program, body.method.id) if is_summary else frozenset()
+        self._is_building = is_summary and body.method.name in (CONSTRUCTOR, INITIALISER)
+        self._marks: set[Hashable] = set()
+        self._places: list[tuple[Expression, bool]] = []
+        self.recurs = False
+
+    def scan(self, roots: tuple[Node, ...]) -> Changes:
+        variables: dict[Variable, list[Assign]] = {}
+        for node in (each for root in roots for each in walk(root, into_lambdas=True)):
+            if isinstance(node, Assign):
+                if is_struct(node.type):
+                    self._marks.add(ANYTHING)
+                if isinstance(node.target, Local):
+                    variables.setdefault(node.target.variable, []).append(node)
+                else:
+                    self._store(node.target)
+            elif isinstance(node, Call):
+                self._call(node)
+            elif isinstance(node, Try) and closes_own_resource(node):
+                self._marks.add(ANYTHING)
+        return Changes(variables, frozenset(self._marks), self._places)
+
+    def _store(self, target: Expression) -> None:
+        if isinstance(target, FieldAccess):
+            if is_size_field(target.field) and target.receiver:
+                self._resize(target.receiver)
+                return
+            is_own = self._is_building and isinstance(target.receiver, This)
+            self._marks.add((_BUILT, target.field.key) if is_own else target.field.key)
+        if not isinstance(target, Opaque | Element):
+            self._places.append((target, False))
+        self._marks.update(marks_of_store(self._program, target, self._body.language))
+
+    def _call(self, call: Call) -> None:
+        found = targets(self._program, call)
+        self.recurs = self.recurs or not self._skipped.isdisjoint(found)
+        marks = _callee_marks(self._program, call, self._skipped)
+        self._marks |= shared_marks(marks)
+        resized = list(resized_arguments(call, marks))
+        if behaviour := behaviour_of(self._program, call):
+            resized += [call.receiver] if behaviour.size and call.receiver else []
+        elif not found or (call.target and not is_in_project(call.target.owner)):
+            self._marks.update(marks_of_library(self._program, call, self._body.language))
+            resized += resized_by_library(self._program, call) if self._body.language == "java" else ()
+        for collection in resized:
+            self._resize(collection)
+
+    def _resize(self, collection: Expression) -> None:
+        if size_slot(self._program, unconverted(collection).type) in (LENGTH, TEXT_LENGTH):
+            return
+        self._places.append((collection, True))
+        holder = self._holder(collection, 8)
+        if holder is not None:
+            is_iterator = size_slot(self._program, collection.type) == REMAINING
+            self._marks.add(REMAINING if is_iterator else SIZE if holder == ANYTHING else (SIZE, holder))
+
+    def _holder(self, collection: Expression, steps: int) -> Hashable:
+        """None for a collection that the method has made itself."""
+        match unconverted(collection):
+            case FieldAccess() as access:
+                return access.field.key
+            case This():
+                return THIS
+            case Element():
+                return ELEMENT
+            case New():
+                return None
+            case Local(variable=variable) if steps:
+                definitions = _definitions(self._program, self._body.method.id)
+                if variable not in definitions and variable in self._body.parameters:
+                    return self._body.parameters.index(variable)
+                if isinstance(declared := definitions.get(variable), Declare) and declared.value:
+                    return self._holder(declared.value, steps - 1)
+                return ELEMENT if isinstance(declared, ForEach) else ANYTHING
+            case Call() as call if steps and (behaviour := behaviour_of(self._program, call)):
+                if behaviour.returns_object == "self" and call.receiver:
+                    return self._holder(call.receiver, steps - 1)
+                if (behaviour.makes and not behaviour.is_view) or behaviour.returns_object:
+                    return ELEMENT if behaviour.returns_object == "element" else None
+        return ANYTHING
+
+
+def marks_of_store(program: Program, target: Expression, language: str) -> Iterator[Hashable]:
+    """What else a store can change, through another name for the same place."""
+    if isinstance(target, Element) and not target.type.is_primitive:
+        yield ELEMENT
+    is_indirect = isinstance(target, Unary) or (isinstance(target, Element) and is_pointer(target.array.type))
+    if language != "java" and (
+        is_indirect or (isinstance(target, FieldAccess) and is_address_taken(program, target.field.key))
+    ):
+        yield POINTEE
+
+
+def marks_of_library(program: Program, call: Call, language: str) -> Iterator[Hashable]:
+    """Library code is taken to change only what it is handed."""
+    if language == "java":
+        if size_slot(program, call.owner) == REMAINING and not call.name.startswith(_READING):
+            yield SIZE
+        return
+    for argument in map(unconverted, call.arguments):
+        if is_pointer(argument.type) or argument.type.dimensions:
+            inner = argument.type.element if argument.type.dimensions else next(iter(argument.type.arguments), None)
+            yield ANYTHING if inner and is_struct(inner) else POINTEE

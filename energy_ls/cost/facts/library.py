@@ -1,0 +1,133 @@
+"""What is known of library calls and of the types that have a size. `symbols/data/complexity.toml` is the source."""
+
+from functools import cache
+from typing import Any, NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.cost.algebra.arithmetic_text import Reader
+from energy_ls.cost.algebra.conditions import Condition
+from energy_ls.cost.algebra.formulas import Formula
+from energy_ls.cost.algebra.unknowns import LENGTH, REMAINING, SIZE, TEXT_LENGTH, is_whole
+from energy_ls.ir.declarations import Field
+from energy_ls.ir.expressions import Call, Expression
+from energy_ls.ir.types import Type, TypeId, is_in_project, qualified_name
+from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import ancestor_names, erased, is_fully_known
+from energy_ls.symbols.knowledge import library_facts
+
+Range = tuple[Formula, Formula]
+
+_GDX_COLLECTIONS = "com.badlogic.gdx.utils."
+_SPECIAL_RESULTS = ("element", "self", "iterator")
+
+
+class Behaviour(NamedTuple):
+    types: frozenset[str]
+    takes: tuple[str, ...] | None
+    work: Formula | None
+    turn: tuple[str, ...]
+    is_exact: bool
+    runs_function: bool
+    size: Range | None
+    returns: Range | None
+    returns_object: str | None
+    makes: Range | None
+    is_true: Condition | None
+    is_view: bool
+
+
+def behaviour_of(program: Program, call: Call) -> Behaviour | None:
+    candidates = _behaviours(call.name)
+    if not candidates or (call.target and is_in_project(call.target.owner)):
+        return None
+    names = {"*", *(("[]",) if call.owner.dimensions else ancestor_names(program.symbols, call.owner.name))}
+    for each in candidates:
+        takes = each.takes
+        if not names.isdisjoint(each.types) and (takes is None or _fits(program, takes, call)):
+            return each
+    return None
+
+
+def size_slot(program: Program, type_: Type) -> str | None:
+    """The slot that holds the size of such an object. One of an unknown library may be a collection."""
+    if type_.dimensions:
+        return LENGTH
+    return None if type_.is_primitive or type_.name == "*" else _size_slot(program, erased(type_).name)
+
+
+def is_foreign(program: Program, type_id: TypeId) -> bool:
+    """Whether the type is, or inherits from, one of a library that we know nothing about."""
+    if is_in_project(type_id):
+        return not is_fully_known(program.symbols, type_id)
+    return program.symbols.declaration(type_id) is None
+
+
+def is_size_field(field: Field) -> bool:
+    """LibGDX's collections have a public field where others have a method."""
+    return field.name == "size" and field.owner.startswith(_GDX_COLLECTIONS)
+
+
+def size_name(program: Program, type_: Type) -> str:
+    names = ancestor_names(program.symbols, erased(type_).name)
+    if "java.nio.Buffer" in names:
+        return REMAINING
+    if "java.lang.CharSequence" in names:
+        return TEXT_LENGTH
+    return "size" if any(name.startswith(_GDX_COLLECTIONS) for name in names) else SIZE
+
+
+def library_constant(field: Field) -> int | None:
+    value: int | None = library_facts("complexity")["constants"].get(f"{qualified_name(field.owner)}.{field.name}")
+    return value
+
+
+@query
+def _size_slot(program: Program, type_id: TypeId) -> str | None:
+    names, sized = ancestor_names(program.symbols, type_id), library_facts("complexity")["sized"]
+    if not names.isdisjoint(sized["iterators"]) and "java.lang.Iterable" not in names:
+        return REMAINING
+    if not names.isdisjoint((*sized["mutable"], *library_facts("complexity")["groups"]["hashed"])):
+        return SIZE
+    if not names.isdisjoint(sized["text"]):
+        return TEXT_LENGTH
+    return SIZE if is_foreign(program, type_id) else None
+
+
+def _fits(program: Program, takes: tuple[str, ...], call: Call) -> bool:
+    def is_kind(kind: str, argument: Expression) -> bool:
+        if kind == "array":
+            return argument.type.dimensions > 0
+        return kind == "any" or bool(is_whole(argument.type) if kind == "number" else size_slot(program, argument.type))
+
+    return len(takes) == len(call.arguments) and all(map(is_kind, takes, call.arguments))
+
+
+@cache
+def _behaviours(method_name: str) -> tuple[Behaviour, ...]:
+    return tuple(_behaviour(entry) for entry in library_facts("complexity")["call"] if method_name in entry["methods"])
+
+
+def _behaviour(entry: dict[str, Any]) -> Behaviour:
+    facts = library_facts("complexity")
+    special = entry.get("returns") if entry.get("returns") in _SPECIAL_RESULTS else None
+    return Behaviour(
+        frozenset(name for each in entry["types"] for name in facts["groups"].get(each, (each,))),
+        tuple(entry["takes"]) if "takes" in entry else None,
+        Reader(entry["work"]).formula() if "work" in entry else None,
+        tuple(facts["turns"].get(entry.get("turn"), ())),
+        entry.get("exact", False),
+        entry.get("runs-function", False),
+        _range(entry.get("size")),
+        None if special else _range(entry.get("returns")),
+        special,
+        _range(entry.get("makes")),
+        Reader(entry["is-true"]).condition() if "is-true" in entry else None,
+        entry.get("view", False),
+    )
+
+
+def _range(written: str | list[str] | None) -> Range | None:
+    if written is None:
+        return None
+    least, most = (written, written) if isinstance(written, str) else written
+    return Reader(least).formula(), Reader(most).formula()

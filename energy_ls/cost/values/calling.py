@@ -1,0 +1,144 @@
+"""What a call does to the caller's values."""
+
+from collections.abc import Callable
+
+from energy_ls.cost.algebra.conditions import Condition
+from energy_ls.cost.algebra.formulas import TooComplexError, number, of
+from energy_ls.cost.algebra.unknowns import ELEMENT, LENGTH, REMAINING, SIZE, TEXT_LENGTH, Input, Unknown, is_whole
+from energy_ls.cost.facts.changes import (
+    marks_of_callees,
+    marks_of_library,
+    resized_arguments,
+    resized_by_library,
+    shared_marks,
+)
+from energy_ls.cost.facts.fixed_fields import enum_size
+from energy_ls.cost.facts.library import Behaviour, behaviour_of, size_slot
+from energy_ls.cost.facts.reach import cycle_of, is_settled
+from energy_ls.cost.values.arithmetic import Value
+from energy_ls.cost.values.evaluation import Evaluation, share
+from energy_ls.cost.values.memory import Memory, State, is_tracked
+from energy_ls.cost.values.outcomes import Outcome, Site
+from energy_ls.ir.declarations import Field, MethodId
+from energy_ls.ir.expressions import Call, Expression, New, unconverted
+from energy_ls.ir.types import INT, UNKNOWN, is_in_project
+from energy_ls.program.call_graph import targets
+
+
+class Calling(Evaluation):
+    def __init__(self, memory: Memory, outcome: Callable[[MethodId], Outcome]) -> None:
+        super().__init__(memory)
+        self.sites: dict[Call, Site] = {}
+        self.resizes = False
+        self.runs_lambdas_now = False
+        self._outcome = outcome
+
+    def call(self, call: Call, state: State) -> Value:
+        behaviour = behaviour_of(self.program, call)
+        receiver = self.named(call.receiver, state) if call.receiver else None
+        outer, self.runs_lambdas_now = self.runs_lambdas_now, bool(behaviour and behaviour.runs_function)
+        arguments = [self.value(each, state) for each in call.arguments]
+        self.runs_lambdas_now = outer
+        if isinstance(call, New):
+            made = self.memory.unknown(call.type, call)
+            made.is_new, receiver = True, of(made)
+        site = self.sites[call] = Site(self.memory, call, receiver, arguments, state, self.counters)
+        found = targets(self.program, call)
+        self.call_condition = None
+        try:
+            if behaviour:
+                self.memory.forget(state, shared_marks(marks_of_callees(self.program, call)))
+                return self._known_library(site, behaviour, state)
+            return self._other(site, found, state)
+        except TooComplexError:
+            return None
+
+    def _other(self, site: Site, found: tuple[MethodId, ...], state: State) -> Value:
+        call, program, language = site.call, self.program, self.memory.body.language
+        marks = marks_of_callees(program, call)
+        resized = list(resized_arguments(call, marks))
+        runs_library = not found or (call.target is not None and not is_in_project(call.target.owner))
+        if runs_library:
+            marks |= frozenset(marks_of_library(program, call, language))
+            resized += resized_by_library(program, call) if language == "java" else ()
+        for value in site.arguments:
+            share(value)
+        self.memory.forget(state, shared_marks(marks))
+        self.resizes = self.resizes or any(isinstance(mark, tuple) and mark[0] == SIZE for mark in marks)
+        for collection in resized:
+            self._resize(state, collection, site.value_given(collection), None)
+        if call.target and call.target.is_implicit and call.name == "values" and call.type.dimensions:
+            size = enum_size(program, call.type.name)
+            return None if size is None else site.with_size(call.type, LENGTH, number(size), number(size), state)
+        is_followed = len(found) == 1 and not runs_library and (is_tracked(call.type) or marks or isinstance(call, New))
+        if (
+            not is_followed
+            or found[0] in cycle_of(program, self.memory.body.method.id)
+            or not is_settled(program, found[0])
+        ):
+            return site.receiver if isinstance(call, New) else None
+        return self._take(site, self._outcome(found[0]), state)
+
+    def _take(self, site: Site, outcome: Outcome, state: State) -> Value:
+        for owner, slot, shape in outcome.stores:
+            value = site.shaped(shape, slot.type if isinstance(slot, Field) else INT, state)
+            if value is not None and shape.high is not None:
+                state.heap = {**state.heap, (site.inside(owner), self.memory.slot(slot)): value}
+        if isinstance(site.call, New):
+            return site.receiver
+        return site.shaped(outcome.returned, site.call.type, state) if outcome.returned else None
+
+    def _known_library(self, site: Site, behaviour: Behaviour, state: State) -> Value:
+        call, memory = site.call, self.memory
+        if behaviour.is_true and behaviour.is_true.formula is not None:
+            self.call_condition = Condition(">=", site.written_out(behaviour.is_true.formula))
+        result = self._result(site, behaviour, state)
+        if behaviour.size and call.receiver:
+            low, high = map(site.written_out, behaviour.size)
+            # Taking from an empty collection throws.
+            state.learn(high)
+            self._resize(state, call.receiver, site.receiver, memory.between(low, high, INT, call))
+            for value in site.arguments:
+                share(value)
+        return result
+
+    def _result(self, site: Site, behaviour: Behaviour, state: State) -> Value:
+        call, memory = site.call, self.memory
+        if behaviour.returns_object == "self":
+            return site.receiver
+        if behaviour.returns_object == "element":
+            return None if call.type.is_primitive else self.element_of(site.receiver, call, state)
+        if behaviour.returns_object == "iterator":
+            size = site.size_of(site.receiver, call.receiver.type if call.receiver else call.owner)
+            return site.with_size(call.type, REMAINING, size, size, state, is_new=True)
+        if behaviour.makes and (slot := size_slot(self.program, call.type) or (SIZE if call.type == UNKNOWN else None)):
+            low, high = map(site.written_out, behaviour.makes)
+            return site.with_size(call.type, slot, low, high, state, is_new=not behaviour.is_view)
+        if not behaviour.returns:
+            return None
+        if (
+            not call.type.is_primitive
+            and call.type != UNKNOWN
+            and not is_whole(call.arguments[0].type if call.arguments else INT)
+        ):
+            return site.arguments[0]
+        is_float = call.type.is_primitive and not is_whole(call.type)
+        low, high = map(site.written_out, behaviour.returns)
+        return None if is_float else memory.between(low, high, INT, call)
+
+    def element_of(self, collection: Value, origin: Expression, state: State) -> Value:
+        """A boxed number is not followed, just as the numbers in an array are not."""
+        is_number = origin.type.is_primitive or origin.type.name in _BOXES
+        return None if is_number else self.memory.read(state, collection, ELEMENT, origin.type, origin)
+
+    def _resize(self, state: State, collection: Expression, owner: Value, size: Value) -> None:
+        slot = size_slot(self.program, unconverted(collection).type) or SIZE
+        if slot not in (LENGTH, TEXT_LENGTH):
+            holder = owner.atom if owner is not None else None
+            self.resizes = (
+                self.resizes or isinstance(holder, Input) or not (isinstance(holder, Unknown) and holder.is_new)
+            )
+            self.memory.write(state, owner, slot, size)
+
+
+_BOXES = frozenset(f"java.lang.{name}" for name in ("Integer", "Long", "Short", "Byte", "Character", "Float", "Double"))

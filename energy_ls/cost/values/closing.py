@@ -1,0 +1,57 @@
+"""Once a loop's turns are bounded, says what its variables are on any turn, in terms of its counter."""
+
+from energy_ls.cost.algebra.formulas import Formula, TooComplexError, apply, maximum, minimum, of
+from energy_ls.cost.algebra.prover import Facts, bound
+from energy_ls.cost.algebra.unknowns import Limit, settled
+from energy_ls.cost.values.ranking import Head, Round
+
+
+def close(turn: Round, invariants: Facts) -> None:
+    heads = [head for head in turn.heads.values() if head.first is not None and head.following is not None]
+    facts = turn.facts_with(invariants)
+    exact = {head.symbol: _exact(turn, head) for head in heads}
+    for symbol, value in exact.items():
+        symbol.exact = value
+    # The limits of one variable must not rest on those of another, so none is set until all are known.
+    limits = [(head, _limits(turn, head, facts, invariants)) for head in heads if exact[head.symbol] is None]
+    for head, (lows, highs) in limits:
+        head.symbol.lows, head.symbol.highs = lows, highs
+
+
+def _exact(turn: Round, head: Head) -> Formula | None:
+    assert head.first is not None
+    assert head.following is not None
+    value, counter = of(head.symbol), of(turn.counter)
+    following = settled(head.following)
+    step, factor = following - value, following.slope(head.symbol)
+    try:
+        if all(map(turn.is_steady, step.symbols)):
+            return head.first + step * counter
+        is_positive = (head.first.value or 0) > 0
+        if is_positive and isinstance(factor, int) and factor > 1 and following == value * factor:
+            return head.first * apply("exp", (counter,), factor)
+    except TooComplexError:
+        pass
+    return None
+
+
+def _limits(turn: Round, head: Head, facts: Facts, invariants: Facts) -> tuple[list[Limit], list[Limit]]:
+    assert head.first is not None
+    assert head.following is not None
+    value, found = of(head.symbol), (list[Limit](), list[Limit]())
+    for upper, limits in zip((False, True), found, strict=True):
+        try:
+            step = bound(head.following - value, facts, turn.is_steady, upper=upper)
+            if step is not None and step.value is not None:
+                limits.append(Limit(head.first + step * of(turn.counter)))
+            if (extreme := bound(head.following, facts, turn.is_steady, upper=upper)) is not None:
+                limits.append(Limit((maximum if upper else minimum)(head.first, extreme)))
+            if step is not None and not limits:
+                limits.append(Limit(head.first + step * of(turn.counter)))
+        except TooComplexError:
+            pass
+        for invariant in invariants:
+            limit = value + (invariant if upper else -invariant)
+            if invariant.slope(head.symbol) == (-1 if upper else 1) and all(map(turn.is_steady, limit.symbols)):
+                limits.append(Limit(limit))
+    return found

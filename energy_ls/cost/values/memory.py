@@ -1,0 +1,273 @@
+"""The values of locals and of the slots of objects at one point in a method."""
+
+from collections.abc import Hashable, Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from energy_ls.cost.algebra.formulas import ZERO, Formula, of
+from energy_ls.cost.algebra.unknowns import (
+    ELEMENT,
+    FIRST,
+    LENGTH,
+    POINTEE,
+    SIZE,
+    SIZES,
+    TEXT_LENGTH,
+    THIS,
+    Input,
+    Limit,
+    Merge,
+    Slot,
+    Unknown,
+    is_whole,
+)
+from energy_ls.cost.facts.changes import ANYTHING, Marks, is_address_taken, is_own_write
+from energy_ls.cost.facts.library import size_name
+from energy_ls.ir.declarations import Field
+from energy_ls.ir.expressions import Node, Variable
+from energy_ls.ir.statements import Body
+from energy_ls.ir.types import INT, Type
+from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import enclosing_types, is_subtype
+
+STATIC = ZERO
+"""The object that holds static fields and globals."""
+
+_MAX_FACTS = 24
+_MAX_PATH = 100
+
+
+@dataclass(slots=True)
+class State:
+    """Only `locals` is changed in place, so a copy shares the rest.
+
+    A slot that is not in `heap` has its value from entry unless `stale` marks it. No fact is negative, and nothing
+    in `unequal` is zero.
+    """
+
+    locals: dict[Variable, Formula] = field(default_factory=dict)
+    heap: Mapping[tuple[Formula, Slot], Formula] = field(default_factory=dict)
+    stale: Marks = frozenset()
+    facts: tuple[Formula, ...] = ()
+    unequal: tuple[Formula, ...] = ()
+    is_dead: bool = False
+
+    def copy(self, *, is_dead: bool = False) -> "State":
+        return State(dict(self.locals), self.heap, self.stale, self.facts, self.unequal, self.is_dead or is_dead)
+
+    def become(self, other: "State") -> None:
+        self.locals, self.heap, self.stale = other.locals, other.heap, other.stale
+        self.facts, self.unequal, self.is_dead = other.facts, other.unequal, other.is_dead
+
+    def learn(self, fact: Formula) -> None:
+        if (value := fact.value) is not None:
+            self.is_dead = self.is_dead or value < 0
+        elif fact not in self.facts:
+            self.facts = (*self.facts[-_MAX_FACTS:], fact)
+
+    def learn_unequal(self, difference: Formula) -> None:
+        if (value := difference.value) is not None:
+            self.is_dead = self.is_dead or value == 0
+        elif difference.is_natural or (-difference).is_natural:
+            self.learn((difference if difference.is_natural else -difference) - 1)
+        else:
+            self.unequal = (*self.unequal[-_MAX_FACTS:], difference)
+
+
+@lru_cache(maxsize=1 << 14)
+def _shared_input(parent: Input | None, slot: Slot, name: str, type_: Type) -> Input:
+    """The same few paths are read all over a program."""
+    return Input(parent, slot, name, type_)
+
+
+def is_tracked(type_: Type) -> bool:
+    return is_whole(type_) or not type_.is_primitive
+
+
+class Memory:
+    """Makes the symbols of one method, and reads, writes and merges its states."""
+
+    def __init__(self, program: Program, body: Body) -> None:
+        self.program = program
+        self.body = body
+        self.this = Input(None, THIS, "this", Type(body.method.owner))
+        self.unsigned: list[Formula] = []
+        """Values that would wrap round if they were negative, as `n - 1` does for an unsigned 0."""
+        self._serial = 0
+        self._fields: dict[Hashable, Field] = {}
+        self._parameter_names = {each.name for each in body.parameters}
+
+    def entry(self) -> State:
+        parameters = enumerate(self.body.parameters)
+        return State(
+            {each: of(Input(None, at, each.name, each.type)) for at, each in parameters if is_tracked(each.type)}
+        )
+
+    def unknown(self, type_: Type, origin: Node | None = None, *, is_natural: bool = False) -> Unknown:
+        self._serial += 1
+        return Unknown(self._serial, type_, origin, is_natural=is_natural)
+
+    def between(self, low: Formula | None, high: Formula | None, type_: Type, origin: Node | None) -> Formula:
+        if low is not None and low == high:
+            return low
+        value = self.unknown(type_, origin, is_natural=low is not None and low.is_natural)
+        value.lows, value.highs = ([] if each is None else [Limit(each)] for each in (low, high))
+        return of(value)
+
+    def slot(self, slot: Slot) -> Slot:
+        """One value for a field, whatever type arguments it was reached with."""
+        return self._fields.setdefault(slot.key, slot) if isinstance(slot, Field) else slot
+
+    def read(self, state: State, owner: Formula | None, slot: Slot, type_: Type, origin: Node | None) -> Formula:
+        slot = self.slot(slot)
+        if owner is None:
+            return self._any(slot, type_, origin)
+        if (held := state.heap.get((owner, slot))) is not None:
+            return held
+        is_fresh = not self._is_marked(state.stale, owner, slot)
+        if is_fresh and (value := self._as_on_entry(state, owner, slot, type_, origin)) is not None:
+            return value
+        value = self._any(slot, type_, origin, is_changed=not is_fresh)
+        if slot != ELEMENT:
+            state.heap = {**state.heap, (owner, slot): value}
+        return value
+
+    def write(self, state: State, owner: Formula | None, slot: Slot, value: Formula | None) -> None:
+        """Any other name for the same place loses its value."""
+        slot = self.slot(slot)
+        holder = owner.atom if owner is not None else None
+        if not (isinstance(holder, Unknown) and holder.is_new and slot in SIZES):
+            self.forget(state, frozenset((self._mark(owner, slot),)))
+        heap = {key: held for key, held in state.heap.items() if key != (owner, slot)}
+        state.heap = heap if owner is None or value is None else {**heap, (owner, slot): value}
+
+    def forget(self, state: State, marks: Marks) -> None:
+        if marks:
+            marks = frozenset(is_own_write(mark) or mark for mark in marks)
+            state.stale |= marks
+            state.heap = {key: value for key, value in state.heap.items() if not self._is_marked(marks, *key)}
+
+    def forget_own_sizes(self, state: State) -> None:
+        """No mark covers the collections that the method has made itself."""
+        state.heap = {
+            (owner, slot): value
+            for (owner, slot), value in state.heap.items()
+            if slot not in SIZES or not (isinstance(owner.atom, Unknown) and owner.atom.is_new)
+        }
+
+    def merged(self, states: Sequence[State]) -> State:
+        live = [each for each in states if not each.is_dead]
+        if len(live) < 2:
+            return (live or states)[0]
+        first = live[0]
+        facts = tuple(fact for fact in first.facts if all(fact in each.facts for each in live))
+        merge = Merge([tuple(fact for fact in each.facts if fact not in facts) for each in live])
+        result = State(facts=facts, stale=first.stale.union(*(each.stale for each in live)))
+        result.unequal = tuple(fact for fact in first.unequal if all(fact in each.unequal for each in live))
+        for variable in first.locals:
+            values = [value for each in live if (value := each.locals.get(variable)) is not None]
+            if len(values) == len(live):
+                result.locals[variable] = self.one_of(merge, values, variable.type)
+        result.heap = first.heap if all(each.heap is first.heap for each in live) else self._merged_heap(merge, live)
+        return result
+
+    def one_of(self, merge: Merge, values: list[Formula], type_: Type) -> Formula:
+        if all(each == values[0] for each in values):
+            return values[0]
+        chosen = self.unknown(type_, is_natural=all(each.is_natural for each in values))
+        chosen.merge, merge.values[chosen] = merge, values
+        return of(chosen)
+
+    def _merged_heap(self, merge: Merge, live: list[State]) -> dict[tuple[Formula, Slot], Formula]:
+        heap = {}
+        for owner, slot in dict.fromkeys(key for each in live for key in each.heap):
+            type_ = slot.type if isinstance(slot, Field) else INT
+            if slot in SIZES or isinstance(slot, Field) or all((owner, slot) in each.heap for each in live):
+                values = [self.read(each, owner, slot, type_, None) for each in live]
+                heap[owner, slot] = self.one_of(merge, values, type_)
+        return heap
+
+    def _any(self, slot: Slot, type_: Type, origin: Node | None, *, is_changed: bool = False) -> Formula:
+        value = self.unknown(type_, origin, is_natural=slot in SIZES)
+        value.is_changed = is_changed
+        return of(value)
+
+    def _as_on_entry(
+        self, state: State, owner: Formula, slot: Slot, type_: Type, origin: Node | None
+    ) -> Formula | None:
+        holder = owner.atom
+        if slot in (ELEMENT, FIRST) and state.heap.get((owner, SIZE)) is not None:
+            return None
+        if owner == STATIC or isinstance(holder, Input):
+            found = self._input(holder if isinstance(holder, Input) else None, slot, type_)
+            return None if found is None else self._like(found, origin) if slot == ELEMENT else of(found)
+        if not isinstance(holder, Unknown):
+            return None
+        if (known := holder.slots.get(ELEMENT if slot == FIRST else slot)) is not None:
+            return known
+        if holder.like and (found := self._input(holder.like, slot, type_)):
+            value = self._like(found, origin)
+        elif holder.merge and slot in SIZES and len(holder.merge.facts) <= 4:
+            sizes = [self.read(state, each, slot, type_, origin) for each in holder.merge.values[holder]]
+            value = self.one_of(Merge([()] * len(sizes)), sizes, type_)
+        elif slot in (LENGTH, TEXT_LENGTH):
+            # It is as old as its object, so that it counts as unchanged in any loop that the object outlives.
+            length = self.unknown(type_, holder.origin or origin, is_natural=True)
+            length.rank, value = holder.rank + 0.5, of(length)
+        else:
+            return None
+        if slot in (LENGTH, TEXT_LENGTH) and not holder.merge and not holder.like:
+            holder.slots[slot] = value
+        elif slot != ELEMENT:
+            state.heap = {**state.heap, (owner, slot): value}
+        return value
+
+    def _like(self, greatest: Input, origin: Node | None) -> Formula:
+        value = self.unknown(greatest.type, origin, is_natural=greatest.is_natural)
+        if is_whole(greatest.type):
+            value.highs.append(Limit(of(greatest)))
+        else:
+            value.like = greatest
+        return of(value)
+
+    def _input(self, parent: Input | None, slot: Slot, type_: Type) -> Input | None:
+        if isinstance(slot, Field):
+            own = slot.name if parent is not None else self._static_name(slot)
+        else:
+            own = size_name(self.program, parent.type) if slot == SIZE and parent else slot
+        if parent is None or (parent is self.this and own not in self._parameter_names):
+            name = own
+        else:
+            name = parent.name + ("" if slot == POINTEE else own if slot in (ELEMENT, FIRST) else f".{own}")
+        return _shared_input(parent, slot, name, type_) if len(name) < _MAX_PATH else None
+
+    def _static_name(self, static: Field) -> str:
+        symbols = self.program.symbols
+        around = enclosing_types(symbols, self.body.method.owner)
+        is_in_scope = self.body.language != "java" or any(is_subtype(symbols, each.id, static.owner) for each in around)
+        if is_in_scope and static.name not in self._parameter_names:
+            return static.name
+        return f"{self.program.type_name(static.owner) if self.body.language == 'java' else 'global'}.{static.name}"
+
+    def _mark(self, owner: Formula | None, slot: Slot) -> Hashable:
+        if isinstance(slot, Field):
+            return slot.key
+        holder = owner.atom if owner is not None else None
+        named = holder.like if isinstance(holder, Unknown) else holder
+        if slot == SIZE and isinstance(named, Input):
+            return SIZE, named.holder
+        return ELEMENT if slot == FIRST else slot
+
+    def _is_marked(self, marks: Marks, owner: Formula, slot: Slot) -> bool:
+        if not marks or slot in (LENGTH, TEXT_LENGTH):
+            return False
+        mark = self._mark(owner, slot)
+        if isinstance(slot, Field):
+            is_pointed_at = POINTEE in marks and is_address_taken(self.program, slot.key)
+            is_fixed = slot.is_final or (self.body.language != "java" and slot.type.dimensions > 0)
+            return mark in marks or (not is_fixed and (ANYTHING in marks or is_pointed_at))
+        if ANYTHING in marks or mark in marks or slot in marks:
+            return True
+        holder = owner.atom
+        is_private = isinstance(holder, Unknown) and holder.is_new and not holder.is_shared
+        return mark == SIZE and not is_private and any(type(each) is tuple and each[0] == SIZE for each in marks)

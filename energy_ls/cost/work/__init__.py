@@ -1,0 +1,1 @@
+"""Adds up the operations of statements, loops, calls and recursions, and prices them. See `summaries`."""

@@ -1,0 +1,106 @@
+"""Puts work that is in terms of a callee's inputs into terms of the caller's."""
+
+from collections.abc import Callable, Iterable
+
+from energy_ls.cost.algebra.formulas import ZERO, Formula, Symbol, TooComplexError, number, of
+from energy_ls.cost.algebra.notation import conditions
+from energy_ls.cost.algebra.unknowns import SIZE, Input
+from energy_ls.cost.facts.changes import marks_of_callees, resized_arguments, shared_marks
+from energy_ls.cost.values.methods import NO_ALIASES
+from energy_ls.cost.values.outcomes import Site
+from energy_ls.cost.work.amounts import Amount, recounted
+from energy_ls.cost.work.caveats import GapKind
+from energy_ls.cost.work.fold import Fold
+from energy_ls.ir.declarations import Field
+from energy_ls.ir.expressions import Call
+
+RECURSION = Symbol("recursion", "recursion")
+"""Counts the calls that a method makes of itself, until its recurrence is solved."""
+RECURSION.is_natural = True
+
+MAX_COUNTS = 60
+
+Translate = Callable[[Site, Formula], Formula]
+
+
+def bound_at(fold: Fold, call: Call, name: str, amount: Amount, translate: Translate = Site.inside) -> Amount:
+    """Work that depends on a value which is not known here is counted as if that value were 1."""
+    if all(not count.symbols for count in amount):
+        return amount
+    values = fold.values
+
+    def translated(count: Formula) -> Formula:
+        if not count.symbols:
+            return count
+        try:
+            here, found = values.at_call(call, count, translate, upper=fold.upper)
+            reason = "" if found is not None else values.why_unknown(here, call)
+        except TooComplexError:
+            found, reason = None if fold.upper else ZERO, "its formula grows too large"
+        if found is None:
+            _give_up(fold, call, name, reason)
+        return _as_if_one(count) if found is None else found
+
+    result = recounted(amount, translated)
+    if len(result) <= MAX_COUNTS:
+        return result
+    if fold.upper:
+        _give_up(fold, call, name, "it depends on too many inputs")
+    return without_symbols(result, upper=fold.upper)
+
+
+def without_symbols(amount: Amount, *, upper: bool) -> Amount:
+    """For work that has no bound anyway."""
+    return recounted(amount, lambda count: _as_if_one(count) if upper else ZERO if count.symbols else count)
+
+
+def require_at(fold: Fold, call: Call, name: str, needs: Iterable[Formula], notes: frozenset[str]) -> None:
+    """What a callee takes for granted has to follow from what its caller does."""
+    fold.caveats.notes |= notes
+    for need in sorted(needs, key=repr):
+        try:
+            site = fold.values.site(call)
+            found = fold.values.needs([site.inside(need)], site.state.facts)
+        except TooComplexError:
+            found = None
+        if found is None:
+            _give_up(fold, call, name, f"it needs {', '.join(conditions([need]))}, which may not hold here")
+        else:
+            fold.caveats.needs |= found
+
+
+def require_distinct(fold: Fold, call: Call, name: str, amount: Amount, notes: frozenset[str]) -> None:
+    """A callee takes collections with different names for different objects, which its caller may know better."""
+    if NO_ALIASES not in notes or not fold.values.knows(call):
+        return
+    site = fold.values.site(call)
+    if site.has_aliases():
+        _give_up(fold, call, name, "it is given the same collection twice")
+    elif _resizes_by_another_name(fold, site, amount):
+        _give_up(fold, call, name, "it is given a collection that it also reaches through a field")
+
+
+def _resizes_by_another_name(fold: Fold, site: Site, amount: Amount) -> bool:
+    marks = marks_of_callees(fold.program, site.call)
+    resized = {site.value_given(each) for each in resized_arguments(site.call, marks)}
+    for size in {each for count in amount for each in count.symbols}:
+        if not isinstance(size, Input) or size.step != SIZE or size.parent is None:
+            continue
+        collection = site.inside(of(size.parent))
+        if isinstance(size.parent.step, Field) and collection in resized:
+            return True
+        is_given, held = isinstance(size.parent.step, int), collection.atom
+        if is_given and isinstance(held, Input) and (SIZE, held.holder) in shared_marks(marks):
+            return True
+    return False
+
+
+def _give_up(fold: Fold, call: Call, name: str, reason: str) -> None:
+    where = fold.program.name_of(fold.body.method.id)
+    fold.gap(call, GapKind.UNBOUNDED, f"this call of {name} has no bound: {reason}", f"the call of {name} in {where}")
+
+
+def _as_if_one(count: Formula) -> Formula:
+    if RECURSION in count.symbols:
+        return of(RECURSION)
+    return number(min(max(count.evaluate(lambda _: 1), 0), 1)) if count.symbols else count

@@ -1,0 +1,62 @@
+"""What a body's operations are, and what its model asks for each."""
+
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from typing import NamedTuple
+
+from energy_ls.core.energy import Energy
+from energy_ls.core.queries import query
+from energy_ls.cost.work.amounts import Tally
+from energy_ls.ir import c_operations, operations
+from energy_ls.ir.expressions import Node
+from energy_ls.ir.statements import Body, ForEach, Loop
+from energy_ls.models.model import Model
+from energy_ls.program.program import Program
+
+TRUSTED = "trusted"
+"""One nanojoule of a cost that an annotation states."""
+TEXTURE = "texture.load"
+TEXTURE_BYTE = "texture.load.byte"
+
+
+class Vocabulary(NamedTuple):
+    operations_of: Callable[[Node], Sequence[str]]
+    evaluated_children: Callable[[Node], Sequence[Node]]
+    turn_operations: Callable[[Loop | ForEach], Sequence[str]]
+    entry_operations: Callable[[Body], Sequence[str]]
+
+
+class Prices(dict[str, Energy | None]):
+    """Filled in as it is asked."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self[TRUSTED] = Energy(1, 1, 1)
+        if upload := model.texture_upload:
+            self.update({TEXTURE: upload.fixed.energy, TEXTURE_BYTE: upload.per_byte.energy})
+
+    def __missing__(self, operation: str) -> Energy | None:
+        price = self.model.price(operation)
+        energy = self[operation] = price.energy if price else None
+        return energy
+
+    def tally(self, performed: Iterable[str]) -> Tally:
+        """An operation with no price is counted all the same."""
+        parts: dict[Hashable, float] = {}
+        nj = low_nj = high_nj = 0.0
+        for operation in performed:
+            parts[operation] = parts.get(operation, 0) + 1
+            if price := self[operation]:
+                nj, low_nj, high_nj = nj + price.nj, low_nj + price.low_nj, high_nj + price.high_nj
+        return Tally(nj, low_nj, high_nj, parts)
+
+
+@query
+def prices(program: Program, language: str) -> Prices:
+    return Prices(program.model(language))
+
+
+def vocabulary(language: str) -> Vocabulary:
+    if language == "xc":
+        c = c_operations
+        return Vocabulary(c.operations_of, c.evaluated_children, c.turn_operations, c.entry_operations)
+    return Vocabulary(operations.operations_of, operations.evaluated_children, operations.turn_operations, lambda _: ())

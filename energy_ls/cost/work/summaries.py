@@ -1,0 +1,230 @@
+"""The work of whole methods, and of calls to them."""
+
+from typing import NamedTuple
+
+from energy_ls.core.queries import query
+from energy_ls.cost.algebra.formulas import ZERO, Formula, TooComplexError, of
+from energy_ls.cost.algebra.notation import conditions
+from energy_ls.cost.facts.lambdas import may_run_lambda
+from energy_ls.cost.facts.reach import MAX_TARGETS, UNSETTLED_LEVELS, cycle_of, is_settled
+from energy_ls.cost.values.methods import NO_OVERFLOW, values_of
+from energy_ls.cost.values.recurrences import Descent, Recurrence, find_recurrence
+from energy_ls.cost.work.amounts import NOTHING, Amount, Tally, any_of, recounted
+from energy_ls.cost.work.binding import RECURSION, bound_at, require_at, require_distinct, without_symbols
+from energy_ls.cost.work.caveats import Caveats, GapKind, Summary, listed
+from energy_ls.cost.work.fold import Exits, Fold, View
+from energy_ls.cost.work.library_calls import library_work
+from energy_ls.cost.work.loops import loop_work
+from energy_ls.cost.work.overlap import parallel_work
+from energy_ls.cost.work.recursion import NoClosedFormError, is_exact, least_work, most_work
+from energy_ls.cost.work.trust import trusted_body, trusted_call
+from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Call
+from energy_ls.ir.statements import Body, ForEach, JumpKind, Loop, Parallel
+from energy_ls.ir.types import is_in_project
+from energy_ls.program.call_graph import CallSite, targets
+from energy_ls.program.program import Program
+
+_MAX_UNFOLDINGS = 12
+_MAX_DESCENTS = 8
+
+
+class Work(NamedTuple):
+    amount: Amount
+    caveats: Caveats
+    throws: bool
+
+
+def new_fold(program: Program, body: Body, view: View, assuming: tuple[Formula, ...] = ()) -> Fold:
+    """For parts of a method. A recursive call costs what the solved recursion does."""
+    return Fold(program, body, view, _Pricing(), assuming)
+
+
+@query
+def method_work(program: Program, method_id: MethodId, view: View) -> Work | None:
+    """The work of one call. None for a method with no body."""
+    body = program.body(method_id)
+    return work_assuming(program, body, view, ()) if body else None
+
+
+def work_assuming(program: Program, body: Body, view: View, assuming: tuple[Formula, ...]) -> Work:
+    """For inputs that make none of the formulas negative."""
+    fold = new_fold(program, body, view)
+    if (trusted := trusted_body(fold)) is not None:
+        return Work(trusted, fold.caveats, throws=False)
+    work, chains = _unfolded(program, body, view, assuming)
+    if not chains:
+        return work
+    return _solved(program, body, view, _unfolded(program, body, view, ())[0] if assuming else work, chains[0][0].call)
+
+
+@query
+def summary(program: Program, method_id: MethodId, view: View) -> Summary:
+    work = method_work(program, method_id, view)
+    if work is None:
+        return Summary(NOTHING, unpriced=(program.name_of(method_id),))
+    if work.caveats.status == "unknown" and not is_settled(program, method_id):
+        # In a large tangle, the inputs of every callee would pile up in each of its callers, to no purpose.
+        return _summarised(work)._replace(amount=without_symbols(work.amount, upper=view.upper))
+    return _summarised(work)
+
+
+def _summarised(work: Work) -> Summary:
+    amount, caveats, throws = work
+    unpriced, unbounded, endless = map(caveats.names, (GapKind.UNPRICED, GapKind.UNBOUNDED, GapKind.ENDLESS))
+    return Summary(amount, unpriced, unbounded, endless, frozenset(caveats.needs), frozenset(caveats.notes), throws)
+
+
+def _unfolded(
+    program: Program, body: Body, view: View, assuming: tuple[Formula, ...]
+) -> tuple[Work, list[tuple[CallSite, ...]]]:
+    """One call, with `RECURSION` for each call of itself, and the chains of calls that lead to those."""
+    pricing = _Pricing(body.method.id)
+    return _whole(Fold(program, body, view, pricing, assuming)), pricing.chains
+
+
+def _whole(fold: Fold) -> Work:
+    exits = fold.whole()
+    return Work(fold.any_end(exits), fold.caveats, (JumpKind.THROW, None) in exits)
+
+
+def _solved(program: Program, body: Body, view: View, work: Work, call: Call) -> Work:
+    own = _own_part(work.amount)
+    found = _recurrence(program, body.method.id, view.levels)
+    reason = found if isinstance(found, str) else "its work cannot be put into a formula"
+    try:
+        if isinstance(found, Recurrence):
+            return work._replace(amount=_by_recurrence(program, body, view, found, work))
+    except (NoClosedFormError, TooComplexError):
+        pass
+    name, fold = program.name_of(body.method.id), new_fold(program, body, view)
+    fold.caveats = work.caveats
+    fold.gap(call, GapKind.UNBOUNDED, f"the recursion of {name} has no bound: {reason}", f"the recursion of {name}")
+    return work._replace(amount=own)
+
+
+def _by_recurrence(program: Program, body: Body, view: View, recurrence: Recurrence, work: Work) -> Amount:
+    guard, needs, caveats = recurrence.guard, recurrence.needs, work.caveats
+    if not all(each.keeps(need, (*needs, *caveats.needs)) for need in caveats.needs for each in recurrence.descents):
+        caveats.notes.add(f"{' and '.join(conditions(caveats.needs))} in the recursive calls too")
+    caveats.needs.update(needs)
+    caveats.notes.add(NO_OVERFLOW)
+    inner = _unfolded(program, body, view, (*needs, guard))[0].amount
+    last = _own_part(_unfolded(program, body, view, (*needs, -guard - 1))[0].amount)
+    if any(RECURSION in count.symbols and count != of(RECURSION) for count in inner) and view.upper:
+        raise NoClosedFormError
+    branching = round(inner[of(RECURSION)].nj) if of(RECURSION) in inner else 0
+    if view.upper:
+        return most_work(recurrence, max(branching, 1), _own_part(inner), last)
+    anyway = _own_part(work.amount)
+    found = (
+        least_work(recurrence, branching, _own_part(inner), last if is_exact(recurrence) else anyway)
+        if branching
+        else None
+    )
+    return anyway if found is None else found
+
+
+@query
+def _recurrence(program: Program, method_id: MethodId, levels: int) -> Recurrence | str:
+    """Or the reason why there is none."""
+    body = program.body(method_id)
+    assert body is not None
+    work, chains = _unfolded(program, body, View(levels=levels), ())
+    chains = list(dict.fromkeys(chains))
+    if any(RECURSION in count.symbols and count != of(RECURSION) for count in work.amount):
+        return "it calls itself in a loop"
+    if len(chains) > _MAX_DESCENTS:
+        return "it calls itself in too many places"
+    try:
+        descents = [Descent([values_of(program, caller).site(call) for caller, call in chain]) for chain in chains]
+        found = find_recurrence(descents, values_of(program, method_id).parameters()) if descents else None
+    except TooComplexError:
+        found = None
+    if found and found.divides and work.amount[of(RECURSION)].nj > len(chains):
+        found = found._replace(divides=False)
+    return found or "no number gets nearer a base case on every call"
+
+
+def _own_part(amount: Amount) -> Amount:
+    return recounted(amount, lambda count: ZERO if RECURSION in count.symbols else count)
+
+
+class _Pricing:
+    """With a `root`, the methods that it is mutually recursive with are unfolded into it."""
+
+    def __init__(self, root: MethodId | None = None) -> None:
+        self.chains: list[tuple[CallSite, ...]] = []
+        self._root = root
+        self._chain: tuple[CallSite, ...] = ()
+        self._unfoldings = 0
+
+    def loop(self, fold: Fold, loop: Loop | ForEach, labels: tuple[str, ...]) -> Exits:
+        return loop_work(fold, loop, labels)
+
+    def parallel(self, fold: Fold, node: Parallel) -> Amount:
+        return parallel_work(fold, node)
+
+    def call(self, fold: Fold, call: Call) -> Amount:
+        """A virtual call takes the range over its targets."""
+        if (trusted := trusted_call(fold, call)) is not None:
+            return trusted
+        found = targets(fold.program, call)
+        if len(found) > MAX_TARGETS:
+            reason = f"{call.name} can be any of {len(found)} methods, which is too many to follow"
+            fold.gap(call, GapKind.UNBOUNDED, reason, f"a call of {call.name} with {len(found)} targets")
+            return NOTHING
+        ways = [self._callee(fold, call, target) for target in found]
+        if not found or (call.target and not is_in_project(call.target.owner)) or may_run_lambda(fold.program, call):
+            ways.append(library_work(fold, call))
+        return any_of(ways, upper=fold.upper)
+
+    def _callee(self, fold: Fold, call: Call, target: MethodId) -> Amount:
+        program, view, name = fold.program, fold.view, fold.program.name_of(target)
+        if target == self._root:
+            self.chains.append((*self._chain, CallSite(fold.body.method.id, call)))
+            return {of(RECURSION): Tally(1, 1, 1, {})}
+        levels = UNSETTLED_LEVELS if is_settled(program, target) else view.levels - 1
+        if levels < 0:
+            reason = f"the calls below {name} go too deep to follow"
+            fold.gap(call, GapKind.UNBOUNDED, reason, f"the calls below {name}")
+            return NOTHING
+        if self._root and target in cycle_of(program, self._root):
+            callee = self._unfold(fold, call, target)
+        else:
+            callee = summary(program, target, view._replace(levels=levels))
+        if callee.unpriced:
+            fold.gap(call, GapKind.UNPRICED, f"{name} leaves out {listed(callee.unpriced)}", *callee.unpriced)
+        if callee.unbounded:
+            reason = f"{name} has no bound because of {listed(callee.unbounded, 1)}"
+            fold.gap(call, GapKind.UNBOUNDED, reason, *callee.unbounded)
+        if callee.endless:
+            fold.gap(call, GapKind.ENDLESS, f"{name} may never return", *callee.endless)
+        fold.may_throw = fold.may_throw or callee.throws
+        require_at(fold, call, name, callee.needs, callee.notes)
+        require_distinct(fold, call, name, callee.amount, callee.notes)
+        return bound_at(fold, call, name, callee.amount)
+
+    def _unfold(self, fold: Fold, call: Call, target: MethodId) -> Summary:
+        chain, body = (*self._chain, CallSite(fold.body.method.id, call)), fold.program.body(target)
+        self._unfoldings += 1
+        if body is None or self._unfoldings > _MAX_UNFOLDINGS or any(site.caller == target for site in chain):
+            return Summary(NOTHING, unbounded=(f"the recursion of {fold.program.name_of(target)}",))
+        inner = Fold(fold.program, body, fold.view, self, self._assumed_inside(fold, call, target))
+        if (trusted := trusted_body(inner)) is not None:
+            return _summarised(Work(trusted, inner.caveats, throws=False))
+        outer, self._chain = self._chain, chain
+        work = _whole(inner)
+        self._chain = outer
+        return _summarised(work)
+
+    def _assumed_inside(self, fold: Fold, call: Call, target: MethodId) -> tuple[Formula, ...]:
+        """What is assumed of the caller's inputs, for those that it passes on shifted by a number."""
+        if not fold.assuming or not fold.values.knows(call):
+            return ()
+        site, back = fold.values.site(call), {}
+        for parameter in values_of(fold.program, target).parameters():
+            given = site.inside(parameter)
+            for symbol in given.symbols if (given - given.offset).atom in given.symbols else ():
+                back[symbol] = parameter - given.offset
+        return tuple(each.substitute(back) for each in fold.assuming if each.symbols <= back.keys())
