@@ -98,6 +98,8 @@ def line_costs(program: Program, path: str, start: int = 0, end: int | None = No
 
 def hot_spots(program: Program, limit: int = 50) -> list[HotSpot]:
     """Frame callbacks, and the methods that they spend most in; then other methods by the cost of one call."""
+    if limit == 0:
+        return []
     in_frames = frame_profile(program)
     ranked = sorted(
         (method_id not in in_frames, -in_frames.get(method_id, nj), method_id)

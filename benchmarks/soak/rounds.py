@@ -1,0 +1,90 @@
+"""A soak is a number of rounds. After each, a second server starts on the same disk and texts, and must agree."""
+
+import json
+import shutil
+from collections import Counter
+from collections.abc import Iterator
+from difflib import unified_diff
+from itertools import islice
+from pathlib import Path
+from random import Random
+from typing import Any, NamedTuple
+
+from benchmarks.soak.client import Client
+from benchmarks.soak.developer import Developer
+
+_IN_EVERY_ROUND = ("switch_branch", "rename", "delete", "rename_directory")
+_HOVERS_PER_FILE = 8
+_LINES_OF_A_DIFFERENCE = 40
+
+
+class Round(NamedTuple):
+    """`done` and `cancelled` count from the start."""
+
+    done: Counter[str]
+    cancelled: int
+    results: int
+    """How many answers and sets of diagnostics were compared, not counting empty ones."""
+    megabytes: float
+    faults: list[str]
+
+
+def soak(project: Path, scratch: Path, *, edits: int, rounds: int, seed: int) -> Iterator[Round]:
+    folder = scratch.resolve() / project.resolve().name
+    shutil.copytree(project, folder, ignore=shutil.ignore_patterns(".git"), ignore_dangling_symlinks=True)
+    client, chance = Client(folder), Random(seed)
+    try:
+        developer = Developer(folder, client, chance)
+        for number in range(1, rounds + 1):
+            rare = dict(zip(chance.sample(range(edits // rounds), len(_IN_EVERY_ROUND)), _IN_EVERY_ROUND, strict=True))
+            while (left := edits * number // rounds - developer.done["edit"]) > 0:
+                developer.act()
+                if client.texts and left - 1 in rare:
+                    developer.do(rare.pop(left - 1))
+            results = _results(client)
+            megabytes = client.resident_megabytes()
+            differences = _differences_from_a_fresh_start(folder, client, results)
+            if number == rounds:
+                client.stop()
+            faults, client.faults = client.faults + differences, []
+            yield Round(developer.done.copy(), client.cancelled, len(results), megabytes, faults)
+    except BaseException as failure:
+        client.stop()
+        failure.add_note("\n".join(client.faults))
+        raise
+
+
+def _differences_from_a_fresh_start(folder: Path, soaked: Client, results: dict[str, Any]) -> list[str]:
+    fresh = Client(folder)
+    try:
+        for path, text in soaked.texts.items():
+            fresh.set_text(path, text)
+        expected = _results(fresh)
+    finally:
+        fresh.stop()
+    differing = (key for key in sorted({*results, *expected}) if results.get(key) != expected.get(key))
+    return fresh.faults + [_difference(key, expected.get(key), results.get(key)) for key in differing]
+
+
+def _results(client: Client) -> dict[str, Any]:
+    client.settle()
+    results = {f"diagnostics of {uri}": each["diagnostics"] for uri, each in list(client.published.items())}
+    for path, text in client.texts.items():
+        lines = text.count("\n") + 1
+        whole = {"start": {"line": 0, "character": 0}, "end": {"line": lines, "character": 0}}
+        hovered = range(0, lines, lines // _HOVERS_PER_FILE + 1)
+        for method, params in [
+            ("codeLens", {}),
+            ("inlayHint", {"range": whole}),
+            ("codeAction", {"range": whole, "context": {"diagnostics": []}}),
+            *(("hover", {"position": {"line": line, "character": 12}}) for line in hovered),
+        ]:
+            answer = client.ask(f"textDocument/{method}", {"textDocument": {"uri": path.as_uri()}, **params})
+            results[f"{method} {params.get('position', '')} in {path}"] = answer
+    return {key: value for key, value in results.items() if value}
+
+
+def _difference(key: str, expected: Any, found: Any) -> str:
+    texts = (json.dumps(each, indent=1, ensure_ascii=False).splitlines() for each in (expected, found))
+    lines = unified_diff(*texts, "a fresh start", "after the soak", lineterm="")
+    return "\n".join([f"{key} differs:", *islice(lines, _LINES_OF_A_DIFFERENCE)])
