@@ -1,4 +1,4 @@
-"""A worklist solver for monotone dataflow problems."""
+"""A worklist solver for monotone forward dataflow problems."""
 
 from collections import deque
 from collections.abc import Callable
@@ -14,22 +14,19 @@ def solve(
     start: State,
     transfer: Callable[[BasicBlock, State], State],
     join: Callable[[State, State], State],
-    *,
-    backward: bool = False,
 ) -> dict[BasicBlock, State]:
-    """The state that flows into each block that can be reached, from the entry or, backward, from the exit."""
-    first = graph.exit if backward else graph.entry
-    states = {first: start}
-    pending, queued = deque([first]), {first}
+    """The state that flows into each block that can be reached from the entry."""
+    states = {graph.entry: start}
+    pending, queued = deque([graph.entry]), {graph.entry}
     while pending:
         block = pending.popleft()
         queued.remove(block)
         result = transfer(block, states[block])
-        for neighbour in block.predecessors if backward else block.successors:
-            merged = join(states[neighbour], result) if neighbour in states else result
-            if neighbour not in states or merged != states[neighbour]:
-                states[neighbour] = merged
-                if neighbour not in queued:
-                    queued.add(neighbour)
-                    pending.append(neighbour)
+        for successor in block.successors:
+            merged = join(states[successor], result) if successor in states else result
+            if successor not in states or merged != states[successor]:
+                states[successor] = merged
+                if successor not in queued:
+                    queued.add(successor)
+                    pending.append(successor)
     return states

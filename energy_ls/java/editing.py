@@ -99,9 +99,6 @@ class JavaEditor:
     def insert_before_statement(self, statement: Spanned, lines: Sequence[bytes]) -> None:
         self.surround_statement(statement, lines, ())
 
-    def insert_after_statement(self, statement: Spanned, lines: Sequence[bytes]) -> None:
-        self.surround_statement(statement, (), lines)
-
     def surround_statement(self, statement: Spanned, before: Sequence[bytes], after: Sequence[bytes]) -> None:
         """The body of an `if` or a loop gets the braces that it then needs. Call this once for a statement."""
         node, indentation = self._node_of(statement), self._indentation_at(statement.start)

@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.stored import parse_stored
 from energy_ls.models.model import Basis
 
 PROFILE_FORMAT = 1
@@ -126,15 +126,4 @@ def profile_text(profile: Profile) -> str:
 
 
 def parse_profile(text: bytes, name: str) -> Profile:
-    import cattrs  # Slow to import, and most projects have no profile.
-
-    try:
-        content = json.loads(text)
-    except ValueError as error:
-        raise EnergyLsError(f"{name}: not a profile: {error}") from error
-    if not isinstance(content, dict) or content.get("format") != PROFILE_FORMAT:
-        raise EnergyLsError(f"{name}: not a profile of format {PROFILE_FORMAT}")
-    try:
-        return cattrs.structure(content, Profile)
-    except cattrs.BaseValidationError as error:
-        raise EnergyLsError(f"{name}: {cattrs.transform_error(error)[0]}") from error
+    return parse_stored(text, name, "a profile", PROFILE_FORMAT, Profile)

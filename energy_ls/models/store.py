@@ -6,6 +6,7 @@ from importlib.resources import files
 from pathlib import Path
 
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.stored import parse_stored
 from energy_ls.models.model import MODEL_FORMAT, Model
 
 _SHIPPED = "energy_ls.shipped_models"
@@ -17,22 +18,14 @@ def shipped_model_names() -> list[str]:
 
 def load_model(name_or_path: str) -> Model:
     """Load a shipped model by its name, or any model by the path of its file."""
-    import cattrs  # Slow to import, and a check with no findings needs no model.
-
     shipped = shipped_model_names()
     file = files(_SHIPPED) / f"{name_or_path}.json" if name_or_path in shipped else Path(name_or_path)
     if not file.is_file():
         raise EnergyLsError(f"no model {name_or_path!r}: give a model file or one of {', '.join(shipped)}")
     try:
-        content = json.loads(file.read_bytes())
-    except (OSError, ValueError) as error:
-        raise EnergyLsError(f"{name_or_path}: not a model file: {error}") from error
-    if not isinstance(content, dict) or content.get("format") != MODEL_FORMAT:
-        raise EnergyLsError(f"{name_or_path}: not a model file of format {MODEL_FORMAT}")
-    try:
-        return cattrs.structure(content, Model)
-    except cattrs.BaseValidationError as error:
-        raise EnergyLsError(f"{name_or_path}: {cattrs.transform_error(error)[0]}") from error
+        return parse_stored(file.read_bytes(), name_or_path, "a model file", MODEL_FORMAT, Model)
+    except OSError as error:
+        raise EnergyLsError(f"{name_or_path}: cannot be read: {error.strerror}") from error
 
 
 def model_text(model: Model) -> str:

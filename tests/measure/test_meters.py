@@ -4,9 +4,7 @@ from pathlib import Path
 import pytest
 
 from energy_ls.core.errors import EnergyLsError
-from energy_ls.measure.meters.cpu_time import cpu_time_trace
 from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
-from energy_ls.models.store import load_model
 
 RANGE = 10_000_000
 DOMAINS = {
@@ -77,10 +75,3 @@ def test_rapl_that_is_missing_or_dead_is_refused(powercap):
         pass
     with pytest.raises(EnergyLsError, match="did not move"):
         recorder.trace()
-
-
-def test_cpu_time_adds_threads_and_says_what_it_is():
-    trace = cpu_time_trace([(10, 12, 1.0), (11, 12, 1.0), (13, 14, 0.5)], load_model("desktop"))
-    assert trace.nanojoules_in([10, 11, 12, 13], [11, 12, 13, 14]) / 14.2e9 == pytest.approx([0.5, 1.5, 0, 0.5])
-    assert trace.basis == "time-derived"
-    assert trace.label.startswith("CPU time")

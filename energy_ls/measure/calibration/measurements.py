@@ -7,7 +7,7 @@ from pathlib import Path
 
 import cattrs
 
-from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.stored import parse_stored
 
 MEASUREMENTS_FORMAT = 1
 
@@ -47,16 +47,7 @@ def measurements_text(measurements: Measurements) -> str:
 
 
 def read_measurements(path: Path) -> Measurements:
-    try:
-        content = json.loads(path.read_bytes())
-    except ValueError as error:
-        raise EnergyLsError(f"{path}: not a measurements file: {error}") from error
-    if not isinstance(content, dict) or content.get("format") != MEASUREMENTS_FORMAT or "cases" not in content:
-        raise EnergyLsError(f"{path}: not a measurements file of format {MEASUREMENTS_FORMAT}")
-    try:
-        return cattrs.structure(content, Measurements)
-    except cattrs.BaseValidationError as error:
-        raise EnergyLsError(f"{path}: {cattrs.transform_error(error)[0]}") from error
+    return parse_stored(path.read_bytes(), path, "a measurements file", MEASUREMENTS_FORMAT, Measurements)
 
 
 def _lines(value: object) -> str:

@@ -1,1 +1,1 @@
-"""Energy sources. Each gives an `EnergyTrace`, which is all that profiling and calibration know of them."""
+"""Energy sources. Each meter gives an `EnergyTrace`, which is all that profiling and calibration know of them."""

@@ -8,6 +8,7 @@ from typing import Literal
 import cattrs
 
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.stored import parse_stored
 
 PLAN_FORMAT = 1
 PLAN_FILE = "energy-ls-plan.json"
@@ -112,9 +113,6 @@ def load_plan(copy: Path) -> Plan:
     if not file.is_file():
         raise EnergyLsError(f"{copy} is not an instrumented copy; make one with `energy-ls profile instrument`")
     try:
-        content = json.loads(file.read_bytes())
-        if not isinstance(content, dict) or content.get("format") != PLAN_FORMAT:
-            raise EnergyLsError(f"{file}: not a plan of format {PLAN_FORMAT}")
-        return cattrs.structure(content, Plan)
-    except (ValueError, cattrs.BaseValidationError) as error:
-        raise EnergyLsError(f"{file}: damaged; instrument and run again") from error
+        return parse_stored(file.read_bytes(), file, "a plan", PLAN_FORMAT, Plan)
+    except EnergyLsError as error:
+        raise EnergyLsError(f"{error}; instrument and run again") from error
