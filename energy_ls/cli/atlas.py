@@ -8,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from energy_ls.cli.projects import load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
-from energy_ls.ir.types import TypeId
 from energy_ls.program.images.atlases import Atlas, atlases
 from energy_ls.program.images.groups import Group, image_groups, pages_for
 from energy_ls.program.images.plan import plan_atlases, shared_images
@@ -47,9 +46,9 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _add_to_report(selection: Selection, report: AtlasReport, *, per_screen: bool) -> None:
     program, asked = selection.snapshot.program, set(selection.paths)
-    groups = {each.screen: each for each in image_groups(program) if _path_of(program, each.screen) in asked}
-    packed = [each for each in atlases(program) if any(_path_of(program, s) in asked for s in each.regions_drawn)]
-    screens = {*groups, *(s for each in packed for s in each.regions_drawn if _path_of(program, s) in asked)}
+    groups = {each.screen: each for each in image_groups(program) if program.path_of(each.screen) in asked}
+    packed = [each for each in atlases(program) if any(program.path_of(s) in asked for s in each.regions_drawn)]
+    screens = {*groups, *(s for each in packed for s in each.regions_drawn if program.path_of(s) in asked)}
     for screen in sorted(screens, key=lambda each: (program.type_name(each), each)):
         images = groups[screen].images if screen in groups else ()
         used = tuple((each, len(each.regions_drawn[screen])) for each in packed if screen in each.regions_drawn)
@@ -62,7 +61,7 @@ def _add_to_report(selection: Selection, report: AtlasReport, *, per_screen: boo
 
 def _problems(program: Program, groups: Sequence[Group], packed: Sequence[Atlas]) -> Iterator[Problem]:
     for group in groups:
-        source = _path_of(program, group.screen)
+        source = program.path_of(group.screen)
         for image in group.images:
             if image.size is None:
                 yield Problem(
@@ -73,8 +72,3 @@ def _problems(program: Program, groups: Sequence[Group], packed: Sequence[Atlas]
     for atlas in (each for each in packed if each.trouble):
         source = program.locate_name(atlas.loaded_in).path
         yield Problem(atlas.file or source, atlas.trouble if atlas.file else f'"{atlas.name}" {atlas.trouble}')
-
-
-def _path_of(program: Program, type_id: TypeId) -> str:
-    declared = program.symbols.declaration(type_id)
-    return declared.path if declared else ""

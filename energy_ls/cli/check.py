@@ -7,10 +7,11 @@ from collections.abc import Sequence
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Finding, Problem
+from energy_ls.core.wording import counted
 from energy_ls.report.check_formats import CHECK_FORMATS, format_check
 from energy_ls.report.check_report import CheckReport
 from energy_ls.report.patch import patch, patch_for_terminal
-from energy_ls.report.terminal import counted, printable, wants_colour
+from energy_ls.report.terminal import printable, wants_colour
 from energy_ls.rules.catalogue import find_rule
 from energy_ls.workspace.baseline import Identity, identify, match, read_baseline, write_baseline
 from energy_ls.workspace.checking import check_selection, checked_pairs, shown_findings, shown_rules

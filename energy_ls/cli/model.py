@@ -8,7 +8,8 @@ from energy_ls.cli.meter_options import add_log_arguments, add_meter_arguments, 
 from energy_ls.core.settings import Settings
 from energy_ls.measure.meters.power_log import read_power_log
 from energy_ls.models.store import load_model, model_text, shipped_model_names
-from energy_ls.report.model_text import aligned, model_details, models_text
+from energy_ls.report.model_text import model_details, models_text
+from energy_ls.report.terminal import aligned
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -21,7 +21,8 @@ from energy_ls.measure.table_model import completed, fit_table, table_model
 from energy_ls.models.model import Basis
 from energy_ls.models.store import load_model, model_text
 from energy_ls.report.fit_report import fit_json, fit_plot, fit_text
-from energy_ls.report.model_text import accuracy, aligned
+from energy_ls.report.model_text import accuracy
+from energy_ls.report.terminal import aligned
 from energy_ls.workspace.disk import write_atomically
 
 _DEFAULT_WINDOW = 0.05

@@ -11,6 +11,7 @@ from pathlib import Path
 from energy_ls.cli.meter_options import add_log_arguments, add_meter_arguments, log_options, positive_number
 from energy_ls.cli.projects import load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.wording import counted
 from energy_ls.measure.meters.cpu_time import busy_watts
 from energy_ls.measure.meters.power_log import read_power_log
 from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
@@ -27,12 +28,11 @@ from energy_ls.models.model import Model
 from energy_ls.models.profile import PROFILE_DIRECTORY, PROFILE_FILE, profile_text
 from energy_ls.models.store import load_model
 from energy_ls.program.program import Program
-from energy_ls.report.check_report import relative
 from energy_ls.report.profile_html import profile_as_html
 from energy_ls.report.profile_json import profile_as_json
 from energy_ls.report.profile_text import VIEWS, profile_as_text
-from energy_ls.report.terminal import counted, printable
-from energy_ls.workspace.disk import absolute, write_atomically
+from energy_ls.report.terminal import printable
+from energy_ls.workspace.disk import absolute, relative, write_atomically
 from energy_ls.workspace.project import project_around
 from energy_ls.workspace.settings_file import load_settings
 

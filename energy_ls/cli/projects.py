@@ -9,9 +9,8 @@ from typing import Any
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
 from energy_ls.models.store import load_model, shipped_model_names
-from energy_ls.report.check_report import relative
 from energy_ls.report.terminal import printable
-from energy_ls.workspace.disk import absolute
+from energy_ls.workspace.disk import absolute, relative
 from energy_ls.workspace.selection import Loading, Selection, select
 
 

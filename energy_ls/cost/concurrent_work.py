@@ -4,6 +4,7 @@ from collections import Counter
 from typing import NamedTuple
 
 from energy_ls.core.spans import Spanned
+from energy_ls.core.wording import shortened
 from energy_ls.cost.estimates import Estimate, node_cost
 from energy_ls.cost.facts.threads import Started, started_by, threads_by_tile
 from energy_ls.cost.main_loops import main_turn
@@ -101,4 +102,4 @@ def _name_of(program: Program, method_id: MethodId, task: Task) -> str:
     if outermost:
         return outermost[-1].name
     text = program.text_of(method_id, task)
-    return text if len(text) <= 24 else text[:23] + "…"
+    return shortened(text, 24)

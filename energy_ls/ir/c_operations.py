@@ -16,6 +16,7 @@ from energy_ls.ir.expressions import (
     Local,
     Node,
     Unary,
+    is_power_of_two,
 )
 from energy_ls.ir.statements import Body, Declare, ForEach, If, Jump, JumpKind, Loop, Switch
 from energy_ls.ir.types import BOOLEAN, POINTER, Type
@@ -168,10 +169,10 @@ def _binary(operator: str, operand: Type, right: Expression) -> tuple[str, ...]:
         return ("divide.long", "runtime.divide") if name == "divide" else (f"{name}.long",)
     if operator in ("==", "!=") and isinstance(right, Literal) and right.value == 0:
         return ("compare.zero",)
-    if name in ("multiply", "divide") and _is_power_of_two(right) and (name == "multiply" or operand.is_unsigned):
+    if name in ("multiply", "divide") and is_power_of_two(right) and (name == "multiply" or operand.is_unsigned):
         return ("shift.int",)
     if name == "divide" and isinstance(right, Literal):
-        return ("divide.int.power-of-two",) if _is_power_of_two(right) else ("divide.int.constant",)
+        return ("divide.int.power-of-two",) if is_power_of_two(right) else ("divide.int.constant",)
     return (f"{name}.int",)
 
 
@@ -200,12 +201,7 @@ def _is_immediate(operator: str | None, operand: Expression) -> bool:
         return False
     if operator in ("+", "-", "==", "!="):
         return abs(operand.value) <= _LARGEST_IMMEDIATE
-    return operator in ("<<", ">>") or (operator in ("*", "/", "%") and _is_power_of_two(operand))
-
-
-def _is_power_of_two(operand: Expression) -> bool:
-    value = operand.value if isinstance(operand, Literal) else None
-    return isinstance(value, int) and value > 0 and value.bit_count() == 1
+    return operator in ("<<", ">>") or (operator in ("*", "/", "%") and is_power_of_two(operand))
 
 
 def _per_word(operation: str, value: Type) -> tuple[str, ...]:

@@ -79,6 +79,11 @@ class Method(NamedTuple):
         return "implicit" in self.modifiers
 
     @property
+    def is_initialising(self) -> bool:
+        """A constructor, or one of the initialisers of its class."""
+        return self.name in (CONSTRUCTOR, INITIALISER)
+
+    @property
     def is_overridable(self) -> bool:
         return self.name[0] != "<" and self.modifiers.isdisjoint(("static", "private", "final"))
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum
 
 from energy_ls.ir.declarations import Field, Method
-from energy_ls.ir.types import Type
+from energy_ls.ir.types import Type, is_in_project
 
 Constant = bool | int | float | str | None
 
@@ -146,6 +146,16 @@ class Call(Expression):
     owner: Type
     """The type that the name was looked up in, which is known even where the method is not."""
 
+    @property
+    def is_to_project(self) -> bool:
+        """Its target is known, and is declared in the project."""
+        return self.target is not None and is_in_project(self.target.owner)
+
+    @property
+    def is_to_library(self) -> bool:
+        """Its target is known, and is a library's. A call with no known target is neither."""
+        return self.target is not None and not is_in_project(self.target.owner)
+
     def children(self) -> Sequence[Node]:
         return (self.receiver, *self.arguments) if self.receiver else self.arguments
 
@@ -219,3 +229,13 @@ def unconverted(expression: Expression) -> Expression:
     while isinstance(expression, Convert):
         expression = expression.operand
     return expression
+
+
+def is_implied_conversion(node: Node) -> bool:
+    """A conversion that has no cast in the source."""
+    return isinstance(node, Convert) and node.start == node.operand.start
+
+
+def is_power_of_two(expression: Expression) -> bool:
+    value = expression.value if isinstance(expression, Literal) else None
+    return isinstance(value, int) and value > 0 and value.bit_count() == 1

@@ -24,6 +24,7 @@ from energy_ls.ir.expressions import (
     NewArray,
     Node,
     Unary,
+    is_power_of_two,
     unconverted,
 )
 from energy_ls.ir.statements import Declare, ForEach, If, Jump, JumpKind, Loop, Switch
@@ -182,7 +183,7 @@ def _binary(operator: str, left: Expression, right: Expression, result: Type) ->
         return ("branch",)
     if result == STRING:
         return _concatenation(left, right)
-    if operator in ("/", "%") and result.name in ("int", "long") and _is_power_of_two(right):
+    if operator in ("/", "%") and result.name in ("int", "long") and is_power_of_two(unconverted(right)):
         return (f"{_ARITHMETIC[operator]}.{result.name}.power-of-two",)
     if name := _ARITHMETIC.get(operator) or _BITS.get(operator):
         return (f"{name}.{_width(result)}",)
@@ -202,12 +203,6 @@ def _append(value: Type) -> str:
     if value in (STRING, NULL):
         return "string.append.string"
     return f"string.append.{_BOXES.get(value.name, 'object')}"
-
-
-def _is_power_of_two(divisor: Expression) -> bool:
-    written = unconverted(divisor)
-    value = written.value if isinstance(written, Literal) else None
-    return isinstance(value, int) and value > 0 and value.bit_count() == 1
 
 
 def _unary(node: Unary) -> tuple[str, ...]:

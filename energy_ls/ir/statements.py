@@ -172,3 +172,8 @@ class Body:
 
     def is_intact_before(self, offset: int) -> bool:
         return not self.broken or offset <= self.first_error
+
+
+def statements_of(branch: Statement) -> list[Statement]:
+    """Those of a branch or a loop's body, with or without braces."""
+    return list(branch.statements) if isinstance(branch, Block) else [branch]

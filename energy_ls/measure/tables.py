@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.wording import listed
 
 Record = TypeVar("Record")
 
@@ -79,7 +80,7 @@ class Table:
         raise EnergyLsError(f"{self.name}: no column {name!r}; there are {self.listed(range(len(self.header)))}")
 
     def listed(self, columns: Sequence[int]) -> str:
-        return ", ".join(repr(self.header[at][:40]) for at in columns[:20]) + (" and more" if columns[20:] else "")
+        return listed([repr(self.header[at][:40]) for at in columns], 20)
 
     def error_at(self, line: int, message: str) -> EnergyLsError:
         return EnergyLsError(f"{self.name}:{line}: {message}")

@@ -99,7 +99,7 @@ def returned_expression(program: Program, call: Call) -> tuple[MethodId, Express
 
 
 def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:
-    if method.name not in (CONSTRUCTOR, INITIALISER):
+    if not method.is_initialising:
         yield from (
             each for unit_id in units_that_may_use(program, method, Use.CALL) for each in program.bodies(unit_id)
         )

@@ -3,7 +3,7 @@
 from functools import cache
 
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId
+from energy_ls.ir.declarations import Method, MethodId
 from energy_ls.ir.types import is_in_project
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import ancestors
@@ -31,7 +31,7 @@ def is_event_callback(program: Program, method_id: MethodId) -> bool:
 def is_set_up(program: Program, method_id: MethodId) -> bool:
     """Whether a method runs when its object, a screen or the game starts."""
     method = program.method(method_id)
-    is_initialiser = method is not None and method.name in (CONSTRUCTOR, INITIALISER)
+    is_initialiser = method is not None and method.is_initialising
     return is_initialiser or is_start_callback(program, method_id)
 
 

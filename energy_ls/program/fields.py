@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, FieldAccess
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import TypeId
@@ -47,7 +47,7 @@ def uses_of(program: Program, field: FieldKey) -> tuple[FieldUse, ...]:
 def is_initialisation(program: Program, method_id: MethodId, field: FieldKey) -> bool:
     """Whether a method is a constructor or an initialiser of the field's own class."""
     method = program.method(method_id)
-    return method is not None and method.owner == field[0] and method.name in (CONSTRUCTOR, INITIALISER)
+    return method is not None and method.owner == field[0] and method.is_initialising
 
 
 def _methods_that_may_write(program: Program, field: FieldKey) -> list[MethodId]:

@@ -131,6 +131,27 @@ class Program:
         outline, place = self.place_of(method_id)
         return Location(outline.path, place.name_start, place.name_end)
 
+    def locate_type(self, type_id: TypeId) -> Location:
+        """Where a type's name stands in its declaration."""
+        outline = self.outline(self.path_of(type_id))
+        if outline is None:
+            raise LookupError(f"{type_id} is not in the project")
+        return Location(outline.path, *outline.type_names[type_id])
+
+    def path_of(self, type_id: TypeId) -> str:
+        """Empty for a type that is not the project's."""
+        declared = self.symbols.declaration(type_id)
+        return declared.path if declared else ""
+
+    def line_number(self, location: Location) -> int:
+        """The line on which a location starts, counted from 1."""
+        return self.lines(location.path).line_of(location.start) + 1
+
+    def source_of(self, method_id: MethodId, node: Spanned) -> bytes:
+        """The source of a node exactly as it stands, for an edit."""
+        path, start, end = self.locate(method_id, node)
+        return self.lines(path).source[start:end]
+
     def place_of(self, method_id: MethodId) -> tuple[FileOutline, Place]:
         home = self.index.homes[method_id]
         outline = self.outline(home.path) if home else None

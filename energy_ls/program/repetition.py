@@ -8,7 +8,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
 
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import New
 from energy_ls.program.call_graph import CallSite, search_size
 from energy_ls.program.callbacks import is_event_callback, is_frame_callback, is_input_callback
@@ -171,7 +171,7 @@ def _extended(program: Program, trail: _Trail, site: CallSite) -> _Trail | None:
 
 def _gate(program: Program, trail: _Trail, site: CallSite, around: Surroundings, own: Formula) -> Gate:
     method = program.method(site.caller)
-    in_constructor = method is not None and method.name in (CONSTRUCTOR, INITIALISER)
+    in_constructor = method is not None and method.is_initialising
     gate = verdict(program, own, (*around.writes, *trail.writes), in_constructor=in_constructor)
     afterwards = [
         each._replace(at=_AFTER_EVERYTHING)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import query
 from energy_ls.flow.conditions import HasElements, Holds, conditions_at
 from energy_ls.flow.method_flow import MethodFlow
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call, Convert, Element, Expression, FieldAccess, Lambda, Local, New, Node
 from energy_ls.ir.statements import Catch, Declare, ForEach, If, Loop
 from energy_ls.ir.types import is_in_project
@@ -88,7 +88,7 @@ def _is_temporary(flow: MethodFlow, value: Call) -> bool:
 
 
 def _goes_into_field(flow: MethodFlow, value: Call) -> bool:
-    is_initialising = flow.body.method.name in (CONSTRUCTOR, INITIALISER)
+    is_initialising = flow.body.method.is_initialising
     return (
         not is_initialising
         and isinstance(parent := flow.parents[value], Assign)

@@ -1,7 +1,7 @@
 """The calls of a method, without those that belong to a change of screen."""
 
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import New
 from energy_ls.program.call_graph import CallSite, callers
 from energy_ls.program.callbacks import is_event_callback, is_frame_callback
@@ -14,7 +14,7 @@ from energy_ls.symbols.members import overridden_by
 @query
 def ways_in(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
     method = program.method(method_id)
-    if method is None or (method.name in (CONSTRUCTOR, INITIALISER) and is_switched_to(program, method.owner)):
+    if method is None or (method.is_initialising and is_switched_to(program, method.owner)):
         return ()
     return tuple(site for site in callers(program, method_id) if not _is_screen_change(program, site, method_id))
 

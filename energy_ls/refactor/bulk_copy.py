@@ -12,14 +12,14 @@ from energy_ls.ir.types import INT
 from energy_ls.java.editing import JavaEditor
 from energy_ls.program.spelling import spell_type
 from energy_ls.refactor.candidate import Candidate, Cursor, operations_in
-from energy_ls.refactor.counted_loops import CountedLoop, counted
+from energy_ls.refactor.counted_loops import CountedLoop, counted_loop
 from energy_ls.refactor.stability import Region
 
 _BULK_COPY = "array.copy"
 
 
 def bulk_copy(cursor: Cursor) -> Iterator[Candidate]:
-    shape = counted(cursor)
+    shape = counted_loop(cursor)
     match shape.statements if shape else None:
         case [
             Evaluate(expression=Assign(target=Element() as into, operator=None, value=Element() as out_of) as copy)

@@ -52,8 +52,7 @@ class Cursor:
         return self.program.locate(self.method, node)
 
     def source(self, node: Spanned) -> bytes:
-        where = self.at(node)
-        return self.program.lines(where.path).source[where.start : where.end]
+        return self.program.source_of(self.method, node)
 
     def text(self, node: Spanned) -> str:
         return self.program.text_of(self.method, node)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from energy_ls.ir.expressions import Assign, Binary, Expression, Literal, Local, Variable
-from energy_ls.ir.statements import Block, Declare, Loop, Statement
+from energy_ls.ir.statements import Declare, Loop, Statement, statements_of
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import INT
 from energy_ls.refactor.candidate import Cursor
@@ -19,7 +19,7 @@ class CountedLoop(NamedTuple):
     statements: list[Statement]
 
 
-def counted(cursor: Cursor) -> CountedLoop | None:
+def counted_loop(cursor: Cursor) -> CountedLoop | None:
     """The loop at the cursor, if nothing but its statements would be lost with it."""
     match loop := cursor.loop:
         case Loop(
@@ -29,7 +29,7 @@ def counted(cursor: Cursor) -> CountedLoop | None:
         ) if counter is tested is stepped and counter.type == first.type == limit.type == INT:
             written = (each.target for each in find_all(loop.body, Assign, into_lambdas=True))
             if not any(isinstance(each, Local) and each.variable is counter for each in written):
-                statements = list(loop.body.statements) if isinstance(loop.body, Block) else [loop.body]
+                statements = statements_of(loop.body)
                 if cursor.has_only(loop.body, statements):
                     return CountedLoop(loop, counter, first, limit, statements)
     return None

@@ -5,7 +5,19 @@ from collections.abc import Iterator
 from functools import partial
 
 from energy_ls.core.spans import Span
-from energy_ls.ir.expressions import Binary, Call, Conditional, Convert, Expression, FieldAccess, Local, Node, Unary
+from energy_ls.core.wording import capitalised, shortened
+from energy_ls.ir.expressions import (
+    Binary,
+    Call,
+    Conditional,
+    Convert,
+    Expression,
+    FieldAccess,
+    Local,
+    Node,
+    Unary,
+    is_implied_conversion,
+)
 from energy_ls.ir.operations import evaluated_children, library_operation
 from energy_ls.ir.statements import ForEach, If, Loop, Statement, Switch, Try
 from energy_ls.ir.traversal import find_all, walk
@@ -42,9 +54,8 @@ def hoist_invariants(cursor: Cursor) -> Iterator[Candidate]:
         else:
             pending += evaluated_children(node)
     for _, nodes in sorted(occurrences.items()):
-        text = cursor.text(nodes[0])
         certain = [each for each in nodes if _runs_on_every_turn(cursor, each, loop)]
-        shown = text if len(text) <= _MAX_TITLE_CODE else f"{text[: _MAX_TITLE_CODE - 1]}…"
+        shown = shortened(cursor.text(nodes[0]), _MAX_TITLE_CODE)
         once = _work(nodes[:1]) + Counter(["local.write"])
         write = partial(_write, cursor, loop, nodes)
         yield Candidate(f"Move `{shown}` out of the loop", "turn", _work(certain), write, once=once)
@@ -52,7 +63,7 @@ def hoist_invariants(cursor: Cursor) -> Iterator[Candidate]:
 
 def _is_worth_a_local(node: Node) -> bool:
     """An implied conversion has no text of its own, and only primitives and their arrays are sure to be nameable."""
-    is_implied = isinstance(node, Convert) and node.start == node.operand.start
+    is_implied = is_implied_conversion(node)
     has_work = isinstance(node, Binary | Unary | Call | FieldAccess | Convert) and not is_implied
     return has_work and isinstance(node, Expression) and node.type.name in PRIMITIVES
 
@@ -93,8 +104,8 @@ def _name_for(expression: Expression) -> str:
     elif len(names) == 1:
         names.append("value")
     first, *rest = (each.strip("_").lower() if each.isupper() else each.strip("_") for each in names[:3])
-    name = first + "".join(each[:1].upper() + each[1:] for each in rest)
-    return name if first.isidentifier() else f"local{name[:1].upper()}{name[1:]}"
+    name = first + "".join(map(capitalised, rest))
+    return name if first.isidentifier() else f"local{capitalised(name)}"
 
 
 def _name_in(node: Node) -> str | None:

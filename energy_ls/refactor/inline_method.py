@@ -6,7 +6,19 @@ from functools import partial
 from posixpath import dirname
 
 from energy_ls.ir.declarations import Field, MethodId
-from energy_ls.ir.expressions import Binary, Call, Convert, Expression, FieldAccess, Lambda, Literal, Local, This, Unary
+from energy_ls.ir.expressions import (
+    Binary,
+    Call,
+    Convert,
+    Expression,
+    FieldAccess,
+    Lambda,
+    Literal,
+    Local,
+    This,
+    Unary,
+    is_implied_conversion,
+)
 from energy_ls.ir.statements import Declare, Evaluate, Loop
 from energy_ls.ir.traversal import walk
 from energy_ls.java.editing import JavaEditor
@@ -56,7 +68,7 @@ def _may_be_a_statement(cursor: Cursor, call: Call) -> bool:
 def _inlined(cursor: Cursor, call: Call, callee: MethodId, value: Expression) -> bytes | None:
     inside = Cursor(cursor.program, callee, [])
     nodes, parameters = list(walk(value)), list(inside.flow.body.parameters)
-    is_widened = isinstance(value, Convert) and value.start == value.operand.start
+    is_widened = is_implied_conversion(value)
     if len(nodes) > _MAX_NODES or is_widened or value.type != call.type or not all(map(_is_plain, nodes)):
         return None
     fields = [each for each in nodes if isinstance(each, FieldAccess)]

@@ -6,7 +6,7 @@ from functools import partial
 from itertools import pairwise
 
 from energy_ls.core.spans import Span
-from energy_ls.ir.statements import Block, Declare, Evaluate, If, Statement
+from energy_ls.ir.statements import Block, Declare, Evaluate, If, statements_of
 from energy_ls.java.editing import JavaEditor
 from energy_ls.program.spelling import count_of_word
 from energy_ls.refactor.candidate import Candidate, Cursor, operations_in
@@ -36,7 +36,7 @@ def merge_ifs(cursor: Cursor) -> Iterator[Candidate]:
 def _can_merge(cursor: Cursor, first: If, second: If) -> bool:
     if first.otherwise or second.otherwise or cursor.source(first.condition) != cursor.source(second.condition):
         return False
-    statements = _statements(first.then)
+    statements = statements_of(first.then)
     # After any other kind of statement, the second body could be unreachable, which does not compile.
     ends_plainly = bool(statements) and isinstance(statements[-1], Evaluate | Declare)
     declared = (each.variable.name for each in statements if isinstance(each, Declare))
@@ -52,10 +52,6 @@ def _can_merge(cursor: Cursor, first: If, second: If) -> bool:
         and Region(first.then, cursor.flow.body.method.owner).keeps(first.condition)
         and not any(count_of_word(cursor.source(second.then), name) for name in declared)
     )
-
-
-def _statements(branch: Statement) -> list[Statement]:
-    return list(branch.statements) if isinstance(branch, Block) else [branch]
 
 
 def _write(cursor: Cursor, first: If, second: If, editor: JavaEditor) -> None:

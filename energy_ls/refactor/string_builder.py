@@ -6,7 +6,7 @@ from functools import partial
 
 from energy_ls.core.spans import contains
 from energy_ls.ir.expressions import Assign, Binary, Expression, Literal, Local, New, StatementValue, Variable
-from energy_ls.ir.statements import Block, Declare, Evaluate, ForEach, If, Jump, Loop, Try
+from energy_ls.ir.statements import Declare, Evaluate, ForEach, If, Jump, Loop, Try, statements_of
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import NULL, STRING, UNKNOWN
 from energy_ls.java.editing import JavaEditor
@@ -47,7 +47,7 @@ def _can_end(cursor: Cursor, loop: Loop | ForEach) -> bool:
     """Otherwise a statement after it is unreachable, which does not compile."""
     if isinstance(loop, ForEach):
         return True
-    statements = loop.body.statements if isinstance(loop.body, Block) else [loop.body]
+    statements = statements_of(loop.body)
     is_tested = loop.tests_first or all(
         isinstance(each, Evaluate | Declare) or (isinstance(each, If) and not each.otherwise)
         for each in statements[-1:]

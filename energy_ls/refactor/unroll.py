@@ -10,13 +10,13 @@ from energy_ls.ir.statements import Evaluate
 from energy_ls.ir.traversal import find_all, walk
 from energy_ls.java.editing import JavaEditor
 from energy_ls.refactor.candidate import Candidate, Cursor, operations_in, substituted
-from energy_ls.refactor.counted_loops import CountedLoop, counted
+from energy_ls.refactor.counted_loops import CountedLoop, counted_loop
 
 _MAX_STATEMENTS = 8
 
 
 def unroll(cursor: Cursor) -> Iterator[Candidate]:
-    shape = counted(cursor)
+    shape = counted_loop(cursor)
     match (shape.first, shape.limit) if shape else None:
         case (Literal(value=int(first)), Literal(value=int(limit))) if shape and 0 <= first < limit:
             turns = range(first, limit)

@@ -3,7 +3,8 @@
 from typing import Any
 
 from energy_ls.core.findings import Finding
-from energy_ls.report.check_report import CheckReport, ReportedFinding, relative
+from energy_ls.report.check_report import CheckReport, ReportedFinding
+from energy_ls.workspace.disk import relative
 
 
 def check_json(report: CheckReport) -> dict[str, Any]:

@@ -1,6 +1,5 @@
 """The result of a check with lines, columns and relative paths: what every format starts from."""
 
-import os
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -8,8 +7,9 @@ from typing import NamedTuple
 from energy_ls.core.findings import Finding, Problem
 from energy_ls.core.lines import LineIndex
 from energy_ls.core.spans import Location
-from energy_ls.workspace.baseline import Identity, identify, match, relative_to
+from energy_ls.workspace.baseline import Identity, identify, match
 from energy_ls.workspace.checking import check_selection, checked_pairs
+from energy_ls.workspace.disk import relative, relative_to
 from energy_ls.workspace.selection import Selection
 
 
@@ -75,8 +75,3 @@ class CheckReport:
             if index not in accepted:
                 portable = identity._replace(path=relative_to(identity.path, program.root))
                 self.findings.append(ReportedFinding(finding, program.lines, portable))
-
-
-def relative(path: str) -> str:
-    """A path as reports show it: from the working directory, with `/`."""
-    return relative_to(path, os.curdir)

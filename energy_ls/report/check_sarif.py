@@ -15,9 +15,10 @@ from energy_ls.core.edits import Edit, Fix
 from energy_ls.core.findings import Problem, Severity
 from energy_ls.core.spans import Location
 from energy_ls.report.check_json import finding_energy
-from energy_ls.report.check_report import CheckReport, ReportedFinding, relative
+from energy_ls.report.check_report import CheckReport, ReportedFinding
 from energy_ls.report.rule_page import rule_page
 from energy_ls.rules.catalogue import Rule, all_rules
+from energy_ls.workspace.disk import relative
 
 Json = dict[str, Any]
 

@@ -3,8 +3,10 @@
 from collections.abc import Iterator
 
 from energy_ls.core.findings import Severity
-from energy_ls.report.check_report import CheckReport, ReportedFinding, relative
-from energy_ls.report.terminal import cell_width, counted, styled
+from energy_ls.core.wording import counted
+from energy_ls.report.check_report import CheckReport, ReportedFinding
+from energy_ls.report.terminal import cell_width, styled
+from energy_ls.workspace.disk import relative
 
 _COLOURS = {Severity.ERROR: "red", Severity.WARNING: "yellow", Severity.INFO: "blue", Severity.HINT: "cyan"}
 _TAB = "    "

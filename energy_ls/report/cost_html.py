@@ -5,19 +5,19 @@ from collections.abc import Callable, Iterator, Sequence
 from posixpath import basename
 
 from energy_ls.core.energy import format_energy
+from energy_ls.core.wording import counted, listed
 from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound, Inputs
-from energy_ls.cost.work.caveats import GapKind, listed
+from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.prices import prices
 from energy_ls.models.model import Model
-from energy_ls.report.check_report import relative
 from energy_ls.report.cost_report import FunctionReport
 from energy_ls.report.html.listing import Heat, SourceLine, listing
 from energy_ls.report.html.page import Function, Group, Page, Remark, render_page
 from energy_ls.report.html.plot import Curve, Plot
-from energy_ls.report.terminal import counted
+from energy_ls.workspace.disk import relative
 
 MOST_FUNCTIONS = 500
 """A page with all of a large project would be slow to make and too heavy to open."""

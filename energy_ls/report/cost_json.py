@@ -6,9 +6,9 @@ from typing import Any
 from energy_ls.cost.algebra.notation import Smoother, plain
 from energy_ls.cost.estimates import Estimate
 from energy_ls.cost.work.bounds import Bound, Inputs, valuation
-from energy_ls.report.check_report import relative
 from energy_ls.report.cost_report import FunctionReport, ReportedBlock, ReportedLoop
 from energy_ls.report.xc_notes import xcore_json
+from energy_ls.workspace.disk import relative
 
 SCHEMA = 1
 

@@ -50,7 +50,7 @@ class FunctionReport:
 
     @property
     def line(self) -> int:
-        return self.program.lines(self.path).line_of(self.program.locate_name(self.method).start) + 1
+        return self.program.line_number(self.program.locate_name(self.method))
 
     @property
     def end_line(self) -> int:
@@ -89,7 +89,7 @@ class FunctionReport:
 
     def line_of(self, offset: int) -> int:
         """The line of an offset in the method's body."""
-        return self.program.lines(self.path).line_of(self.program.locate(self.method, Span(offset, offset)).start) + 1
+        return self.program.line_number(self.program.locate(self.method, Span(offset, offset)))
 
 
 def function_reports(

@@ -8,8 +8,8 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.cost.studies.expectation import Choices, expected_energy
 from energy_ls.cost.studies.profiles import static_profile
 from energy_ls.cost.studies.worst_path import worst_path
-from energy_ls.report.check_report import relative
 from energy_ls.report.cost_report import FunctionReport
+from energy_ls.workspace.disk import relative
 
 Study = dict[str, Any]
 """As it stands in the JSON report. One that could not be made has only a `reason`."""

@@ -3,17 +3,18 @@
 from collections.abc import Iterator, Sequence
 
 from energy_ls.core.energy import format_energy
+from energy_ls.core.wording import counted, listed
 from energy_ls.cost.framing import power_words
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.work.bounds import TYPICAL_SIZE
-from energy_ls.cost.work.caveats import GapKind, listed
+from energy_ls.cost.work.caveats import GapKind
 from energy_ls.program.callbacks import is_frame_callback
-from energy_ls.report.check_report import relative
 from energy_ls.report.cost_compare import Regression
 from energy_ls.report.cost_report import FunctionReport
 from energy_ls.report.cost_studies import study_lines
-from energy_ls.report.terminal import counted, printable
+from energy_ls.report.terminal import printable
 from energy_ls.report.xc_notes import notes
+from energy_ls.workspace.disk import relative
 
 _SHOWN_REASONS = 3
 

@@ -5,6 +5,7 @@ from dataclasses import asdict
 from html import escape
 
 from energy_ls.core.energy import format_energy
+from energy_ls.core.wording import listed
 from energy_ls.measure.table_model import TableFit
 from energy_ls.models.model import Price
 from energy_ls.report.model_text import prices_text, validation_text
@@ -18,9 +19,7 @@ def fit_text(fitted: TableFit) -> str:
     prices = {**fitted.prices, "(idle, a case)": fitted.idle} if fitted.idle else fitted.prices
     lines = [prices_text(prices, "95 % interval"), "", validation_text(fitted.fit.validation), *fitted.table.notes]
     if outliers := _outlier_lines(fitted):
-        named = ", ".join(map(str, outliers[:_MOST_LINES_NAMED])) + (
-            " and more" if outliers[_MOST_LINES_NAMED:] else ""
-        )
+        named = listed(list(map(str, outliers)), _MOST_LINES_NAMED)
         lines.append(f"outliers, which count little in the fit and fully in the NMAE: line {named}")
     return "\n".join(lines)
 

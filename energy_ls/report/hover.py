@@ -1,12 +1,12 @@
 """What the editor shows for the code under the pointer."""
 
-import re
 from itertools import pairwise
 from posixpath import basename
 from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.spans import Span, Spanned, contains
+from energy_ls.core.wording import capitalised, first_of, listed
 from energy_ls.cost.assertions import budgets_of
 from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
 from energy_ls.cost.facts.reach import is_settled
@@ -19,17 +19,17 @@ from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.prices import TEXTURE, prices, vocabulary
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Assign, Convert, Expression, Lambda, Local, Node
+from energy_ls.ir.expressions import Assign, Expression, Lambda, Local, Node, is_implied_conversion
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement
 from energy_ls.ir.traversal import nodes_at
 from energy_ls.program.animation.hover import ScreenReport, what_keeps_awake
 from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.program.program import Program
+from energy_ls.report.markdown import code, escaped, with_code
 from energy_ls.report.xc_notes import notes
 
 _SHOWN = 3
 _SHOWN_CAUSES = 5
-_MARKUP = re.compile(r"([\\`*_\[\]<>&|~$#!])")
 
 
 class Hover(NamedTuple):
@@ -57,12 +57,10 @@ def _is_on_a_name(program: Program, path: str, offset: int) -> bool:
 
 
 def _screen_text(program: Program, screen: ScreenReport) -> str:
-    items = [
-        f"- {_with_code(words)} ({escaped(basename(at.path))}:{program.lines(at.path).line_of(at.start) + 1})"
-        for at, words in screen.causes[:_SHOWN_CAUSES]
+    causes = [
+        f"{with_code(words)} ({escaped(basename(at.path))}:{program.line_number(at)})" for at, words in screen.causes
     ]
-    more = [f"- and {len(screen.causes) - _SHOWN_CAUSES} more"] if len(screen.causes) > _SHOWN_CAUSES else []
-    return "\n".join([_with_code(screen.summary), *items, *more])
+    return "\n- ".join([with_code(screen.summary), *first_of(causes, _SHOWN_CAUSES)])
 
 
 def _cost_hover(program: Program, path: str, offset: int) -> Hover | None:
@@ -83,29 +81,13 @@ def _cost_hover(program: Program, path: str, offset: int) -> Hover | None:
     return Hover(_node_text(program, body, node, None if is_in_lambda else whole), Span(location.start, location.end))
 
 
-def code(text: str) -> str:
-    """Markdown that shows any text as it is."""
-    fence = "`" * (max(map(len, re.findall("`+", text)), default=0) + 1)
-    return f"{fence}{' ' * (fence != '`')}{' '.join(text.split())}{' ' * (fence != '`')}{fence}"
-
-
-def escaped(text: str) -> str:
-    return _MARKUP.sub(r"\\\1", " ".join(text.split()))
-
-
-def _with_code(text: str) -> str:
-    """Plain text in which source stands between backticks."""
-    parts = " ".join(text.split()).split("`")
-    return "".join(code(part) if at % 2 and part else _MARKUP.sub(r"\\\1", part) for at, part in enumerate(parts))
-
-
 def _subject(body: Body, around: list[Node]) -> Node | None:
     """The innermost node that does something. None stands for the method."""
     performs = vocabulary(body.language).operations_of
     for parent, node in reversed(list(pairwise(around))):
         if isinstance(node, Case | Catch):
             continue
-        is_implied = isinstance(node, Convert) and node.start == node.operand.start
+        is_implied = is_implied_conversion(node)
         is_stored = isinstance(parent, Assign) and node is parent.target
         if isinstance(node, Statement) or (performs(node) and not (is_implied or is_stored or isinstance(node, Local))):
             return parent if isinstance(parent, Evaluate) else node
@@ -117,7 +99,7 @@ def _method_text(program: Program, body: Body, estimate: Estimate) -> str:
     shown = headline(program, method_id, estimate)
     lines = [f"**{escaped(shown.label)}** of {code(program.name_of(method_id))}", *_range(program, method_id, shown)]
     lines += _frame_lines(program, method_id, estimate, estimate.upper)
-    lines += [escaped(each.text[0].upper() + each.text[1:]) for each in budgets_of(program, method_id)]
+    lines += [escaped(capitalised(each.text)) for each in budgets_of(program, method_id)]
     lines += map(escaped, notes(program, method_id, None, estimate))
     return _finished(program, body, estimate, lines)
 
@@ -191,12 +173,11 @@ def _finished(program: Program, body: Body, estimate: Estimate, lines: list[str]
     if costliest := _costliest(program, body, estimate):
         lines.append(f"Costliest: {costliest}")
     unbounded = list(dict.fromkeys(gap.reason for gap in estimate.gaps if gap.is_unbounded))
-    lines += [f"Unknown: {_with_code(reason)}" for reason in unbounded[:2]]
+    lines += [f"Unknown: {with_code(reason)}" for reason in unbounded[:2]]
     if unpriced := estimate.caveats.names(GapKind.UNPRICED):
-        more = " and more" if len(unpriced) > _SHOWN else ""
-        lines.append(f"Not modelled: {', '.join(map(code, unpriced[:_SHOWN]))}{more}")
+        lines.append(f"Not modelled: {listed(list(map(code, unpriced)), _SHOWN)}")
     if estimate.status == "bounded" and (assumes := [each for each in estimate.assumes if each != NO_OVERFLOW]):
-        lines.append(f"Assumes {', '.join(map(code, assumes[:_SHOWN]))}{' and more' if len(assumes) > _SHOWN else ''}")
+        lines.append(f"Assumes {listed(list(map(code, assumes)), _SHOWN)}")
     model = estimate.model
     basis: str = model.basis
     if (upload := model.texture_upload) and TEXTURE in estimate.upper.typical_parts({}):

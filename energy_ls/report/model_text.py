@@ -4,6 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from energy_ls.core.energy import format_energy
 from energy_ls.models.model import Model, Price, Validation
+from energy_ls.report.terminal import aligned
 
 
 def models_text(models: Sequence[Model], defaults: Sequence[str]) -> str:
@@ -55,8 +56,3 @@ def prices_text(prices: Mapping[str, Price], range_title: str = "range") -> str:
         for name, each in prices.items()
     ]
     return aligned([("operation", "energy", range_title, "basis"), *rows])
-
-
-def aligned(rows: Sequence[Sequence[str]]) -> str:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    return "\n".join("  ".join(map(str.ljust, row, widths)).rstrip() for row in rows)

@@ -4,8 +4,8 @@ import difflib
 import io
 import os
 
-from energy_ls.report.check_report import relative
 from energy_ls.report.terminal import styled
+from energy_ls.workspace.disk import relative
 
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 

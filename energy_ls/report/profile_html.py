@@ -4,13 +4,12 @@ from posixpath import basename, join
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.lines import LineIndex
+from energy_ls.core.wording import counted, percent
 from energy_ls.models.profile import MethodProfile, Profile
-from energy_ls.report.check_report import relative
 from energy_ls.report.html.listing import Heat, listing
 from energy_ls.report.html.page import Function, Group, Page, render_page
 from energy_ls.report.profile_text import TOO_LITTLE_DATA, Texts, overview
-from energy_ls.report.profile_views import percent
-from energy_ls.report.terminal import counted
+from energy_ls.workspace.disk import relative
 
 _MOST_METHODS = 500
 _FOOTNOTES = (

@@ -5,8 +5,8 @@ from posixpath import join
 from typing import Any
 
 from energy_ls.models.profile import Profile
-from energy_ls.report.check_report import relative
 from energy_ls.report.profile_text import operation_totals
+from energy_ls.workspace.disk import relative
 
 
 def profile_as_json(profile: Profile, tree: str) -> dict[str, Any]:

@@ -7,10 +7,10 @@ from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.lines import LineIndex
+from energy_ls.core.wording import counted, percent, shortened
 from energy_ls.models.profile import MethodProfile, Profile
-from energy_ls.report.check_report import relative
-from energy_ls.report.profile_views import percent
-from energy_ls.report.terminal import counted, printable
+from energy_ls.report.terminal import printable
+from energy_ls.workspace.disk import relative
 
 VIEWS = ("method", "block", "line", "operation")
 TOO_LITTLE_DATA = "the run could not tell this from other code, so the model decided its share"
@@ -84,8 +84,7 @@ def _entries(profile: Profile, tree: str, texts: Texts, view: str) -> Iterator[E
             yield Entry(block.nj, block.count, f"{path}:{span}", method.name, block.too_little_data)
         source = LineIndex(texts[method.path, method.line, method.digest].encode())
         for line in method.lines if view == "line" else ():
-            code = " ".join(source.line_bytes(line.line - method.line).decode().split())
-            code = code if len(code) <= _LONGEST_CODE else f"{code[: _LONGEST_CODE - 1]}…"
+            code = shortened(" ".join(source.line_bytes(line.line - method.line).decode().split()), _LONGEST_CODE)
             yield Entry(line.nj, line.count, f"{path}:{line.line}", code, line.too_little_data)
 
 

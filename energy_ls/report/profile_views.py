@@ -3,12 +3,12 @@
 from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
+from energy_ls.core.wording import counted, percent
 from energy_ls.ir.declarations import MethodId
 from energy_ls.models.profile import LineProfile, Profile
 from energy_ls.program.profiles import Profiled, profiled_methods
 from energy_ls.program.program import Program
-from energy_ls.report.hover import escaped
-from energy_ls.report.terminal import counted
+from energy_ls.report.markdown import escaped
 
 _TOO_LITTLE_DATA = "The run had too little data to tell this from other code, so the model decided its share."
 
@@ -57,7 +57,7 @@ def profiled_lines(program: Program, path: str) -> list[ProfiledLine]:
     for method_id, ran in profiled_methods(program, path).items():
         whole = ran.method.nj
         if ran.is_stale:
-            line = program.lines(path).line_of(program.locate_name(method_id).start) + 1
+            line = program.line_number(program.locate_name(method_id))
             found.append(ProfiledLine(line, whole, 1.0, ran.method.calls, True, _method_label(ran)))
             continue
         for each in ran.method.lines:
@@ -66,11 +66,6 @@ def profiled_lines(program: Program, path: str) -> list[ProfiledLine]:
                 share = each.nj / whole if whole else 0.0
                 found.append(ProfiledLine(each.line + ran.moved, each.nj, share, each.count, False, label))
     return sorted(found)
-
-
-def percent(part: float, whole: float) -> str:
-    share = 100 * part / whole if whole else 0
-    return "<1 %" if 0 < share < 0.5 else f"{share:.0f} %"
 
 
 def _method_label(ran: Profiled) -> str:

@@ -8,9 +8,10 @@ from dataclasses import asdict, dataclass
 from typing import Any
 
 from energy_ls.core.energy import format_energy
+from energy_ls.core.wording import counted
 from energy_ls.gl.c.project import Project
 from energy_ls.gl.replay import Timing
-from energy_ls.report.terminal import counted, printable
+from energy_ls.report.terminal import printable
 
 _ROWS, _BAR_CELLS = 20, 40
 _PLOT_WIDTH, _PLOT_HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 900, 380, 70, 30, 64, 50

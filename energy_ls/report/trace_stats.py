@@ -4,8 +4,9 @@ import json
 from collections.abc import Iterator
 from itertools import groupby
 
+from energy_ls.core.wording import counted
 from energy_ls.gl.stats import Counts, Stats
-from energy_ls.report.terminal import counted, printable
+from energy_ls.report.terminal import printable
 
 _HEADINGS = ("calls", "draws", "binds", "of textures", "bytes uploaded")
 _FUNCTIONS_SHOWN = 5

@@ -5,6 +5,7 @@ from typing import Any
 
 from energy_ls.core.energy import two_digits
 from energy_ls.core.spans import contains
+from energy_ls.core.wording import counted
 from energy_ls.cost.concurrent_work import ParCost, TaskCost, case_costs, par_cost
 from energy_ls.cost.estimates import Estimate
 from energy_ls.cost.facts.threads import busiest, outermost_pars, placement_of, placements_in
@@ -22,7 +23,6 @@ from energy_ls.models.model import Model
 from energy_ls.models.xcore import Tile, tile_of
 from energy_ls.program.program import Program
 from energy_ls.report.cost_report import FunctionReport
-from energy_ls.report.terminal import counted
 
 _MAX_LISTED = 12
 _TERMS = {

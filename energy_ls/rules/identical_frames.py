@@ -6,6 +6,7 @@ from posixpath import basename
 from energy_ls.core.edits import Fix
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
+from energy_ls.core.wording import first_of
 from energy_ls.program.animation.events import Event
 from energy_ls.program.animation.first_proof import surely_animates
 from energy_ls.program.animation.hosts import judged_screens
@@ -17,7 +18,6 @@ from energy_ls.rules.catalogue import rule
 from energy_ls.rules.on_demand.edits import edits_for, slowest_frame_rate
 from energy_ls.rules.on_demand.life_cycle import FrameByFrame, life_cycle_of
 from energy_ls.rules.on_demand.plan import plan_for
-from energy_ls.rules.packing.wording import locate_type
 
 _NAMED = 3
 _LISTED = 6
@@ -106,7 +106,7 @@ def identical_frames(program: Program) -> Iterator[Finding]:
             continue
         wakefulness = wakefulness_of(program, screen)
         if wakefulness.state in (State.STILL, State.SOMETIMES):
-            yield _finding(program, screen, wakefulness, locate_type(program, screen.type))
+            yield _finding(program, screen, wakefulness, program.locate_type(screen.type))
 
 
 def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, location: Location) -> Finding:
@@ -120,8 +120,7 @@ def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, locatio
     reasons += [f"`{program.name_of(each)}` has a syntax error" for each in plan.broken]
     if reasons or isinstance(life_cycle, str):
         reasons += [life_cycle] if isinstance(life_cycle, str) else []
-        more = f"; and {len(reasons) - _NAMED} more" if len(reasons) > _NAMED else ""
-        message += f". There is no fix, because {'; '.join(reasons[:_NAMED])}{more}"
+        message += f". There is no fix, because {'; '.join(first_of(reasons, _NAMED))}"
         return Finding(location, message, notes=_notes(program, blocking))
     slow = f"animations run slow below {slowest_frame_rate(program)} fps, and " if plan.caps else ""
     caveat = f"{slow}a change that cannot be seen in the source waits for the next frame"
@@ -132,9 +131,5 @@ def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, locatio
 
 def _notes(program: Program, described: list[tuple[Event, str]]) -> tuple[str, ...]:
     located = ((program.locate(event.method, event.node), words) for event, words in described)
-    notes = list(
-        dict.fromkeys(
-            f"{basename(path)}:{program.lines(path).line_of(start) + 1}: {words}" for (path, start, _), words in located
-        )
-    )
-    return (*notes[:_LISTED], *[f"and {len(notes) - _LISTED} more"] * (len(notes) > _LISTED))
+    notes = dict.fromkeys(f"{basename(at.path)}:{program.line_number(at)}: {words}" for at, words in located)
+    return tuple(first_of(list(notes), _LISTED))

@@ -3,12 +3,12 @@ from posixpath import basename
 
 from energy_ls.assets.pages import PAGE_SIDE
 from energy_ls.core.findings import Finding, Severity
+from energy_ls.core.wording import some_of
 from energy_ls.program.images.groups import Group, image_groups, images_of_game, packable_sets, pages_for
 from energy_ls.program.images.pictures import loads_separate_images
 from energy_ls.program.images.scope import screens_reach_too_far
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
-from energy_ls.rules.packing.wording import locate_type, some_of
 
 _SEVERAL = 3
 _NO_FILES = "the files were not found, so their sizes are not known: name their folder in the setting `java.assets`"
@@ -87,7 +87,7 @@ def unpacked_textures(program: Program) -> Iterator[Finding]:
             message = f"{program.type_name(group.screen)} draws {len(textures)} separate textures that "
             advice = _advice(program, group) if has_files else [_NO_FILES]
             yield Finding(
-                locate_type(program, group.screen),
+                program.locate_type(group.screen),
                 message + (fit if has_files else "could share an atlas"),
                 notes=(f"draws {some_of([_short(each) for each in textures])}", *advice),
             )

@@ -3,6 +3,7 @@ from collections.abc import Iterator
 from energy_ls.assets.pages import PADDING, Size, pages_needed
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
+from energy_ls.core.wording import some_of
 from energy_ls.ir.types import TypeId
 from energy_ls.program.call_graph import calls_by_name
 from energy_ls.program.images.atlases import Atlas, atlases
@@ -10,7 +11,6 @@ from energy_ls.program.images.origins import Frame
 from energy_ls.program.images.pictures import Kind, Pictures, loaded_by
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
-from energy_ls.rules.packing.wording import some_of
 
 _BYTES_PER_PIXEL = 4
 

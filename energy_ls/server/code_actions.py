@@ -7,6 +7,7 @@ from lsprotocol import types
 
 from energy_ls.core.edits import Edit, Fix
 from energy_ls.core.findings import Finding
+from energy_ls.core.wording import capitalised
 from energy_ls.cost.annotating import annotation_fixes
 from energy_ls.refactor.offers import refactorings_at
 from energy_ls.rules.suppression.edits import ignore_fix
@@ -116,7 +117,7 @@ def _is_wanted(kind: str, context: types.CodeActionContext) -> bool:
 def _to_action(offer: _Offer, view: FileView, versioned: bool) -> types.CodeAction | None:
     work = offer.work
     action = types.CodeAction(
-        title=work.title[:1].upper() + work.title[1:],
+        title=capitalised(work.title),
         kind=offer.kind,
         diagnostics=[to_diagnostic(offer.finding, view.positions)] if offer.finding else None,
         is_preferred=offer.is_preferred or None,

@@ -9,11 +9,11 @@ from lsprotocol import types
 from energy_ls.core.findings import Finding, Problem, Severity
 from energy_ls.core.spans import Location
 from energy_ls.program.program import Program
-from energy_ls.report.rule_page import rule_page_uri
 from energy_ls.server.documents import Document
 from energy_ls.server.open_project import OpenProject
 from energy_ls.server.positions import Positions
 from energy_ls.server.projects import Projects
+from energy_ls.server.rule_links import rule_page_uri
 from energy_ls.workspace.languages import language_of
 from energy_ls.workspace.project import Project
 

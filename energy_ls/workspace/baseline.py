@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Finding
 from energy_ls.program.program import Program
-from energy_ls.workspace.disk import absolute, write_atomically
+from energy_ls.workspace.disk import absolute, relative_to, write_atomically
 
 BASELINE_FORMAT = 1
 
@@ -87,13 +87,6 @@ def write_baseline(file: str, found: Iterable[Identity], checked: Collection[tup
     content = {"format": BASELINE_FORMAT, "accepted": [each._asdict() for each in entries]}
     write_atomically(file, (json.dumps(content, indent=2) + "\n").encode())
     return len(entries)
-
-
-def relative_to(path: str, base: str) -> str:
-    try:
-        return Path(os.path.relpath(path, base)).as_posix()
-    except ValueError:
-        return path  # On another drive there is no relative path.
 
 
 def _entry(file: str, number: int, written: Any) -> Identity:

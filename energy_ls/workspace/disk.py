@@ -16,6 +16,18 @@ def absolute(path: str | os.PathLike[str]) -> str:
     return Path(os.path.abspath(path)).as_posix()
 
 
+def relative(path: str) -> str:
+    """A path as reports show it: from the working directory, with `/`."""
+    return relative_to(path, os.curdir)
+
+
+def relative_to(path: str, base: str) -> str:
+    try:
+        return Path(os.path.relpath(path, base)).as_posix()
+    except ValueError:
+        return path  # On another drive there is no relative path.
+
+
 def is_within(path: str, directory: str) -> bool:
     return path == directory or path.startswith(directory.rstrip("/") + "/")
 

@@ -14,7 +14,7 @@ from energy_ls.cost.facts.lambdas import may_run_lambda
 from energy_ls.cost.facts.library import behaviour_of, is_foreign, is_size_field, size_slot
 from energy_ls.cost.facts.reach import MAX_TARGETS, cycle_of, is_settled
 from energy_ls.ir.c_nodes import RECORD_PREFIXES
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
     Assign,
     Call,
@@ -160,7 +160,7 @@ class _Scan:
         self._program = program
         self._body = body
         self._skipped = cycle_of(program, body.method.id) if is_summary else frozenset()
-        self._is_building = is_summary and body.method.name in (CONSTRUCTOR, INITIALISER)
+        self._is_building = is_summary and body.method.is_initialising
         self._marks: set[Hashable] = set()
         self._places: list[tuple[Expression, bool]] = []
         self.recurs = False

@@ -60,7 +60,3 @@ class Summary(NamedTuple):
     needs: frozenset[Formula] = frozenset()
     notes: frozenset[str] = frozenset()
     throws: bool = False
-
-
-def listed(names: tuple[str, ...] | list[str], most: int = 3) -> str:
-    return ", ".join(names[:most]) + (" and more" if len(names) > most else "")

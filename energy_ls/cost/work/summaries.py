@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
+from energy_ls.core.wording import listed
 from energy_ls.cost.algebra.formulas import ZERO, Formula, TooComplexError, of
 from energy_ls.cost.algebra.notation import conditions
 from energy_ls.cost.facts.lambdas import may_run_lambda
@@ -11,7 +12,7 @@ from energy_ls.cost.values.methods import NO_OVERFLOW, values_of
 from energy_ls.cost.values.recurrences import Descent, Recurrence, find_recurrence
 from energy_ls.cost.work.amounts import NOTHING, Amount, Tally, any_of, recounted
 from energy_ls.cost.work.binding import RECURSION, bound_at, require_at, require_distinct, without_symbols
-from energy_ls.cost.work.caveats import Caveats, GapKind, Summary, listed
+from energy_ls.cost.work.caveats import Caveats, GapKind, Summary
 from energy_ls.cost.work.fold import Exits, Fold, View
 from energy_ls.cost.work.library_calls import library_work
 from energy_ls.cost.work.loops import loop_work

@@ -24,9 +24,3 @@ def finding(rule: str, point: TracePoint, message: str, *notes: str, waste: Wast
 
 def dimensions(size: tuple[int, ...]) -> str:
     return "×".join(map(str, size))
-
-
-def byte_size(size: int) -> str:
-    if size < 1000:
-        return f"{size} B"
-    return f"{size / 1e3:,.0f} kB" if size < 1e6 else f"{size / 1e6:,.1f} MB"

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.findings import Finding, TracePoint, Waste
-from energy_ls.gl.check.findings import FRAMES_FOR_A_HABIT, byte_size, dimensions, finding
+from energy_ls.core.wording import byte_size
+from energy_ls.gl.check.findings import FRAMES_FOR_A_HABIT, dimensions, finding
 from energy_ls.gl.check.image_files import ImageFile, ImageFiles
 from energy_ls.gl.state.events import Built
 from energy_ls.models.model import Model

@@ -12,7 +12,7 @@ from energy_ls.symbols.table import Symbols
 
 def timed_kind(symbols: Symbols, call: Call) -> str | None:
     """The key of `timed_calls.toml` that lists the call."""
-    if call.target and is_in_project(call.target.owner):
+    if call.is_to_project:
         return None
     owners = ancestor_names(symbols, call.owner.name)
     for kind, methods in _kinds().items():

@@ -44,10 +44,10 @@ def read_call(recorder: Recorder, call: Call, receiver: Value, arguments: Sequen
     given = NOWHERE.union(*(each.sources for each in arguments))
     called = targets(recorder.program, call)
     own = _own_call(recorder, call, called, receiver, arguments, given) if called else Value()
-    if call.target is None or not is_in_project(call.target.owner):
+    if not call.is_to_project:
         library = _library_call(recorder, call, receiver, given)
         return Value(own.sources | library.sources, own.holders | library.holders)
-    if not called and call.target.is_abstract:
+    if not called and call.target and call.target.is_abstract:
         recorder.record(Role.UNKNOWN, call, given)
     return own if called else Value(receiver.sources | given)
 

@@ -106,7 +106,7 @@ class ExpressionReader(ABC):
             for each in node.arguments
         ]
         result = read_call(self.recorder, node, receiver, arguments)
-        is_library = node.target is None or not is_in_project(node.target.owner)
+        is_library = not node.is_to_project
         if isinstance(node.receiver, Local) and is_library and self._fills_receiver(node):
             self._add_to_local(node.receiver.variable, Value(result.sources))
         return result

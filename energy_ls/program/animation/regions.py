@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId, TypeKind
+from energy_ls.ir.declarations import CONSTRUCTOR, Method, MethodId, TypeKind
 from energy_ls.ir.expressions import Call, This
 from energy_ls.ir.types import OBJECT, TypeId, is_in_project
 from energy_ls.program.animation.events import Event
@@ -238,7 +238,7 @@ class _Search:
         return [
             method.id
             for method in methods_of(self._program, type_id)
-            if method.name in (CONSTRUCTOR, INITIALISER) or overridden_by(self._program.symbols, method)
+            if method.is_initialising or overridden_by(self._program.symbols, method)
             if method.id not in self._screen.frame_methods
             if not is_frame_callback(self._program, method.id) and not self._is_handler(method)
         ]

@@ -7,7 +7,6 @@ from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call, Element, Expression, FieldAccess, Local, This, unconverted
 from energy_ls.ir.statements import Jump
 from energy_ls.ir.traversal import find_all, walk
-from energy_ls.ir.types import is_in_project
 from energy_ls.program.animation.events import Kind, Place, Places
 from energy_ls.program.animation.library import aspects_of
 from energy_ls.program.program import Program
@@ -77,7 +76,7 @@ def stored_by(program: Program, method_id: MethodId) -> tuple[tuple[int, str], .
     for node in walk(body.root):
         if isinstance(node, Assign) and not node.operator and not isinstance(node.target, Local):
             stores.append(([spelling_of(node.target)], node.value))
-        elif isinstance(node, Call) and node.name.startswith("set") and not _is_own(node):
+        elif isinstance(node, Call) and node.name.startswith("set") and not node.is_to_project:
             receiver = spelling_of(node.receiver)
             parts = [f"{receiver}.{axis}" for axis in "xyz"] if node.name == "set" else []
             stores += [([*set_by(node), *parts], argument) for argument in node.arguments]
@@ -89,7 +88,3 @@ def stored_by(program: Program, method_id: MethodId) -> tuple[tuple[int, str], .
         if use.variable is parameter
         for spelling in spellings
     )
-
-
-def _is_own(call: Call) -> bool:
-    return call.target is not None and is_in_project(call.target.owner)

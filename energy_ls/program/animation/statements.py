@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Element, FieldAccess
 from energy_ls.ir.statements import Loop
 from energy_ls.ir.traversal import find_all
@@ -68,7 +68,7 @@ def animations_of(program: Program, screen: Screen) -> tuple[Event, ...]:
 def is_in_constructor(program: Program, event: Event) -> bool:
     """What a new object does to itself carries nothing over from an earlier frame."""
     method = program.method(event.method)
-    return method is not None and method.name in (CONSTRUCTOR, INITIALISER) and not event.is_deferred
+    return method is not None and method.is_initialising and not event.is_deferred
 
 
 def _is_drawn_clock(program: Program, screen: Screen, event: Event) -> bool:

@@ -1,7 +1,7 @@
 """Events in words."""
 
-from energy_ls.core.spans import Span, Spanned
-from energy_ls.ir.declarations import MethodId
+from energy_ls.core.spans import Span
+from energy_ls.core.wording import shortened
 from energy_ls.ir.expressions import Assign, Call
 from energy_ls.program.animation.events import Event
 from energy_ls.program.animation.library import Role
@@ -30,17 +30,12 @@ def subject_of(program: Program, event: Event) -> str:
     """The target of an assignment, or a call without its arguments."""
     node = event.node
     if isinstance(node, Assign):
-        return quoted(program, event.method, node.target)
+        return _quoted(program.text_of(event.method, node.target))
     if isinstance(node, Call) and node.arguments:
         callee = program.text_of(event.method, Span(node.start, node.arguments[0].start)).rstrip("( ")
-        return _shortened(f"{callee}(…)")
-    return quoted(program, event.method, node)
+        return _quoted(f"{callee}(…)")
+    return _quoted(program.text_of(event.method, node))
 
 
-def quoted(program: Program, method_id: MethodId, node: Spanned) -> str:
-    return _shortened(program.text_of(method_id, node))
-
-
-def _shortened(code: str) -> str:
-    code = code.replace("`", "'")
-    return f"`{code}`" if len(code) <= _MAX_QUOTED else f"`{code[: _MAX_QUOTED - 1]}…`"
+def _quoted(code: str) -> str:
+    return "`" + shortened(code.replace("`", "'"), _MAX_QUOTED) + "`"

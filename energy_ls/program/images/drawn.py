@@ -121,7 +121,7 @@ def _sinks_in(program: Program, method_id: MethodId) -> tuple[_Sink, ...]:
     body = program.body(method_id)
     found: list[_Sink] = []
     for node in walk(body.root, into_lambdas=True) if body else ():
-        if isinstance(node, Call) and not (node.target and is_in_project(node.target.owner)):
+        if isinstance(node, Call) and not node.is_to_project:
             names = tuple(each for each in node.arguments if each.type == STRING)
             found += [_Sink(node, each, names) for each in _drawn_by(program, node)]
         elif isinstance(node, Assign) and isinstance(node.target, FieldAccess):

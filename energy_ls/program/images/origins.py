@@ -201,7 +201,7 @@ class Origins:
         ]
 
     def _of_call(self, call: Call, frame: Frame) -> list[Origin] | None:
-        if call.target is None or not is_in_project(call.target.owner):
+        if not call.is_to_project:
             return None  # A library's method keeps its meaning, even if the game has a `Files` of its own.
         called = self._preferred(targets(self.program, call), lambda each: each)
         bodies = [body for each in called if (body := self.program.body(each))]
@@ -224,7 +224,7 @@ def is_setting(access: FieldAccess) -> bool:
 
 
 def is_store(call: Call) -> bool:
-    return call.name in library_facts("images")["storing"] and not (call.target and is_in_project(call.target.owner))
+    return call.name in library_facts("images")["storing"] and not call.is_to_project
 
 
 @query

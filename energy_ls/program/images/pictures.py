@@ -133,7 +133,7 @@ def loaded_by(program: Program, call: Call) -> tuple[Kind | None, Expression] | 
         return None
     names = ancestor_names(program.symbols, call.owner.name)
     if call.name != CONSTRUCTOR:
-        is_library_call = not (call.target and is_in_project(call.target.owner))
+        is_library_call = not call.is_to_project
         return (None, call.arguments[0]) if _MANAGER in names and is_library_call else None
     files = [each for each in call.arguments if str(each.type) in ("String", "FileHandle")]
     if _FONT in names:

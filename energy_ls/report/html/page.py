@@ -7,6 +7,7 @@ from typing import NamedTuple
 from jinja2 import Environment, PackageLoader, StrictUndefined
 
 from energy_ls.core.energy import format_energy
+from energy_ls.core.wording import percent
 from energy_ls.report.html.listing import SourceLine
 from energy_ls.report.html.plot import Plot, draw
 
@@ -88,11 +89,7 @@ def render_page(page: Page) -> str:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    environment.filters |= {"energy": format_energy, "percent": _percent, "drawing": draw}
+    environment.filters |= {"energy": format_energy, "percent": percent, "drawing": draw}
     shown = page._replace(groups=[each for each in page.groups if each.functions])
     # A file name that is not UTF-8 holds surrogates, which could not be written out.
     return environment.get_template("page.html").render(page=shown).encode(errors="replace").decode()
-
-
-def _percent(fraction: float) -> str:
-    return "<1 %" if 0 < fraction < _LEAST_SHARE else f"{fraction * 100:.0f} %"

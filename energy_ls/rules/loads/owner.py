@@ -53,9 +53,7 @@ class Owner:
         self._method = method
         self._creations = _creations(program, declared)
         is_screen = is_switched_to(program, declared.id)
-        if method.name in (CONSTRUCTOR, INITIALISER) or (
-            not is_screen and any(map(self._is_repeated, self._creations))
-        ):
+        if method.is_initialising or (not is_screen and any(map(self._is_repeated, self._creations))):
             raise NotHoistableError(
                 f"each {declared.name} is short-lived: share one among them, or get it from an AssetManager"
             )
@@ -212,7 +210,7 @@ class Owner:
         ):
             return False
         is_callback = is_frame_callback(program, method.id) or is_event_callback(program, method.id)
-        if is_callback or (is_set_up(program, method.id) and method.name not in (CONSTRUCTOR, INITIALISER)):
+        if is_callback or (is_set_up(program, method.id) and not method.is_initialising):
             return "android.opengl.GLSurfaceView.Renderer" not in ancestor_names(program.symbols, method.owner)
         above = callers(program, method.id) if steps else ()
         return bool(above) and all(self._has_context(each, steps - 1) for each in above)
@@ -221,7 +219,7 @@ class Owner:
         """Whether the owner's own construction may reach the method, before a field initialiser has run."""
         for site in callers(self._program, method_id):
             caller = self._program.method(site.caller)
-            is_constructing = caller is not None and caller.name in (CONSTRUCTOR, INITIALISER)
+            is_constructing = caller is not None and caller.is_initialising
             if (
                 is_constructing
                 or not steps

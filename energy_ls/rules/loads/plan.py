@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from energy_ls.flow.conditions import Holds, conditions_at
 from energy_ls.flow.method_flow import MethodFlow
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Binary, Call, Conditional, FieldAccess, Lambda, Local, New, Node, This
 from energy_ls.ir.statements import Declare, Evaluate, ForEach, If, Jump, JumpKind, Loop, Statement, Try
 from energy_ls.ir.traversal import find_all, walk
@@ -138,7 +138,7 @@ def _is_same_set_up(program: Program, write: FieldWrite, built: str) -> bool:
     if not is_set_up(program, write.method):
         return False
     if value.type == NULL:
-        return flow.body.method.name in (CONSTRUCTOR, INITIALISER)
+        return flow.body.method.is_initialising
     return program.text_of(write.method, value) == built and not find_all(value, Local)
 
 

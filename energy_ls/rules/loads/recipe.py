@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from energy_ls.core.spans import contains
+from energy_ls.core.wording import shortened
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
     Assign,
@@ -34,6 +35,7 @@ _ANDROID_HANDLES = ("android.content.Context", "android.content.res.Resources")
 _ANDROID_CONTEXT = ("getResources", "getContext")
 _PURE_OWNERS = ("java.lang.String", "com.badlogic.gdx.files.FileHandle", "com.badlogic.gdx.graphics.Color")
 _MAX_FACTORY_DEPTH = 3
+_MAX_QUOTED = 40
 
 
 @dataclass(slots=True)
@@ -190,8 +192,7 @@ class _Reader:
         self._require_parts(call)
 
     def _varies(self, expression: Expression) -> NotHoistableError:
-        text = self._program.text_of(self._method_id, expression)
-        text = text if len(text) <= 40 else f"{text[:39]}…"
+        text = shortened(self._program.text_of(self._method_id, expression), _MAX_QUOTED)
         return NotHoistableError(f"`{text}` can vary: build each variant once, keep them, and choose among them")
 
 

@@ -186,7 +186,7 @@ class _Follower:
         return [(flow.body.method.id, use) for flow in flows for use in flow.uses(flow.body.parameters[position])]
 
     def _passed_to_library(self, method_id: MethodId, call: Call) -> list[tuple[MethodId, Expression]]:
-        facts, is_known = library_facts("resources"), call.target is not None and not is_in_project(call.target.owner)
+        facts, is_known = library_facts("resources"), call.is_to_library
         if is_known and call.name in facts["copying"]:
             return [(method_id, call)]
         if is_known and call.name in facts["wrapping"]:

@@ -5,6 +5,7 @@ from itertools import pairwise
 
 from energy_ls.core.energy import format_energy, format_power
 from energy_ls.core.findings import Step, Waste
+from energy_ls.core.wording import byte_size
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER
 from energy_ls.ir.expressions import New
 from energy_ls.ir.types import UNKNOWN, simple_name
@@ -65,8 +66,4 @@ def cost_of(program: Program, load: RepeatedLoad) -> tuple[Waste | None, tuple[s
         words += ", for each turn of the loop" if repetition.is_in_loop else ""
     basis = "extrapolated from smaller files" if size > upload.largest_bytes else "from measurements"
     per = "frame" if repetition.is_every_frame else "spawn"
-    return Waste(energy, per, f"{words} ({_file_size(size)} file; {basis} on a {upload.device})"), ()
-
-
-def _file_size(size: int) -> str:
-    return f"{size} B" if size < 1000 else f"{size / 1000:,.0f} kB"
+    return Waste(energy, per, f"{words} ({byte_size(size)} file; {basis} on a {upload.device})"), ()

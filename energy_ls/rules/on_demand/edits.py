@@ -64,7 +64,7 @@ class _Writer:
                 self._prepend(hook.id, lines)
             else:
                 added += [b"", *_override(hook, lines)]
-        path = self._path_of(screen.type)
+        path = self._program.path_of(screen.type)
         if added and (outline := self._program.outline(path)):
             self._editor(path).add_method(outline.type_names[screen.type], added[1:])
 
@@ -74,12 +74,12 @@ class _Writer:
 
     def cap(self, cap: Cap) -> None:
         editor, owner = self.open(cap.method)
+        written = self._program.source_of(cap.method, cap.subject)
         opening, closing = self.name(owner, _MATH) + b".min(", b", 1 / %df)" % slowest_frame_rate(self._program)
         if isinstance(cap.subject, Variable):
-            name = self._source_of(cap)
-            self._prepend(cap.method, [b"%s = %s%s%s;" % (name, opening, name, closing)])
+            self._prepend(cap.method, [b"%s = %s%s%s;" % (written, opening, written, closing)])
         else:
-            editor.replace(self._program.locate(cap.method, cap.subject), opening + self._source_of(cap) + closing)
+            editor.replace(self._program.locate(cap.method, cap.subject), opening + written + closing)
 
     def open(self, method_id: MethodId) -> tuple[JavaEditor, TypeId]:
         home = self._program.index.homes[method_id]
@@ -93,22 +93,14 @@ class _Writer:
         found = type_named(self._program.symbols, scope, simple)
         if found is not None and found.name != qualified:
             return qualified.encode()
-        if found is None and (path := self._path_of(scope)) not in self._imported:
+        if found is None and (path := self._program.path_of(scope)) not in self._imported:
             self._imported.add(path)
             self._editor(path).add_import(qualified)
         return simple.encode()
 
-    def _source_of(self, cap: Cap) -> bytes:
-        path, start, end = self._program.locate(cap.method, cap.subject)
-        return self._program.lines(path).source[start:end]
-
     def _prepend(self, method_id: MethodId, lines: list[bytes]) -> None:
         outline, place = self._program.place_of(method_id)
         self._editor(outline.path).prepend_to_method(Span(place.start, place.end), lines)
-
-    def _path_of(self, type_id: TypeId) -> str:
-        declared = self._program.symbols.declaration(type_id)
-        return declared.path if declared else ""
 
     def _editor(self, path: str) -> JavaEditor:
         if path not in self.editors:

@@ -65,12 +65,7 @@ def _hook(program: Program, screen: Screen, name: str) -> Method | None:
 def _library_sets_screens(program: Program) -> bool:
     """`Game.setScreen` calls `hide` and `show`. Where nothing in sight shows screens, it is assumed to."""
     calls = [call for _, call in calls_named(program, "setScreen") if call.target]
-    by_library = (
-        call.target is not None
-        and not is_in_project(call.target.owner)
-        and role_of(program, call.owner.name, call.name) is Role.LEAVE
-        for call in calls
-    )
+    by_library = (call.is_to_library and role_of(program, call.owner.name, call.name) is Role.LEAVE for call in calls)
     return any(by_library) or not (calls or _drives_screens(program))
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, MethodId
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
 from energy_ls.ir.statements import Labelled, Loop, Try
 from energy_ls.program.animation.blockers import Blocker, blockers_of
@@ -59,7 +59,7 @@ def _run_before_graphics(program: Program, screen: Screen) -> set[MethodId]:
         method.id
         for application in hosts_of(program, screen) or (screen,)
         for method in methods_of(program, application.type)
-        if method.name in (CONSTRUCTOR, INITIALISER) and application.kind is ScreenKind.APPLICATION
+        if method.is_initialising and application.kind is ScreenKind.APPLICATION
     ]
     seen = set(pending)
     for method_id in pending:

@@ -1,1 +1,0 @@
-"""What the rules about atlases share."""
