@@ -1,10 +1,10 @@
 """`energy-ls atlas`."""
 
 import argparse
-import json
 import sys
 from collections.abc import Iterator, Sequence
 
+from energy_ls.cli.output import print_json
 from energy_ls.cli.projects import load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
@@ -38,7 +38,7 @@ def run(arguments: argparse.Namespace) -> int:
             raise EnergyLsError(f"{arguments.path} holds several projects: name one of them to use --output")
         write_atlas_folders(report.plan, arguments.output)
     if arguments.format == "json":
-        print(json.dumps(atlas_json(report), indent=2))
+        print_json(atlas_json(report))
     else:
         print(atlas_text(report, colour=wants_colour(sys.stdout)))
     return 0

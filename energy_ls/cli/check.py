@@ -4,6 +4,8 @@ import argparse
 import sys
 from collections.abc import Sequence
 
+from energy_ls.cli.arguments import comma_separated
+from energy_ls.cli.output import tell_terminal
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Finding, Problem
@@ -11,7 +13,7 @@ from energy_ls.core.wording import counted
 from energy_ls.report.check_formats import CHECK_FORMATS, format_check
 from energy_ls.report.check_report import CheckReport
 from energy_ls.report.patch import patch, patch_for_terminal
-from energy_ls.report.terminal import printable, wants_colour
+from energy_ls.report.terminal import wants_colour
 from energy_ls.rules.catalogue import find_rule
 from energy_ls.workspace.baseline import Identity, identify, match, read_baseline, write_baseline
 from energy_ls.workspace.checking import check_selection, checked_pairs, shown_findings, shown_rules
@@ -87,9 +89,8 @@ def _print_diff(selections: list[Selection], baseline: Sequence[Identity], *, un
         print(patch_for_terminal(b"".join(patches), colour=wants_colour(sys.stdout)), end="")
     else:
         sys.stdout.buffer.write(b"".join(patches))
-    if sys.stderr.isatty():
-        fixed = counted(sum(each.fixed for each in results), "finding")
-        print(f"--fix would fix {fixed} in {counted(sum(map(bool, patches)), 'file')}.", file=sys.stderr)
+    fixed = counted(sum(each.fixed for each in results), "finding")
+    tell_terminal(f"--fix would fix {fixed} in {counted(sum(map(bool, patches)), 'file')}.")
     return [problem for result in results for problem in result.problems]
 
 
@@ -114,14 +115,12 @@ def _accept_all(selections: list[Selection], file: str) -> list[Identity]:
         found += [identify(selection.snapshot.program, each) for each in findings]
         checked |= checked_pairs(selection, problems)
     entries = write_baseline(file, found, checked)
-    if sys.stderr.isatty():
-        print(printable(f"Wrote {counted(entries, 'finding')} to {file}."), file=sys.stderr)
+    tell_terminal(f"Wrote {counted(entries, 'finding')} to {file}.")
     return found
 
 
 def _rule_ids(written: str) -> list[str]:
-    ids = written.replace(",", " ").split()
     try:
-        return [find_rule(each).id for each in ids]
+        return [find_rule(each).id for each in comma_separated(written)]
     except EnergyLsError as unknown:
         raise argparse.ArgumentTypeError(str(unknown)) from unknown

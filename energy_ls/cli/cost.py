@@ -1,7 +1,6 @@
 """`energy-ls cost`."""
 
 import argparse
-import json
 import math
 import re
 import sys
@@ -9,6 +8,7 @@ from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
 from statistics import NormalDist
 
+from energy_ls.cli.output import print_json, warn
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.cost.studies.expectation import Choices
@@ -18,7 +18,6 @@ from energy_ls.report.cost_json import cost_json
 from energy_ls.report.cost_report import FunctionReport, costliest_first, function_reports
 from energy_ls.report.cost_studies import expectation_study, profile_study, worst_path_study
 from energy_ls.report.cost_text import comparison_text, cost_text
-from energy_ls.report.terminal import printable
 from energy_ls.workspace.selection import Selection
 
 _QUANTILES = 1024
@@ -79,7 +78,7 @@ def _warn_of_unused_inputs(reports: Sequence[FunctionReport], inputs: Mapping[st
     symbols = sorted({name for bound in bounds for name in bound.symbols}) if inputs else []
     for name in sorted(inputs.keys() - symbols):
         for nearest in get_close_matches(name, [each for each in symbols if each not in inputs], n=1):
-            print(printable(f"energy-ls: no cost depends on {name!r}; did you mean {nearest!r}?"), file=sys.stderr)
+            warn(f"no cost depends on {name!r}; did you mean {nearest!r}?")
 
 
 def _add_studies(
@@ -97,7 +96,7 @@ def _add_studies(
 def _print(reports: Sequence[FunctionReport], grown: list[Regression] | None, arguments: argparse.Namespace) -> None:
     if arguments.format == "json":
         extra = {} if grown is None else {"regressions": [each._asdict() for each in grown]}
-        print(json.dumps({**cost_json(reports), **extra}, indent=2))
+        print_json({**cost_json(reports), **extra})
     elif arguments.format == "html":
         from energy_ls.report.cost_html import cost_html  # Jinja is slow to import.
 

@@ -10,9 +10,10 @@ from collections.abc import Sequence
 from importlib import import_module
 from typing import NoReturn
 
+from energy_ls.cli.arguments import add_command
+from energy_ls.cli.output import warn
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.limits import run_deep
-from energy_ls.report.terminal import printable
 
 # Each has a module of its name in this package, with `add_arguments(parser)` and `run(arguments) -> status`.
 COMMANDS = {
@@ -47,21 +48,27 @@ def main(argv: Sequence[str] | None = None) -> int:
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (EnergyLsError, OSError) as error:
-        print(printable(f"energy-ls: {error}"), file=sys.stderr)
+        warn(str(error))
     except Exception as error:
         logging.getLogger(__name__).debug("internal error", exc_info=True)
-        print(f"energy-ls: internal error: {error!r} (ENERGY_LS_DEBUG=1 shows where)", file=sys.stderr)
+        warn(f"internal error: {error!r} (ENERGY_LS_DEBUG=1 shows where)")
     return 2
 
 
-def _run(argv: list[str]) -> int:
+def parser_for(argv: Sequence[str]) -> argparse.ArgumentParser:
+    """Only the command that `argv` names gets its flags, so that no other is imported."""
     parser = _Parser(prog="energy-ls", description="See what Java and XC code costs in energy.")
     parser.add_argument("--version", action="store_true", help="print the version and exit")
     commands = parser.add_subparsers(dest="command", metavar="COMMAND")
     for name, summary in COMMANDS.items():
-        command = commands.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
-        if argv[:1] == [name]:
+        command = add_command(commands, name, summary)
+        if name in argv[:1]:
             import_module(f"energy_ls.cli.{name}").add_arguments(command)
+    return parser
+
+
+def _run(argv: list[str]) -> int:
+    parser = parser_for(argv)
     arguments = parser.parse_args(argv)
     if arguments.version:
         print(f"energy-ls {import_module('importlib.metadata').version('energy-ls')}")

@@ -1,9 +1,9 @@
 """The flags with which commands choose a meter and describe its log."""
 
 import argparse
-import math
 from pathlib import Path
 
+from energy_ls.cli.arguments import number, positive_number
 from energy_ls.measure.meters.power_log import LogOptions
 from energy_ls.measure.meters.rapl import POWERCAP
 
@@ -43,15 +43,3 @@ def log_options(arguments: argparse.Namespace) -> LogOptions:
 
 def decimal_mark(arguments: argparse.Namespace) -> str | None:
     return _DECIMAL_MARKS.get(arguments.decimal)
-
-
-def number(written: str) -> float:
-    if not math.isfinite(value := float(written)):
-        raise ValueError(written)
-    return value
-
-
-def positive_number(written: str) -> float:
-    if (value := number(written)) <= 0:
-        raise argparse.ArgumentTypeError(f"{written} is not above zero")
-    return value

@@ -1,10 +1,11 @@
 """`energy-ls model`."""
 
 import argparse
-import json
 from pathlib import Path
 
-from energy_ls.cli.meter_options import add_log_arguments, add_meter_arguments, log_options, positive_number
+from energy_ls.cli.arguments import add_command, positive_number
+from energy_ls.cli.meter_options import add_log_arguments, add_meter_arguments, log_options
+from energy_ls.cli.output import print_json
 from energy_ls.core.settings import Settings
 from energy_ls.measure.meters.power_log import read_power_log
 from energy_ls.models.store import load_model, model_text, shipped_model_names
@@ -16,7 +17,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
 
     def action(name: str, summary: str, *, has_format: bool = True) -> argparse.ArgumentParser:
-        added = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        added = add_command(actions, name, summary)
         if has_format:
             added.add_argument("--format", choices=("text", "json"), default="text")
         return added
@@ -86,8 +87,10 @@ def _list(arguments: argparse.Namespace) -> None:
         | {"default": each.name in defaults}
         for each in models
     ]
-    is_json = arguments.format == "json"
-    print(json.dumps({"schema": 1, "models": entries}, indent=2) if is_json else models_text(models, defaults))
+    if arguments.format == "json":
+        print_json({"schema": 1, "models": entries})
+    else:
+        print(models_text(models, defaults))
 
 
 def _log(arguments: argparse.Namespace) -> None:
@@ -95,7 +98,7 @@ def _log(arguments: argparse.Namespace) -> None:
     seconds = trace.end - trace.start - sum(end - start for start, end in trace.gaps)
     if arguments.format == "json":
         totals = {"seconds": round(seconds, 6), "nj": round(trace.total_joules * 1e9), "gaps": len(trace.gaps)}
-        print(json.dumps({"schema": 1, "source": trace.label, **totals}, indent=2))
+        print_json({"schema": 1, "source": trace.label, **totals})
         return
     facts = [
         ("source", trace.label),

@@ -1,13 +1,12 @@
 """`energy-ls model fit` and `energy-ls model calibrate`."""
 
 import argparse
-import json
-import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
 
 from energy_ls.cli.meter_options import decimal_mark, log_options
+from energy_ls.cli.output import print_json, tell_terminal, warn
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.settings import Settings
 from energy_ls.measure.calibration.jvm import COMPILERS
@@ -42,9 +41,11 @@ def fit(arguments: argparse.Namespace) -> None:
     _write(output, model_text(completed(model, base) if base else model))
     _write(plot, fit_plot(fitted, cases.name))
     for warning in fitted.warnings:
-        print(f"energy-ls: warning: {warning}", file=sys.stderr)
-    is_json = arguments.format == "json"
-    print(json.dumps(fit_json(fitted), indent=2) if is_json else f"{fit_text(fitted)}\nwrote {output} and {plot}")
+        warn(f"warning: {warning}")
+    if arguments.format == "json":
+        print_json(fit_json(fitted))
+    else:
+        print(f"{fit_text(fitted)}\nwrote {output} and {plot}")
 
 
 def calibrate(arguments: argparse.Namespace) -> None:
@@ -53,7 +54,7 @@ def calibrate(arguments: argparse.Namespace) -> None:
         raise EnergyLsError("--rapl reads the counters while the cases run, and --from runs none")
     plan = None if arguments.measurements else _plan(arguments)
     kept.parent.mkdir(parents=True, exist_ok=True)
-    measurements = observe(plan, _report_step) if plan else read_measurements(arguments.measurements)
+    measurements = observe(plan, tell_terminal) if plan else read_measurements(arguments.measurements)
     if arguments.coremark_score:
         measurements = replace(
             measurements, coremark_score=arguments.coremark_score, coremark_flags=arguments.coremark_flags
@@ -108,11 +109,6 @@ def _compare_compilers(measurements: Measurements) -> None:
         for compiler, each in fits.items()
     ]
     print(aligned([("compiler", "NMAE on cases", "on whole programs"), *rows]), end="\n\n")
-
-
-def _report_step(step: str) -> None:
-    if sys.stderr.isatty():
-        print(step, file=sys.stderr)
 
 
 def _write(path: Path, text: str) -> None:

@@ -1,14 +1,15 @@
 """`energy-ls profile`."""
 
 import argparse
-import json
 import os
 import shlex
 import sys
 from contextlib import nullcontext
 from pathlib import Path
 
-from energy_ls.cli.meter_options import add_log_arguments, add_meter_arguments, log_options, positive_number
+from energy_ls.cli.arguments import add_command, positive_integer, positive_number
+from energy_ls.cli.meter_options import add_log_arguments, add_meter_arguments, log_options
+from energy_ls.cli.output import print_json, warn
 from energy_ls.cli.projects import load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.wording import counted
@@ -39,9 +40,9 @@ from energy_ls.workspace.settings_file import load_settings
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
-    instrumenting = actions.add_parser("instrument", help="write an instrumented copy, for any build to take")
-    running = actions.add_parser("run", help="instrument, compile, run and report a plain project")
-    reporting = actions.add_parser("report", help="show what each line cost in the copy's last run")
+    instrumenting = add_command(actions, "instrument", "write an instrumented copy, for any build to take")
+    running = add_command(actions, "run", "instrument, compile, run and report a plain project")
+    reporting = add_command(actions, "report", "show what each line cost in the copy's last run")
     for each in (instrumenting, running, reporting):
         each.add_argument("path", nargs="?", default=".", metavar="DIR", help="the original sources (default: .)")
         each.add_argument(
@@ -49,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         )
     for each in (instrumenting, running):
         each.add_argument(
-            "--window", type=_positive, default=DEFAULT_WINDOW_MS, metavar="MS", help="default: %(default)s"
+            "--window", type=positive_integer, default=DEFAULT_WINDOW_MS, metavar="MS", help="default: %(default)s"
         )
     instrumenting.add_argument("--runtime-in", metavar="DIR", help="the source root, within DIR, that all modules see")
     running.add_argument("--main", metavar="CLASS", help="needed if several classes have a main method")
@@ -69,7 +70,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         each.add_argument("--model", metavar="M", help="a shipped model or a model file")
         each.add_argument("--format", choices=("text", "json", "html"), default="text")
         each.add_argument("--by", choices=VIEWS, action="append", help="text's tables (default: method and line)")
-        each.add_argument("--top", type=_positive, default=10, metavar="N", help="rows in each table")
+        each.add_argument("--top", type=positive_integer, default=10, metavar="N", help="rows in each table")
         each.add_argument("--cases", type=Path, metavar="FILE", help="write execution cases for `model fit`")
 
 
@@ -144,14 +145,14 @@ def _run_program(arguments: argparse.Namespace, tree: str, copy: Path, model: Mo
     if not recording.exists():
         raise EnergyLsError(f"{main} did not start, or ran none of the project's code")
     if status:
-        print(f"energy-ls: the program ended with status {status}", file=sys.stderr)
+        warn(f"the program ended with status {status}")
     try:
         if rapl:
             keep_readings(rapl.trace(), recording)
     except EnergyLsError as failure:
         if arguments.rapl:
             raise
-        print(f"energy-ls: using CPU time: {failure}", file=sys.stderr)
+        warn(f"using CPU time: {failure}")
     return recording
 
 
@@ -173,7 +174,7 @@ def _report(arguments: argparse.Namespace, tree: str, copy: Path, file: Path | N
         write_atomically(arguments.cases, cases_text(attribution, plan).encode())
     texts = {(each.path, each.line, each.digest): each.text for each in plan.methods}
     if arguments.format == "json":
-        print(json.dumps(profile_as_json(profile, tree), indent=2))
+        print_json(profile_as_json(profile, tree))
     elif arguments.format == "html":
         sys.stdout.buffer.write(profile_as_html(profile, tree, texts).encode())
     else:
@@ -185,9 +186,3 @@ def _make_profile_directory(tree: str) -> None:
     if not directory.exists():
         directory.mkdir()
         (directory / ".gitignore").write_text("*\n")
-
-
-def _positive(written: str) -> int:
-    if not written.isdecimal() or not 0 < int(written) < 2**31:
-        raise argparse.ArgumentTypeError(f"{written!r} is not a whole number above zero")
-    return int(written)

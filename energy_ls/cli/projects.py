@@ -6,10 +6,10 @@ import sys
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+from energy_ls.cli.output import warn
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
 from energy_ls.models.store import load_model, shipped_model_names
-from energy_ls.report.terminal import printable
 from energy_ls.workspace.disk import absolute, relative
 from energy_ls.workspace.selection import Loading, Selection, select
 
@@ -54,4 +54,4 @@ def load_projects(
 
 def print_problems(problems: Iterable[Problem]) -> None:
     for problem in problems:
-        print(printable(f"energy-ls: {relative(problem.path)}: {problem.message}"), file=sys.stderr)
+        warn(f"{relative(problem.path)}: {problem.message}")

@@ -1,10 +1,11 @@
 """`energy-ls rule`."""
 
 import argparse
-import json
 import sys
 
+from energy_ls.cli.output import print_json
 from energy_ls.report.rule_page import rule_page
+from energy_ls.report.terminal import aligned
 from energy_ls.rules.catalogue import Rule, all_rules, find_rule
 
 
@@ -16,12 +17,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(arguments: argparse.Namespace) -> int:
     rules = [find_rule(arguments.rule)] if arguments.rule else list(all_rules().values())
     if arguments.format == "json":
-        print(json.dumps({"schema": 1, "rules": [_as_json(each) for each in rules]}, indent=2))
+        print_json({"schema": 1, "rules": [_as_json(each) for each in rules]})
     elif not arguments.rule:
-        width = max(len(each.id) for each in rules)
-        for each in rules:
-            off = "" if each.on_by_default else " Off unless selected."
-            print(f"{each.id:{width}}  {each.severity.value:7}  {each.summary}{off}")
+        print(aligned([(each.id, each.severity.value, _summary(each)) for each in rules]))
     elif sys.stdout.isatty():
         from rich.console import Console
         from rich.markdown import Markdown
@@ -31,6 +29,10 @@ def run(arguments: argparse.Namespace) -> int:
     else:
         print(rule_page(rules[0]), end="")
     return 0
+
+
+def _summary(rule: Rule) -> str:
+    return rule.summary if rule.on_by_default else f"{rule.summary} Off unless selected."
 
 
 def _as_json(rule: Rule) -> dict[str, object]:

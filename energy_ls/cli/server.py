@@ -4,6 +4,7 @@ import argparse
 import logging
 import sys
 
+from energy_ls.cli.output import warn
 from energy_ls.server.features import create_server
 from energy_ls.server.stdio import serve
 
@@ -14,7 +15,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(arguments: argparse.Namespace) -> int:
     if sys.stdin.isatty():
-        print("energy-ls: waiting for an editor to speak LSP; Ctrl-D ends the server", file=sys.stderr)
+        warn("waiting for an editor to speak LSP; Ctrl-D ends the server")
     # Each message waits this long, more than once, for a busy analysis thread to let go of the interpreter.
     sys.setswitchinterval(0.0005)
     # It warns of harmless things, such as a cancellation that comes after the answer, and editors show that as errors.

@@ -1,7 +1,6 @@
 """`energy-ls trace`."""
 
 import argparse
-import json
 import re
 import sys
 import tempfile
@@ -9,10 +8,12 @@ from collections.abc import Callable
 from functools import cache
 from pathlib import Path
 
+from energy_ls.cli.arguments import add_command, comma_separated
+from energy_ls.cli.output import print_json, warn
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.gl.replay import SYNC_METHODS
 from energy_ls.gl.trace import Trace
-from energy_ls.report.terminal import printable, wants_colour
+from energy_ls.report.terminal import wants_colour
 
 _EXTRA = {"glad": "glad2", "PIL": "Pillow", "google": "protobuf"}
 _USUAL_ASSETS = ("assets", "android/assets", "core/assets")
@@ -23,7 +24,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     actions = parser.add_subparsers(dest="action", metavar="ACTION", required=True)
 
     def action(name: str, work: Callable[..., int], summary: str, *formats: str) -> argparse.ArgumentParser:
-        command = actions.add_parser(name, help=summary, description=f"{summary[0].upper()}{summary[1:]}.")
+        command = add_command(actions, name, summary)
         command.add_argument("file", metavar="FILE", help="an apitrace file, or Android's .gltrace or .gltrace.gz")
         command.add_argument("--format", choices=("text", "json", *formats), default="text")
         command.set_defaults(work=work)
@@ -63,7 +64,7 @@ def run(arguments: argparse.Namespace) -> int:
         raise EnergyLsError(f"this needs {package}; install it with: pip install 'energy-ls[trace]'") from error
     sys.stdout.flush()
     for warning in trace.warnings:
-        print(printable(f"energy-ls: warning: {trace.path}: {warning}"), file=sys.stderr)
+        warn(f"warning: {trace.path}: {warning}")
     return status
 
 
@@ -110,7 +111,7 @@ def _to_c(trace: Trace, arguments: argparse.Namespace) -> int:
 
     project = write_project(trace, arguments.output, deinlined=not arguments.no_deinline)
     if arguments.format == "json":
-        print(json.dumps(project_json(project, trace.warnings), indent=2))
+        print_json(project_json(project, trace.warnings))
     else:
         print(project_text(project, str(arguments.output)))
     trace.warnings += shortfall_warnings(project)
@@ -141,7 +142,7 @@ def _replay(trace: Trace, arguments: argparse.Namespace) -> int:
             save_frames(program, options, arguments.frames, trace.warn)
     replay = Replay(project, timing, size, arguments.window, arguments.sync)
     if arguments.format == "json":
-        print(json.dumps(replay_json(replay, trace.warnings), indent=2))
+        print_json(replay_json(replay, trace.warnings))
     else:
         print("\n".join(replay_text(replay)))
     if arguments.plot:
@@ -154,7 +155,7 @@ def _replay(trace: Trace, arguments: argparse.Namespace) -> int:
 def _rule_ids(written: str) -> list[str]:
     from energy_ls.gl.check.findings import RULES
 
-    ids = [each.strip() for each in written.split(",") if each.strip()]
+    ids = comma_separated(written)
     if unknown := [each for each in ids if each not in RULES]:
         raise argparse.ArgumentTypeError(f"no rule {unknown[0]!r} for traces; there are {', '.join(RULES)}")
     return ids
