@@ -264,6 +264,8 @@ def _initialiser(owner: TypeId, label: str, modifiers: frozenset[str]) -> Method
 
 
 def _annotations_in(root: Node, source: bytes) -> tuple[Annotation, ...]:
+    if b"energy:" not in source.lower():
+        return ()  # The pattern takes ten times as long to find nothing.
     found = []
     for match in _ANNOTATION.finditer(source):
         line_so_far = source[source.rfind(b"\n", 0, match.start()) + 1 : match.start()]

@@ -6,7 +6,6 @@ recovery, which can differ between a fresh parse and an incremental one.
 """
 
 import re
-from bisect import bisect_left
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -26,8 +25,8 @@ _METHOD_HEADER = re.compile(
     rb"[\w$<>\[\]?,.& \t\x80-\xff]++\([^(){};]*+\)\s*+(?:throws[\w\s,.]++)?\{",
     re.MULTILINE,
 )
-# `055f` is legal Java that the grammar lacks.
-_LEADING_ZEROS = re.compile(rb"(?<![\w.\"])0+(?=[0-9]+[fFdD]\b)")
+# `055f` is legal Java that the grammar lacks. A pattern that starts with a literal is searched for ten times faster.
+_LEADING_ZEROS = re.compile(rb"0(?<![\w.\"]0)0*(?=[0-9]+[fFdD]\b)")
 _BRACE = re.compile(rb"[{}]")
 _BLANK = bytes(byte if byte in b"\r\n" else 0x20 for byte in range(256))
 _MEMBER_START = rb"(?:public|private|protected|static|abstract|void|class|enum|interface)\b|@"
@@ -50,7 +49,7 @@ class _Extent(NamedTuple):
 
 
 def repair(source: bytes) -> Repair:
-    markers = [Span(*match.span()) for match in _MERGE_MARKER.finditer(source)]
+    markers = _merge_markers(source)
     readable = _readable(source)
     if markers and _surplus(_COMMENT_OR_STRING.sub(_blanked, readable)):
         # Both sides of a conflict open the same block, so only the first can stay.
@@ -78,13 +77,19 @@ def balanced(member: bytes) -> bytes:
 
 
 def _readable(source: bytes) -> bytes:
-    return _LEADING_ZEROS.sub(_blanked, _MERGE_MARKER.sub(_blanked, source))
+    return _LEADING_ZEROS.sub(_blanked, _MERGE_MARKER.sub(_blanked, source) if _merge_markers(source) else source)
+
+
+def _merge_markers(source: bytes) -> list[Span]:
+    """This runs on most keys, and the pattern is slow to find nothing."""
+    if not any(mark * 7 in source for mark in (b"<", b"|", b"=", b">")):
+        return []
+    return [Span(*match.span()) for match in _MERGE_MARKER.finditer(source)]
 
 
 def _damage(source: bytes) -> tuple[list[_Extent], list[Span]]:
     """The broken methods, and the unfinished members that would swallow the method after them."""
     code = _COMMENT_OR_STRING.sub(_blanked, source)
-    braces = [brace.start() for brace in _BRACE.finditer(code)]
     surplus = _surplus(code)
     broken: list[_Extent] = []
     unfinished: list[Span] = []
@@ -96,7 +101,7 @@ def _damage(source: bytes) -> tuple[list[_Extent], list[Span]]:
             continue
         if gap := _unfinished_before(source, code, header.start(), opening):
             unfinished.append(gap)
-        closing = _matching_brace(code, braces, opening)
+        closing = _matching_brace(code, opening)
         if surplus and (indented := _closing_by_indentation(code, header[1], opening)) not in (closing, None):
             assert indented is not None
             own_surplus = _surplus(code[opening : indented + 1])
@@ -123,12 +128,13 @@ def _surplus(code: bytes) -> int:
     return code.count(b"{") - code.count(b"}")
 
 
-def _matching_brace(code: bytes, braces: list[int], opening: int) -> int | None:
-    depth = 0
-    for index in range(bisect_left(braces, opening), len(braces)):
-        depth += 1 if code[braces[index]] == ord("{") else -1
+def _matching_brace(code: bytes, opening: int) -> int | None:
+    depth, position = 0, opening
+    while (closing := code.find(b"}", position)) >= 0:
+        depth += code.count(b"{", position, closing) - 1
         if depth == 0:
-            return braces[index]
+            return closing
+        position = closing + 1
     return None
 
 
