@@ -4,6 +4,7 @@ Changing an input marks its readers stale, transitively. A stale query is checke
 runs again only if something it read has really changed, and an equal result stops the change there.
 """
 
+from collections import defaultdict
 from collections.abc import Callable, Hashable
 from functools import wraps
 from typing import Any, Generic, Protocol, TypeVar, cast
@@ -24,15 +25,17 @@ class Interrupted(BaseException):
     """Raised by a checkpoint to abandon work. Whatever was finished stays cached."""
 
 
-class _Cell:
+class Cell:
+    """One result of a query or, with no function, one input. There are millions, so it is kept small."""
+
     __slots__ = ("arguments", "changed_at", "checked_at", "function", "readers", "reads", "running", "stale", "value")
 
     def __init__(self, function: Callable[..., Any] | None, arguments: tuple[Any, ...], value: Any) -> None:
         self.function = function
         self.arguments = arguments
         self.value = value
-        self.reads: tuple[_Cell, ...] = ()
-        self.readers: set[_Cell] = set()
+        self.reads: tuple[Cell, ...] = ()
+        self.readers: list[Cell] = []
         self.changed_at = self.checked_at = 0
         self.stale = function is not None
         self.running = False
@@ -44,8 +47,8 @@ class Database:
     def __init__(self) -> None:
         self.revision = 1
         self.checkpoint: Callable[[], None] | None = None
-        self._cells: dict[tuple[Any, ...], _Cell] = {}
-        self._reads: dict[_Cell, None] | None = None
+        self.results: defaultdict[Callable[..., Any], dict[tuple[Any, ...], Cell]] = defaultdict(dict)
+        self._reads: dict[Cell, None] | None = None
         self._last_sweep = self.revision
 
     def forget_disused(self) -> None:
@@ -53,19 +56,22 @@ class Database:
         if self.revision - self._last_sweep < _REVISIONS_KEPT:
             return
         horizon, self._last_sweep = self._last_sweep, self.revision
-        pending = [cell for cell in self._cells.values() if cell.stale and not cell.readers]
+        pending = [
+            cell for cells in self.results.values() for cell in cells.values() if cell.stale and not cell.readers
+        ]
         while pending:
             cell = pending.pop()
-            key = (cell.function, *cell.arguments[1:])
-            if cell.checked_at < horizon and key in self._cells:
-                del self._cells[key]
+            assert cell.function is not None
+            if cell.checked_at < horizon and self.results[cell.function].pop(cell.arguments, None):
                 for read in cell.reads:
-                    read.readers.discard(cell)
+                    read.readers.remove(cell)
                 pending += (read for read in cell.reads if read.stale and not read.readers)
 
-    def _refresh(self, cell: _Cell) -> None:
+    def _refresh(self, cell: Cell) -> None:
         if cell.running:
             raise CycleError(f"{cell.function}{cell.arguments[1:]}")
+        if self.checkpoint is not None:
+            self.checkpoint()
         cell.running = True
         try:
             if cell.value is _NO_VALUE or self._has_changed_reads(cell):
@@ -75,7 +81,7 @@ class Database:
         cell.stale = False
         cell.checked_at = self.revision
 
-    def _has_changed_reads(self, cell: _Cell) -> bool:
+    def _has_changed_reads(self, cell: Cell) -> bool:
         for read in cell.reads:
             if read.running:
                 return True
@@ -88,9 +94,7 @@ class Database:
                 return True
         return False
 
-    def _run(self, cell: _Cell) -> None:
-        if self.checkpoint is not None:
-            self.checkpoint()
+    def _run(self, cell: Cell) -> None:
         assert cell.function is not None
         outer_reads = self._reads
         reads = self._reads = {}
@@ -102,16 +106,13 @@ class Database:
             raise
         finally:
             self._reads = outer_reads
-        for read in cell.reads:
-            read.readers.discard(cell)
-        cell.reads = tuple(reads)
-        for read in reads:
-            read.readers.add(cell)
+        # A result that read nothing, such as a fact about a library, can never change.
+        _link(cell, tuple([read for read in reads if read.reads or read.stale or read.function is None]))
         if cell.value is _NO_VALUE or cell.value != value:
             cell.value = value
             cell.changed_at = self.revision
 
-    def _announce_change(self, cell: _Cell) -> None:
+    def _announce_change(self, cell: Cell) -> None:
         self.revision += 1
         cell.changed_at = self.revision
         pending = list(cell.readers)
@@ -120,6 +121,18 @@ class Database:
             if not reader.stale:
                 reader.stale = True
                 pending.extend(reader.readers)
+
+
+def _link(cell: Cell, reads: tuple[Cell, ...]) -> None:
+    earlier, cell.reads = cell.reads, reads
+    if not earlier:
+        for read in reads:
+            read.readers.append(cell)
+    elif earlier != reads:
+        for read in set(earlier).difference(reads):
+            read.readers.remove(cell)
+        for read in set(reads).difference(earlier):
+            read.readers.append(cell)
 
 
 class Queryable(Protocol):
@@ -137,10 +150,10 @@ def query(function: Function) -> Function:
     @wraps(function)
     def ask(*arguments: Any) -> Any:
         database: Database = arguments[0].database
-        key = (function, *arguments[1:])
-        cell = database._cells.get(key)
+        cells = database.results[function]
+        cell = cells.get(arguments)
         if cell is None:
-            cell = database._cells[key] = _Cell(function, arguments, _NO_VALUE)
+            cell = cells[arguments] = Cell(function, arguments, _NO_VALUE)
         if database._reads is not None:
             database._reads[cell] = None
         if cell.stale:
@@ -157,13 +170,13 @@ class Inputs(Generic[Key, Value]):
         self._database = database
         self._missing = missing
         self._values: dict[Key, Value] = {}
-        self._cells: dict[Key, _Cell] = {}
+        self._cells: dict[Key, Cell] = {}
 
     def __getitem__(self, key: Key) -> Value:
         cell = self._cells.get(key)
         if cell is None:
             value = self._values.pop(key) if key in self._values else self._missing(key)
-            cell = self._cells[key] = _Cell(None, (), value)
+            cell = self._cells[key] = Cell(None, (), value)
         reads = self._database._reads
         if reads is not None:
             reads[cell] = None

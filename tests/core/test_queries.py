@@ -81,6 +81,6 @@ def test_results_that_stay_stale_are_forgotten():
         sheet.cells[key] = 1
         assert sheet.label("kept") == "even"
         sheet.database.forget_disused()
-    assert len(sheet.database._cells) < 9_000
+    assert sum(map(len, sheet.database.results.values())) < 9_000
     assert sheet.runs.count("label") == 10_001
     assert sheet.label(0) == "odd"
