@@ -8,7 +8,7 @@ from energy_ls.cli.meter_options import add_log_arguments, add_meter_arguments, 
 from energy_ls.cli.output import print_json
 from energy_ls.core.settings import Settings
 from energy_ls.measure.meters.power_log import read_power_log
-from energy_ls.models.store import load_model, model_text, shipped_model_names
+from energy_ls.models.store import load_model, model_file, shipped_model_names
 from energy_ls.report.model_text import model_details, models_text
 from energy_ls.report.terminal import aligned
 
@@ -37,7 +37,7 @@ def run(arguments: argparse.Namespace) -> int:
         _list(arguments)
     elif arguments.action == "show":
         model = load_model(arguments.model)
-        print(model_text(model).rstrip() if arguments.format == "json" else model_details(model))
+        print(model_file(model).rstrip() if arguments.format == "json" else model_details(model))
     elif arguments.action == "log":
         _log(arguments)
     elif arguments.action == "fit":

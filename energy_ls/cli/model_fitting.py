@@ -10,7 +10,7 @@ from energy_ls.cli.output import print_json, tell_terminal, warn
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.settings import Settings
 from energy_ls.measure.calibration.jvm import COMPILERS
-from energy_ls.measure.calibration.measurements import Measurements, measurements_text, read_measurements
+from energy_ls.measure.calibration.measurements import Measurements, measurements_file, read_measurements
 from energy_ls.measure.calibration.observing import Plan, metered_span, observe, with_energies
 from energy_ls.measure.calibration.pricing import fit_times, models_from
 from energy_ls.measure.case_table import read_case_table, spelled_as
@@ -18,7 +18,7 @@ from energy_ls.measure.meters.power_log import read_power_log
 from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
 from energy_ls.measure.table_model import completed, fit_table, table_model
 from energy_ls.models.model import Basis
-from energy_ls.models.store import load_model, model_text
+from energy_ls.models.store import load_model, model_file
 from energy_ls.report.fit_report import fit_json, fit_plot, fit_text
 from energy_ls.report.model_text import accuracy
 from energy_ls.report.terminal import aligned
@@ -38,7 +38,7 @@ def fit(arguments: argparse.Namespace) -> None:
     stated_basis: Basis = "time-derived" if "time-derived" in table.target.casefold() else "measured"
     fitted = fit_table(table, arguments.basis or stated_basis)
     model = table_model(fitted, output.stem, cases.name, arguments.language, arguments.device)
-    _write(output, model_text(completed(model, base) if base else model))
+    _write(output, model_file(completed(model, base) if base else model))
     _write(plot, fit_plot(fitted, cases.name))
     for warning in fitted.warnings:
         warn(f"warning: {warning}")
@@ -60,14 +60,14 @@ def calibrate(arguments: argparse.Namespace) -> None:
             measurements, coremark_score=arguments.coremark_score, coremark_flags=arguments.coremark_flags
         )
     # Minutes of work are saved before the meter is read, so that an unreadable log loses none of it.
-    _write(kept, measurements_text(measurements))
+    _write(kept, measurements_file(measurements))
     try:
         measurements = _metered(measurements, plan, arguments)
     except EnergyLsError as error:
         raise EnergyLsError(f"{error} (the run is kept: go on with --from {kept})") from error
-    _write(kept, measurements_text(measurements))
+    _write(kept, measurements_file(measurements))
     for model in models_from(measurements):
-        _write(file := arguments.output / f"{model.name}.json", model_text(model))
+        _write(file := arguments.output / f"{model.name}.json", model_file(model))
         print(aligned([(str(file), f"{len(model.operations)} prices, {model.basis}"), *accuracy(model)]), end="\n\n")
     if arguments.compare_compilers:
         _compare_compilers(measurements)

@@ -23,15 +23,15 @@ from energy_ls.measure.profiling.kept_readings import keep_readings, kept_readin
 from energy_ls.measure.profiling.plan import load_plan
 from energy_ls.measure.profiling.recording import RECORDING_SUFFIX, newest_recording, read_recording
 from energy_ls.measure.profiling.running import compile_copy, main_class, run_java
-from energy_ls.measure.profiling.summary import cases_text, summarise
+from energy_ls.measure.profiling.summary import cases_csv, summarise
 from energy_ls.measure.profiling.tails import RADIOS
 from energy_ls.models.model import Model
-from energy_ls.models.profile import PROFILE_DIRECTORY, PROFILE_FILE, profile_text
+from energy_ls.models.profile import PROFILE_DIRECTORY, PROFILE_FILE, profile_file
 from energy_ls.models.store import load_model
 from energy_ls.program.program import Program
-from energy_ls.report.profile_html import profile_as_html
-from energy_ls.report.profile_json import profile_as_json
-from energy_ls.report.profile_text import VIEWS, profile_as_text
+from energy_ls.report.profile_html import profile_html
+from energy_ls.report.profile_json import profile_json
+from energy_ls.report.profile_text import VIEWS, profile_text
 from energy_ls.report.terminal import printable
 from energy_ls.workspace.disk import absolute, relative, write_atomically
 from energy_ls.workspace.project import project_around
@@ -169,16 +169,16 @@ def _report(arguments: argparse.Namespace, tree: str, copy: Path, file: Path | N
     attribution = attribute(recording, plan, model, meter, RADIOS.get(arguments.radio, ()))
     profile = summarise(attribution, recording, plan, model)
     _make_profile_directory(tree)
-    write_atomically(f"{tree}/{PROFILE_FILE}", profile_text(profile).encode())
+    write_atomically(f"{tree}/{PROFILE_FILE}", profile_file(profile).encode())
     if arguments.cases:
-        write_atomically(arguments.cases, cases_text(attribution, plan).encode())
+        write_atomically(arguments.cases, cases_csv(attribution, plan).encode())
     texts = {(each.path, each.line, each.digest): each.text for each in plan.methods}
     if arguments.format == "json":
-        print_json(profile_as_json(profile, tree))
+        print_json(profile_json(profile, tree))
     elif arguments.format == "html":
-        sys.stdout.buffer.write(profile_as_html(profile, tree, texts).encode())
+        sys.stdout.buffer.write(profile_html(profile, tree, texts).encode())
     else:
-        print(profile_as_text(profile, tree, texts, arguments.by or ("method", "line"), arguments.top))
+        print(profile_text(profile, tree, texts, arguments.by or ("method", "line"), arguments.top))
 
 
 def _make_profile_directory(tree: str) -> None:

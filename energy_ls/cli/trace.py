@@ -107,7 +107,7 @@ def _check(trace: Trace, arguments: argparse.Namespace) -> int:
 
 def _to_c(trace: Trace, arguments: argparse.Namespace) -> int:
     from energy_ls.gl.c.project import write_project
-    from energy_ls.report.trace_replay import project_json, project_text, shortfall_warnings
+    from energy_ls.report.trace_project import project_json, project_text, shortfall_warnings
 
     project = write_project(trace, arguments.output, deinlined=not arguments.no_deinline)
     if arguments.format == "json":
@@ -122,7 +122,8 @@ def _replay(trace: Trace, arguments: argparse.Namespace) -> int:
     from energy_ls.gl.c.project import write_project
     from energy_ls.gl.replay import build, earlier_frames, save_frames, time_frames
     from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
-    from energy_ls.report.trace_replay import Replay, replay_json, replay_plot, replay_text, shortfall_warnings
+    from energy_ls.report.trace_project import shortfall_warnings
+    from energy_ls.report.trace_replay import Replay, replay_json, replay_plot, replay_text
     from energy_ls.workspace.disk import write_atomically
 
     if arguments.plot and arguments.plot.suffix.lower() != ".svg":

@@ -34,6 +34,11 @@ def apply_edits(source: bytes, edits: Iterable[Edit]) -> bytes:
     return b"".join([*pieces, source[done:]])
 
 
+def with_insertions(source: bytes, insertions: Iterable[tuple[int, str]]) -> bytes:
+    """Texts at one offset keep their order, which is what nests them."""
+    return apply_edits(source, (Edit("", offset, offset, text.encode()) for offset, text in insertions))
+
+
 def changed_range(old: bytes, new: bytes) -> tuple[int, int, int]:
     """Where two texts start to differ, and where the difference ends in each."""
     start = _common_prefix(old, new)

@@ -32,13 +32,17 @@ def format_power(nanojoules_per_frame: float, fps: float) -> str:
     return _with_prefix(nanojoules_per_frame * 1e-9 * fps, "W")
 
 
+def significant(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}")
+
+
 def two_digits(value: float) -> str:
     """Two significant digits, which is all that an estimate can claim."""
-    rounded = float(f"{value:.2g}")
+    rounded = significant(value, 2)
     return f"{rounded:,.0f}" if 10 <= abs(rounded) < 1e9 else f"{rounded:.2g}"
 
 
 def _with_prefix(value: float, unit: str) -> str:
-    rounded = float(f"{value:.2g}")
+    rounded = significant(value, 2)
     prefix, scale = next((entry for entry in _PREFIXES if abs(rounded) >= entry[1]), _PREFIXES[-1])
     return f"{two_digits(rounded / scale)} {prefix}{unit}"

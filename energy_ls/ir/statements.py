@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import Enum
 
-from energy_ls.ir.declarations import Method
-from energy_ls.ir.expressions import Expression, Node, Variable
+from energy_ls.ir.declarations import CONSTRUCTOR, Method
+from energy_ls.ir.expressions import Call, Expression, Node, Variable
 from energy_ls.ir.outline import Annotation
 
 
@@ -177,3 +177,9 @@ class Body:
 def statements_of(branch: Statement) -> list[Statement]:
     """Those of a branch or a loop's body, with or without braces."""
     return list(branch.statements) if isinstance(branch, Block) else [branch]
+
+
+def is_prologue(statement: Statement) -> bool:
+    """Nothing may stand before `super(...)` or `this(...)`, and what is implied has no text to stand before."""
+    call = statement.expression if isinstance(statement, Evaluate) else None
+    return statement.start == statement.end or (type(call) is Call and call.name == CONSTRUCTOR)

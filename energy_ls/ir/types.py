@@ -69,5 +69,10 @@ def simple_name(type_id: TypeId) -> str:
     return qualified_name(type_id).rpartition(".")[2]
 
 
+def file_of(type_id: TypeId) -> str:
+    """Empty for a library's type."""
+    return type_id.partition("@")[2]
+
+
 def is_in_project(type_id: TypeId) -> bool:
     return "@" in type_id

@@ -57,7 +57,7 @@ def fit_costs(counts: Matrix, measured: Vector) -> Fit:
         high=np.minimum(costs + margin, ceiling),
         predicted=predicted,
         validation=Validation(len(measured), FOLDS, nmae(predicted, measured), correlation(predicted, measured)),
-        outliers=np.flatnonzero(np.abs(residuals) > _OUTLIER_DEVIATIONS * _deviation(residuals)).tolist(),
+        outliers=np.flatnonzero(np.abs(residuals) > _OUTLIER_DEVIATIONS * robust_deviation(residuals)).tolist(),
         inseparable=_inseparable(inverse),
     )
 
@@ -75,6 +75,15 @@ def nmae(predicted: Vector, measured: Vector) -> float:
 def correlation(first: Vector, second: Vector) -> float:
     """Pearson's r; 0 if either side never varies."""
     return float(np.corrcoef(first, second)[0, 1]) if np.ptp(first) and np.ptp(second) else 0.0
+
+
+def robust_deviation(residuals: Vector, least: float = 1e-6) -> float:
+    """The standard deviation that the median error implies, which outliers do not move."""
+    return max(1.4826 * float(np.median(np.abs(residuals))), least)
+
+
+def huber_weights(errors: Vector, deviation: float) -> Vector:
+    return np.minimum(1, _HUBER * deviation / np.maximum(errors, 1e-300))
 
 
 def _folds(rows: int) -> NDArray[np.int64]:
@@ -95,7 +104,7 @@ def _robust_costs(relative: Matrix) -> tuple[Vector, Vector]:
         costs = nnls(upper, target, maxiter=30 * len(norms))[0] / norms
         estimates = relative @ costs
         errors = np.abs(1 - estimates)
-        huber = np.minimum(1, _HUBER * _deviation(errors) / np.maximum(errors, 1e-300))
+        huber = huber_weights(errors, robust_deviation(errors))
         weights = huber / np.maximum(estimates / 2, 1) ** 2
     return costs, weights
 
@@ -105,11 +114,6 @@ def _normalised_gram(relative: Matrix, weights: Vector) -> tuple[Matrix, Vector]
     norms = np.sqrt(np.diag(gram))
     norms = np.where(norms > 0, norms, 1)
     return gram / np.outer(norms, norms) + _RIDGE * np.eye(len(norms)), norms
-
-
-def _deviation(residuals: Vector) -> float:
-    """The standard deviation that the median error implies, which outliers do not move."""
-    return max(1.4826 * float(np.median(np.abs(residuals))), 1e-6)
 
 
 def _standard_errors(normalised: Matrix, residuals: Vector, weights: Vector, inverse: Matrix) -> Vector:

@@ -121,7 +121,7 @@ def text_digest(text: bytes) -> str:
     return hashlib.sha256(b"\n".join(line.strip() for line in text.splitlines())).hexdigest()[:16]
 
 
-def profile_text(profile: Profile) -> str:
+def profile_file(profile: Profile) -> str:
     return json.dumps(asdict(profile), separators=(",", ":")) + "\n"
 
 

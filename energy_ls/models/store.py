@@ -28,7 +28,7 @@ def load_model(name_or_path: str) -> Model:
         raise EnergyLsError(f"{name_or_path}: cannot be read: {error.strerror}") from error
 
 
-def model_text(model: Model) -> str:
+def model_file(model: Model) -> str:
     """A model's file, with one operation to a line so that two calibrations can be compared."""
     content = {key: value for key, value in asdict(model).items() if value is not None}
     prices = (f"    {json.dumps(name)}: {json.dumps(price)}" for name, price in content.pop("operations").items())

@@ -4,11 +4,11 @@ from functools import cache
 
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import Method, MethodId
-from energy_ls.ir.types import is_in_project
+from energy_ls.ir.types import OBJECT, is_in_project
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import ancestors
 from energy_ls.symbols.knowledge import MethodSet, library_facts
-from energy_ls.symbols.members import declared_methods
+from energy_ls.symbols.members import declared_methods, overridden_by
 
 
 @query
@@ -37,6 +37,12 @@ def is_set_up(program: Program, method_id: MethodId) -> bool:
 
 def is_start_callback(program: Program, method_id: MethodId) -> bool:
     return _is_among(program, method_id, program.knowledge.set_up_callbacks)
+
+
+def overrides_library(program: Program, method: Method) -> bool:
+    """Whether a library can call the method, other than as one of `Object`'s."""
+    owners = (each.owner for each in overridden_by(program.symbols, method))
+    return any(not is_in_project(each) and each != OBJECT.name for each in owners)
 
 
 @query

@@ -8,7 +8,7 @@ from energy_ls.core.wording import counted, percent
 from energy_ls.models.profile import MethodProfile, Profile
 from energy_ls.report.html.listing import Heat, listing
 from energy_ls.report.html.page import Function, Group, Page, render_page
-from energy_ls.report.profile_text import TOO_LITTLE_DATA, Texts, overview
+from energy_ls.report.profile_report import TOO_LITTLE_DATA, Texts, overview
 from energy_ls.workspace.disk import relative
 
 _MOST_METHODS = 500
@@ -19,7 +19,7 @@ _FOOTNOTES = (
 )
 
 
-def profile_as_html(profile: Profile, tree: str, texts: Texts) -> str:
+def profile_html(profile: Profile, tree: str, texts: Texts) -> str:
     functions = [_function(profile, each, tree, texts) for each in profile.methods[:_MOST_METHODS]]
     basis = list(overview(profile))
     if len(profile.methods) > _MOST_METHODS:

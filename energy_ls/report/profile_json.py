@@ -5,11 +5,11 @@ from posixpath import join
 from typing import Any
 
 from energy_ls.models.profile import Profile
-from energy_ls.report.profile_text import operation_totals
+from energy_ls.report.profile_report import operation_totals
 from energy_ls.workspace.disk import relative
 
 
-def profile_as_json(profile: Profile, tree: str) -> dict[str, Any]:
+def profile_json(profile: Profile, tree: str) -> dict[str, Any]:
     """The profile's own fields, with paths from the working directory, and the operations of the whole run."""
     content = asdict(profile)
     del content["format"]

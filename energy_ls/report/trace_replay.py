@@ -1,17 +1,19 @@
-"""What turning a trace into C gave, and the times of replaying it: as text, as JSON and as a plot."""
+"""The times of replaying a trace: as text, as JSON and as a plot."""
 
 import html
 import math
 import statistics
 from collections.abc import Iterator
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import counted
 from energy_ls.gl.c.project import Project
 from energy_ls.gl.replay import Timing
+from energy_ls.report.axes import round_step
 from energy_ls.report.terminal import printable
+from energy_ls.report.trace_project import shortfalls_json
 
 _ROWS, _BAR_CELLS = 20, 40
 _PLOT_WIDTH, _PLOT_HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 900, 380, 70, 30, 64, 50
@@ -37,30 +39,6 @@ class Replay:
         return "A software renderer: these are times of the CPU, and say nothing of a GPU." * self.timing.is_software
 
 
-def project_json(project: Project, warnings: list[str]) -> dict[str, Any]:
-    figures = {key: value for key, value in asdict(project).items() if key != "shortfalls"}
-    return {"schema": 1, **figures, **_shortfalls_json(project), "warnings": warnings}
-
-
-def project_text(project: Project, directory: str) -> str:
-    statements = counted(project.statements_before, "statement")
-    if project.functions:
-        ratio = project.statements_before / project.statements_after
-        functions = counted(project.functions, "function")
-        statements += f" became {project.statements_after:,} ({ratio:.1f}×), with {functions}"
-    return (
-        f"Wrote {printable(directory)}: {counted(project.frames, 'frame')} at {project.width}×{project.height}.\n"
-        f"{statements}; {project.source_bytes:,} bytes of C and {project.asset_bytes:,} of assets.\n"
-        "Build it there with `cmake -B build && cmake --build build`, then run build/replay."
-    )
-
-
-def shortfall_warnings(project: Project) -> Iterator[str]:
-    for each in project.shortfalls:
-        where = f"call {each.first_call}" if each.count == 1 else f"{each.count:,} calls, from call {each.first_call}"
-        yield f"{each.function} is {'not exact' if each.replayed else 'not replayed'} ({where}): {each.reason}"
-
-
 def replay_json(replay: Replay, warnings: list[str]) -> dict[str, Any]:
     timing = replay.timing
     energy = (
@@ -80,7 +58,7 @@ def replay_json(replay: Replay, warnings: list[str]) -> dict[str, Any]:
         "energy": energy,
         **{f"{name}_ms": round(value, 4) for name, value in _summary(timing.milliseconds).items()},
         "frame_ms": timing.milliseconds,
-        **_shortfalls_json(replay.project),
+        **shortfalls_json(replay.project),
         "warnings": warnings,
     }
 
@@ -109,7 +87,7 @@ def replay_plot(replay: Replay) -> str:
     """An SVG image. Times far above the rest, as the first frame's is, are cut off and marked."""
     times = replay.timing.milliseconds
     highest = min(max(times), 3 * _summary(times)["p95"]) or 1
-    tick = _round_step(highest / 4)
+    tick = round_step(highest / 4)
     top, last = math.ceil(highest / tick) * tick, max(len(times) - 1, 1)
     right, bottom = _PLOT_WIDTH - _RIGHT, _PLOT_HEIGHT - _BOTTOM
 
@@ -130,7 +108,7 @@ def replay_plot(replay: Replay) -> str:
     for time in (tick * each for each in range(round(top / tick) + 1)):
         parts.append(f'<path d="M{_LEFT} {y(time)}H{right}" stroke="#ddd"/>')
         parts.append(f'<text x="{_LEFT - 8}" y="{y(time)}" dy="4" text-anchor="end">{time:g} ms</text>')
-    for frame in range(0, len(times), max(1, round(_round_step(last / 8)))):
+    for frame in range(0, len(times), max(1, round(round_step(last / 8)))):
         parts.append(f'<text x="{x(frame)}" y="{bottom + 18}" text-anchor="middle">{frame}</text>')
     points = " ".join(f"{x(frame)},{y(time)}" for frame, time in enumerate(times))
     parts.append(f'<polyline points="{points}" fill="none" stroke="#1f6feb" stroke-linejoin="round"/>')
@@ -155,22 +133,6 @@ def _covered(timing: Timing) -> str:
     return "the processor and a GPU inside it, but no separate GPU"
 
 
-def _shortfalls_json(project: Project) -> dict[str, Any]:
-    return {
-        key: [
-            {"function": each.function, "count": each.count, "first_call": each.first_call, "reason": each.reason}
-            for each in project.shortfalls
-            if each.replayed == replayed
-        ]
-        for key, replayed in (("not_replayed", False), ("not_exact", True))
-    }
-
-
 def _summary(times: list[float]) -> dict[str, float]:
     ordered = sorted(times)
     return {"median": statistics.median(times), "p95": ordered[math.ceil(0.95 * len(times)) - 1], "total": sum(times)}
-
-
-def _round_step(least: float) -> float:
-    power = 10.0 ** math.floor(math.log10(least))
-    return next(each * power for each in (1, 2, 5, 10) if each * power >= least)

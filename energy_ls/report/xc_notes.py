@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from energy_ls.core.energy import two_digits
+from energy_ls.core.energy import significant, two_digits
 from energy_ls.core.spans import contains
-from energy_ls.core.wording import counted
+from energy_ls.core.wording import counted, first_of
 from energy_ls.cost.concurrent_work import ParCost, TaskCost, case_costs, par_cost
 from energy_ls.cost.estimates import Estimate
 from energy_ls.cost.facts.threads import busiest, outermost_pars, placement_of, placements_in
@@ -184,9 +184,9 @@ def _uncosted(work: Bound, model: Model) -> list[str]:
 
 
 def _shortened(lines: list[str]) -> list[str]:
-    return lines if len(lines) <= _MAX_LISTED + 1 else [*lines[:_MAX_LISTED], f"and {len(lines) - _MAX_LISTED} more"]
+    return lines if len(lines) == _MAX_LISTED + 1 else first_of(lines, _MAX_LISTED)
 
 
 def _number(bound: Bound, inputs: Inputs) -> float | None:
     figure = bound.at(inputs)
-    return float(f"{figure.nj:.12g}") if figure else None
+    return significant(figure.nj, 12) if figure else None

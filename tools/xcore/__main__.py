@@ -12,7 +12,7 @@ from scipy.optimize import nnls
 
 from energy_ls.ir.c_operations import UNPRICED
 from energy_ls.models.model import MODEL_FORMAT, Model, Price, Validation
-from energy_ls.models.store import model_text
+from energy_ls.models.store import model_file
 from energy_ls.models.xcore import Tile
 from tools.xcore.assembly import CLANG
 from tools.xcore.cases import cases
@@ -63,7 +63,7 @@ def main() -> None:
     arguments.output.mkdir(parents=True, exist_ok=True)
     for level in LEVELS:
         model = fitted_model(measurements, level, own)
-        (arguments.output / f"{model.name}.json").write_text(model_text(model))
+        (arguments.output / f"{model.name}.json").write_text(model_file(model))
         print(f"{model.name}: cross-validated error {model.validation.nmae:.1%} on {len(measurements)} cases")
 
 

@@ -8,13 +8,14 @@ from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
+from energy_ls.core.edits import with_insertions
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.queries import Database
 from energy_ls.core.settings import Settings
-from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId
-from energy_ls.ir.expressions import Binary, Call, Conditional, Expression, Lambda, Literal, New, Node, Opaque
+from energy_ls.ir.declarations import INITIALISER, Method, MethodId
+from energy_ls.ir.expressions import Binary, Call, Conditional, Expression, Lambda, Literal, Node, Opaque
 from energy_ls.ir.operations import evaluated_children, library_operation, operations_of, turn_operations
-from energy_ls.ir.statements import Block, Evaluate, ForEach, If, Jump, Loop, Statement, Switch, Try
+from energy_ls.ir.statements import Block, ForEach, If, Jump, Loop, Switch, Try, is_prologue
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import is_in_project
 from energy_ls.java.front_end import JavaFrontEnd
@@ -58,7 +59,7 @@ def counting_copy(sources: Mapping[str, bytes]) -> CountingCopy:
                 instrumenter = _Instrumenter(program, method_id, copy.operations)
                 instrumenter.statement(body.root, None)
                 insertions += [(outline.places[place.unit].start + at, text) for at, text in instrumenter.insertions]
-        copy.sources[name] = _inserted(outline.source, insertions)
+        copy.sources[name] = with_insertions(outline.source, insertions)
     if program.failures:
         raise EnergyLsError(next(iter(program.failures.values())).message)
     return copy
@@ -85,8 +86,7 @@ class _Instrumenter:
     def _block(self, block: Block, times: _Times | None) -> None:
         for at, statement in enumerate(block.statements):
             if times is None:
-                # Nothing may stand before `super(...)`, and what is implied has no text to stand before.
-                written = (each.start for each in block.statements[at:] if not _is_prologue(each))
+                written = (each.start for each in block.statements[at:] if not is_prologue(each))
                 times = self._count_at(next(written, block.end - 1))
             self.statement(statement, times)
             if any(isinstance(each, Jump) for each in walk(statement)):
@@ -190,21 +190,6 @@ class _Instrumenter:
 def _is_folded_into_callers(method: Method) -> bool:
     """These have no block to put a counter in."""
     return method.name == INITIALISER or method.is_implicit
-
-
-def _is_prologue(statement: Statement) -> bool:
-    call = statement.expression if isinstance(statement, Evaluate) else None
-    is_constructor_call = isinstance(call, Call) and call.name == CONSTRUCTOR and not isinstance(call, New)
-    return is_constructor_call or statement.start == statement.end
-
-
-def _inserted(source: bytes, insertions: list[tuple[int, str]]) -> bytes:
-    """Insertions at one offset keep their order, which is what nests them."""
-    parts, done = [], 0
-    for offset, text in sorted(insertions, key=lambda each: each[0]):
-        parts += [source[done:offset], text.encode()]
-        done = offset
-    return b"".join([*parts, source[done:]])
 
 
 class _NoFiles:

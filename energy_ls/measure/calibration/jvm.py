@@ -1,7 +1,6 @@
 """Compiles cases and runs them in `Harness.java`."""
 
 import os
-import shutil
 import subprocess
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
@@ -11,6 +10,7 @@ from typing import NamedTuple
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.calibration.counting import counting_copy
+from energy_ls.measure.jdk import jdk_tool
 
 COMPILERS = {
     "first-tier": ("-XX:TieredStopAtLevel=1", "-XX:CompileThresholdScaling=0.05"),
@@ -90,10 +90,7 @@ def java_version() -> str:
 
 
 def _call(tool: str, arguments: Sequence[str], directory: Path) -> str:
-    home = os.environ.get("JAVA_HOME")
-    program = (home and shutil.which(tool, path=Path(home) / "bin")) or shutil.which(tool)
-    if program is None:
-        raise EnergyLsError(f"calibrating needs a JDK, version 11 or later, and `{tool}` is not on the PATH")
+    program = jdk_tool(tool)
     result = subprocess.run([program, *arguments], cwd=directory, capture_output=True, errors="replace", check=False)
     if result.returncode:
         lines = (result.stderr + result.stdout).strip().splitlines() or [f"exit status {result.returncode}"]

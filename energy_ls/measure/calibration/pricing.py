@@ -8,6 +8,7 @@ from importlib.resources import files
 import cattrs
 import numpy as np
 
+from energy_ls.core.energy import significant
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.calibration import textures
 from energy_ls.measure.calibration.jvm import COMPILERS, METERED_COMPILER
@@ -151,4 +152,4 @@ def _runtime(measurements: Measurements, compiler: str) -> str:
 
 def _rounded(value: float) -> float:
     """Four digits, so that the last bits of another machine's arithmetic do not show in the file."""
-    return float(f"{round(value, 6):.4g}")
+    return significant(round(value, 6), 4)

@@ -16,7 +16,15 @@ from energy_ls.measure.meters.trace import EnergyTrace
 from energy_ls.measure.profiling.activity import Activity, activity_of, summing
 from energy_ls.measure.profiling.plan import FIRST_SITE, OWN_CODE, Plan
 from energy_ls.measure.profiling.recording import Integers, Recording
-from energy_ls.measure.profiling.regression import FEWEST_WINDOWS, Costs, Flags, Guess, Problem, Regression, regress
+from energy_ls.measure.profiling.regression import (
+    FEWEST_WINDOWS,
+    Costs,
+    Flags,
+    Guess,
+    Observations,
+    Regression,
+    regress,
+)
 from energy_ls.measure.profiling.tails import Tail, tail_energy
 from energy_ls.models.model import Basis, Model
 from energy_ls.models.profile import Quality
@@ -72,9 +80,11 @@ def _from_cpu_time(activity: Activity, model: Model) -> Attribution:
     measured[adding @ activity.lacks_cpu_time > 0] = np.nan
     if not np.nansum(measured):
         raise EnergyLsError("the run recorded no CPU time in its own code; give a meter's log with --power-log")
-    problem = _problem(activity, model, adding, measured, np.empty((len(measured), 0)), Guess(np.empty(0), np.empty(0)))
-    regression = regress(problem)
-    shares = _Shares(problem, regression, activity, rows, np.zeros(len(measured), dtype=bool))
+    observations = _observations(
+        activity, model, adding, measured, np.empty((len(measured), 0)), Guess(np.empty(0), np.empty(0))
+    )
+    regression = regress(observations)
+    shares = _Shares(observations, regression, activity, rows, np.zeros(len(measured), dtype=bool))
     calls = csr_array(spent * (np.arange(spent.shape[1]) != OWN_CODE))
     return shares.attribution("time-derived", cpu_time_label(model), calls, np.zeros(calls.shape[1]), 0.0)
 
@@ -105,9 +115,9 @@ def _from_meter(
         np.array([idle, 1, *[busy] * len(computes), *[0] * len(waits)]),
         np.array([usual, _TAIL_DOUBT, *[busy] * (len(computes) + len(waits))]),
     )
-    problem = _problem(activity, model, adding, measured, others, guess)
-    regression = regress(problem)
-    shares = _Shares(problem, regression, activity, rows, _in_erratic_calls(in_calls, seconds, regression))
+    observations = _observations(activity, model, adding, measured, others, guess)
+    regression = regress(observations)
+    shares = _Shares(observations, regression, activity, rows, _in_erratic_calls(in_calls, seconds, regression))
 
     powers = np.zeros((2, len(sites)))
     # A call that the fit takes for free must still get what was measured while it ran.
@@ -134,31 +144,31 @@ class _Shares:
     """How much of each row's energy goes to its code. In a row that `is_in_calls`, timed calls take the rest."""
 
     def __init__(
-        self, problem: Problem, regression: Regression, activity: Activity, rows: Integers, is_in_calls: Flags
+        self, observations: Observations, regression: Regression, activity: Activity, rows: Integers, is_in_calls: Flags
     ) -> None:
-        self._problem, self._regression, self._activity, self._rows = problem, regression, activity, rows
-        measured, predicted = problem.measured, regression.costs.predict(problem)
-        self._block_costs = regression.costs.of_blocks(problem)
+        self._observations, self._regression, self._activity, self._rows = observations, regression, activity, rows
+        measured, predicted = observations.measured, regression.costs.predict(observations)
+        self._block_costs = regression.costs.of_blocks(observations)
         self._outliers = regression.outliers & ~is_in_calls & (measured > predicted)
         self._is_ordinary = ~np.isnan(measured) & ~self._outliers & ~is_in_calls
         self.energy = np.where(np.isnan(measured) | self._outliers, predicted, np.maximum(measured, 0))
         self.scale = _ratio(self.energy, predicted)
         self.scale[is_in_calls] = np.minimum(self.scale[is_in_calls], 1)
-        self.code = problem.counts @ self._block_costs * self.scale
+        self.code = observations.counts @ self._block_costs * self.scale
         self._unexplained = np.where(self._outliers, measured - predicted, np.where(predicted > 0, 0, self.energy))
 
     def attribution(self, basis: Basis, source: str, calls: csr_array, tails: Vector, idle_nj: float) -> Attribution:
         """`calls` is slices by sites."""
-        activity, problem, costs = self._activity, self._problem, self._regression.costs
+        activity, observations, costs = self._activity, self._observations, self._regression.costs
         own = activity.counts @ self._block_costs * self.scale[self._rows] + calls[:, FIRST_SITE:].sum(axis=1)
-        row_energy = problem.measured - problem.others @ costs.others
+        row_energy = observations.measured - observations.others @ costs.others
         cases = np.flatnonzero(self._is_ordinary & (self.code > self.energy / 10) & (row_energy > 0))
         return Attribution(
             basis=basis,
             source=source,
             activity=activity,
             costs=costs,
-            blocks=np.maximum(self.scale @ problem.counts * self._block_costs, 0),
+            blocks=np.maximum(self.scale @ observations.counts * self._block_costs, 0),
             calls=np.asarray(calls.sum(axis=0)),
             tails=tails,
             threads={int(each): float(own[activity.threads == each].sum()) for each in np.unique(activity.threads)},
@@ -166,28 +176,28 @@ class _Shares:
             outlier_nj=float(self._unexplained.sum()),
             outlier_windows=np.unique(activity.windows[self._outliers[self._rows]]),
             quality=self._quality(),
-            row_counts=problem.counts[cases],
+            row_counts=observations.counts[cases],
             row_energy=row_energy[cases],
         )
 
     def _quality(self) -> Quality:
         """What idling and tails explain is taken off first, or it would flatter both figures."""
-        problem, held_out, rows = self._problem, self._regression.held_out, self._is_ordinary
+        observations, held_out, rows = self._observations, self._regression.held_out, self._is_ordinary
         r_squared = total_error = None
         if held_out is not None and rows.sum() > 1:
-            beside = (problem.others[:, :2] @ self._regression.costs.others[:2])[rows]
-            measured, errors = problem.measured[rows] - beside, (problem.measured - held_out)[rows]
+            beside = (observations.others[:, :2] @ self._regression.costs.others[:2])[rows]
+            measured, errors = observations.measured[rows] - beside, (observations.measured - held_out)[rows]
             if measured.var() > 0 and measured.sum() > 0:
                 r_squared = 1 - float(np.mean(errors**2) / measured.var())
                 total_error = abs(float(errors.sum() / measured.sum()))
         return Quality(
-            len(rows), int(self._outliers.sum()), int(np.isnan(problem.measured).sum()), r_squared, total_error
+            len(rows), int(self._outliers.sum()), int(np.isnan(observations.measured).sum()), r_squared, total_error
         )
 
 
-def _problem(
+def _observations(
     activity: Activity, model: Model, adding: csr_array, measured: Vector, others: Matrix, other_costs: Guess
-) -> Problem:
+) -> Observations:
     known = [model.price(each) for each in activity.operations]
     usual = float(np.median([each.nj for each in model.operations.values() if each.nj > 0] or [1]))
     # The model finds some operations free, which on this machine they need not be.
@@ -196,7 +206,7 @@ def _problem(
     # An operand is counted at once and its path a little later, so a difference of the two can dip below zero.
     counts = csr_array(csr_array(adding @ activity.counts).maximum(0))
     routines = np.array([routine for routine, _ in activity.blocks])
-    return Problem(counts, activity.performed, routines, Guess(prices, doubts), others, other_costs, measured)
+    return Observations(counts, activity.performed, routines, Guess(prices, doubts), others, other_costs, measured)
 
 
 def _thread_rows(activity: Activity) -> Integers:

@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
+from energy_ls.core.edits import with_insertions
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
 from energy_ls.ir.declarations import MethodId
@@ -17,7 +18,7 @@ from energy_ls.ir.expressions import Lambda
 from energy_ls.ir.outline import FileOutline
 from energy_ls.ir.statements import Block, Body, Statement
 from energy_ls.ir.traversal import find_all
-from energy_ls.measure.profiling.plan import PLAN_FILE, TIMINGS_PER_WINDOW, Plan, PlannedMethod, plan_text
+from energy_ls.measure.profiling.plan import PLAN_FILE, TIMINGS_PER_WINDOW, Plan, PlannedMethod, plan_file
 from energy_ls.measure.profiling.routines import instrument_routine
 from energy_ls.models.profile import PROFILE_DIRECTORY
 from energy_ls.program.profiles import identity_of
@@ -59,13 +60,13 @@ def instrument(program: Program, tree: str, paths: Sequence[str]) -> Instrumente
                 left_out.append(Problem(path, f"{program.name_of(method_id)} is not profiled: {reason}"))
             elif body and not body.method.is_implicit:
                 insertions += _instrument_method(program, outline, method_id, body, name, plan)
-        sources[name] = _inserted(outline.source, insertions)
+        sources[name] = with_insertions(outline.source, insertions)
         if outline.types:
             package = next(iter(outline.types.values())).imports.package.replace(".", "/")
             roots[os.path.dirname(name).removesuffix(package).rstrip("/")] += 1
     if not plan.routines:
         raise EnergyLsError(f"{tree} has no Java method to profile")
-    plan.id = hashlib.sha256(plan_text(plan).encode()).hexdigest()[:16]
+    plan.id = hashlib.sha256(plan_file(plan).encode()).hexdigest()[:16]
     return Instrumented(plan, sources, roots, left_out)
 
 
@@ -85,7 +86,7 @@ def write_copy(
     if copy.exists():
         shutil.rmtree(copy)
     copy.mkdir(parents=True)
-    (copy / PLAN_FILE).write_text(plan_text(instrumented.plan), encoding="utf-8")
+    (copy / PLAN_FILE).write_text(plan_file(instrumented.plan), encoding="utf-8")
     _copy_directory(tree, tree, copy)
     root = Path(runtime_in if runtime_in is not None else _shared_root(instrumented.source_roots))
     written = {**instrumented.sources, str(root / RUNTIME_FILE): _runtime(instrumented.plan, copy, window_ms)}
@@ -120,14 +121,6 @@ def _instrument_method(
     text = outline.source[program.lines(outline.path).line_start(identity.line - 1) : place.end]
     plan.methods.append(PlannedMethod(name, *identity, text.decode(errors="replace")))
     return [(origin + at, text) for root in roots for at, text in instrument_routine(program, body, root, plan)]
-
-
-def _inserted(source: bytes, insertions: list[tuple[int, str]]) -> bytes:
-    parts, done = [], 0
-    for offset, text in sorted(insertions, key=lambda each: each[0]):
-        parts += [source[done:offset], text.encode()]
-        done = offset
-    return b"".join([*parts, source[done:]])
 
 
 def _copy_directory(source: Path, tree: Path, copy: Path) -> None:

@@ -104,7 +104,7 @@ class Plan:
     sites: list[Site] = field(default_factory=list)
 
 
-def plan_text(plan: Plan) -> str:
+def plan_file(plan: Plan) -> str:
     return json.dumps(cattrs.unstructure(plan), separators=(",", ":"))
 
 

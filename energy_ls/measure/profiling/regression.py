@@ -14,7 +14,7 @@ from scipy.linalg import cho_solve, cholesky, solve_triangular
 from scipy.optimize import nnls
 from scipy.sparse import csr_array
 
-from energy_ls.measure.fitting import FOLDS, Matrix, Vector
+from energy_ls.measure.fitting import FOLDS, Matrix, Vector, huber_weights, robust_deviation
 from energy_ls.measure.profiling.activity import summing
 from energy_ls.measure.profiling.recording import Integers
 
@@ -23,7 +23,7 @@ Flags = NDArray[np.bool_]
 FEWEST_WINDOWS = 12
 _MOST_COLUMNS = 200
 _REWEIGHTINGS = 6
-_HUBER, _BISQUARE = 1.345, 4.685
+_BISQUARE = 4.685
 _LEAST_DEVIATION = 0.005
 _SAME_DIRECTION = 0.999
 _LEAST_FACTOR = 0.01
@@ -42,7 +42,7 @@ class Guess(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True, eq=False)
-class Problem:
+class Observations:
     """`counts` is windows by blocks, and `others` windows by whatever else uses energy, such as idling."""
 
     counts: csr_array
@@ -63,11 +63,11 @@ class Costs:
     others: Vector
     is_decided: Flags
 
-    def of_blocks(self, problem: Problem) -> Vector:
-        return np.asarray(problem.performed @ self.operations * self.factors)
+    def of_blocks(self, observations: Observations) -> Vector:
+        return np.asarray(observations.performed @ self.operations * self.factors)
 
-    def predict(self, problem: Problem) -> Vector:
-        return np.asarray(problem.counts @ self.of_blocks(problem) + problem.others @ self.others)
+    def predict(self, observations: Observations) -> Vector:
+        return np.asarray(observations.counts @ self.of_blocks(observations) + observations.others @ self.others)
 
 
 class Regression(NamedTuple):
@@ -78,30 +78,34 @@ class Regression(NamedTuple):
     held_out: Vector | None
 
 
-def regress(problem: Problem) -> Regression:
+def regress(observations: Observations) -> Regression:
     """A window whose energy is NaN plays no part."""
-    known = ~np.isnan(problem.measured)
+    known = ~np.isnan(observations.measured)
     if known.sum() < FEWEST_WINDOWS:
-        return Regression(_costs(problem, known), np.zeros_like(known), None)
+        return Regression(_costs(observations, known), np.zeros_like(known), None)
     folds = np.random.default_rng(0).permutation(len(known)) % FOLDS
     held_out = np.zeros(len(known))
     for fold in range(FOLDS):
-        held_out[folds == fold] = _costs(problem, known & (folds != fold)).predict(problem)[folds == fold]
+        held_out[folds == fold] = _costs(observations, known & (folds != fold)).predict(observations)[folds == fold]
     # A fit that has seen a pause can blame it on code that ran only then; one that has not, cannot.
-    excess = (problem.measured - held_out) / _spread(held_out, problem.measured[known])
-    outliers = known & (excess > _BISQUARE * _deviation(excess[known]))
-    return Regression(_costs(problem, known & ~outliers), outliers, held_out)
+    excess = (observations.measured - held_out) / _spread(held_out, observations.measured[known])
+    outliers = known & (excess > _BISQUARE * robust_deviation(excess[known], _LEAST_DEVIATION))
+    return Regression(_costs(observations, known & ~outliers), outliers, held_out)
 
 
-def _costs(problem: Problem, rows: Flags) -> Costs:
-    counts, others, measured = problem.counts[np.flatnonzero(rows)], problem.others[rows], problem.measured[rows]
+def _costs(observations: Observations, rows: Flags) -> Costs:
+    counts, others, measured = (
+        observations.counts[np.flatnonzero(rows)],
+        observations.others[rows],
+        observations.measured[rows],
+    )
 
     def fit(columns: Matrix, guess: Guess, *, rejects: bool = False) -> tuple[Vector, Vector, Vector]:
-        both = Guess(*(np.concatenate(pair) for pair in zip(guess, problem.other_costs, strict=True)))
+        both = Guess(*(np.concatenate(pair) for pair in zip(guess, observations.other_costs, strict=True)))
         costs, errors = _robust_fit(np.hstack([columns, others]), measured, both, rejects=rejects)
         return costs[: len(guess.cost)], costs[len(guess.cost) :], errors
 
-    performed, prices = csr_array(counts @ problem.performed), problem.prices
+    performed, prices = csr_array(counts @ observations.performed), observations.prices
     modelled = performed @ prices.cost
     busy = modelled > 0
     rough = float(np.median(measured[busy] / modelled[busy])) if busy.any() else 1.0
@@ -115,8 +119,8 @@ def _costs(problem: Problem, rows: Flags) -> Costs:
     # An operation that came out as free would leave nothing for a block's factor to scale.
     operations = np.maximum(operations, prices.cost * max(scale, rough * 1e-3) * _LEAST_FACTOR)
 
-    blocks = problem.performed @ operations
-    units = _units(counts, problem.routines, blocks)
+    blocks = observations.performed @ operations
+    units = _units(counts, observations.routines, blocks)
     groups = _pooled(summing(units) @ (counts.sum(axis=0) * blocks))[units]
     ones = np.ones(groups.max() + 1)
     factors, other_costs, errors = fit(_grouped(counts, blocks, groups), Guess(ones, ones), rejects=True)
@@ -124,7 +128,7 @@ def _costs(problem: Problem, rows: Flags) -> Costs:
     # Nothing that runs is free: a block that came out so has had its cost taken by one that runs with it.
     is_decided &= factors[groups] > _LEAST_FACTOR
     factors = np.maximum(factors, _LEAST_FACTOR)
-    executed = csr_array(summing(units) @ csr_array(problem.performed * counts.sum(axis=0)[:, None]))
+    executed = csr_array(summing(units) @ csr_array(observations.performed * counts.sum(axis=0)[:, None]))
     energies = summing(units) @ (counts.sum(axis=0) * blocks * factors[groups])
     decided = np.flatnonzero((summing(units) @ is_decided > 0) & (energies > 0))
     if len(decided) < 2:
@@ -182,9 +186,9 @@ def _robust_fit(columns: Matrix, measured: Vector, guess: Guess, *, rejects: boo
         predicted = columns @ costs
         spread = _spread(predicted, measured)
         errors = np.abs(measured - predicted) / spread
-        deviation = _deviation(errors)
+        deviation = robust_deviation(errors, _LEAST_DEVIATION)
         if turn < _REWEIGHTINGS:
-            weights = np.minimum(1, _HUBER * deviation / np.maximum(errors, 1e-300))
+            weights = huber_weights(errors, deviation)
         else:
             weights = np.maximum(1 - (errors / (_BISQUARE * deviation)) ** 2, 0) ** 2
         # A guess can be wrong by a large factor, so the doubt grows with a cost that the data keeps raising.
@@ -206,7 +210,3 @@ def _robust_fit(columns: Matrix, measured: Vector, guess: Guess, *, rejects: boo
 def _spread(predicted: Vector, measured: Vector) -> Vector:
     """What a window's error is measured against: noise grows with energy, but never vanishes."""
     return predicted + max(float(measured.mean()), 1e-9) / 2
-
-
-def _deviation(errors: Vector) -> float:
-    return max(1.4826 * float(np.median(np.abs(errors))), _LEAST_DEVIATION)

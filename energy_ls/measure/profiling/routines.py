@@ -7,10 +7,22 @@ the body. So the compiler's rules on reachability and definite assignment give t
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
-from energy_ls.ir.declarations import CONSTRUCTOR
 from energy_ls.ir.expressions import Call, Intrinsic, Literal, Node, StatementValue
 from energy_ls.ir.operations import operations_of, turn_operations
-from energy_ls.ir.statements import Block, Body, Evaluate, ForEach, If, Jump, JumpKind, Labelled, Loop, Switch, Try
+from energy_ls.ir.statements import (
+    Block,
+    Body,
+    Evaluate,
+    ForEach,
+    If,
+    Jump,
+    JumpKind,
+    Labelled,
+    Loop,
+    Switch,
+    Try,
+    is_prologue,
+)
 from energy_ls.ir.traversal import walk
 from energy_ls.measure.profiling.paths import Vertex, number_paths
 from energy_ls.measure.profiling.plan import CAUGHT, LEFT, OWN_CODE, Plan, Routine
@@ -56,7 +68,7 @@ class _Builder:
 
     def build(self, root: Block) -> None:
         steps, start = self._steps, root.start + 1
-        prologue = [each for each in root.statements if each.start == each.end or _is_constructor_call(each)]
+        prologue = [each for each in root.statements if is_prologue(each)]
         steps.can_insert = False
         for statement in prologue:
             steps.add(0, statement)
@@ -273,9 +285,3 @@ def _landing(jump: Jump, enclosing: _Enclosing) -> list[Vertex] | None:
         return enclosing.continued if enclosing.is_loop else None
     is_left = jump.label or enclosing.is_loop or enclosing.is_switch
     return enclosing.broken if jump.kind in (JumpKind.BREAK, JumpKind.YIELD) and is_left else None
-
-
-def _is_constructor_call(statement: Node) -> bool:
-    """Nothing may stand before `super(...)` or `this(...)`."""
-    call = statement.expression if isinstance(statement, Evaluate) else None
-    return type(call) is Call and call.name == CONSTRUCTOR

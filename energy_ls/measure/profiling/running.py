@@ -1,7 +1,6 @@
 """Compiles and runs the instrumented copy of a project that needs no build tool."""
 
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -9,6 +8,7 @@ from pathlib import Path
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.ir.types import STRING, qualified_name
+from energy_ls.measure.jdk import jdk_tool
 from energy_ls.measure.profiling.instrument import Instrumented, is_test_code
 from energy_ls.program.program import Program
 
@@ -46,7 +46,7 @@ def compile_copy(instrumented: Instrumented, copy: Path, runtime: Path, librarie
     libraries = [os.path.abspath(each) for each in libraries]
     options = ["-nowarn", "-encoding", "UTF-8", "-cp", os.pathsep.join(libraries) or ".", "-d", classes.name]
     if subprocess.run(
-        [_tool("javac"), *options, f"@{listing.name}"], cwd=copy, stdout=sys.stderr, check=False
+        [jdk_tool("javac"), *options, f"@{listing.name}"], cwd=copy, stdout=sys.stderr, check=False
     ).returncode:
         raise EnergyLsError("the program did not compile; if it needs libraries, give them with --class-path")
     beside = [copy / each for each in (*instrumented.source_roots, *_RESOURCES)]
@@ -55,7 +55,7 @@ def compile_copy(instrumented: Instrumented, copy: Path, runtime: Path, librarie
 
 def run_java(arguments: Sequence[str], recording: Path, seconds: float | None, *, keeps_stdout: bool) -> int | None:
     """The exit status; None if the program was stopped after `seconds`."""
-    command = [_tool("java"), f"-Denergyls.recording={recording}", *arguments]
+    command = [jdk_tool("java"), f"-Denergyls.recording={recording}", *arguments]
     with subprocess.Popen(command, stdout=None if keeps_stdout else sys.stderr) as process:
         try:
             return process.wait(seconds)
@@ -66,9 +66,3 @@ def run_java(arguments: Sequence[str], recording: Path, seconds: float | None, *
         except subprocess.TimeoutExpired:
             process.kill()
     return None
-
-
-def _tool(name: str) -> str:
-    if (found := shutil.which(name)) is None:
-        raise EnergyLsError(f"`profile run` needs a JDK, and {name} is not on the PATH")
-    return found

@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from energy_ls.core.energy import significant
 from energy_ls.measure.profiling.attribution import Attribution
 from energy_ls.measure.profiling.plan import FIRST_SITE, OUTSIDE, Plan, PlannedMethod
 from energy_ls.measure.profiling.recording import Recording
@@ -53,7 +54,7 @@ def summarise(attribution: Attribution, recording: Recording, plan: Plan, model:
     )
 
 
-def cases_text(attribution: Attribution, plan: Plan) -> str:
+def cases_csv(attribution: Attribution, plan: Plan) -> str:
     """A CSV row for each ordinary window. Timed calls have no column, as their energy has been taken out."""
     counts = (attribution.row_counts @ attribution.activity.performed).toarray()
     timed = {site.operation for site in plan.sites}
@@ -152,4 +153,4 @@ def _tallies(attribution: Attribution, plan: Plan) -> dict[int, _Tally]:
 
 
 def _short(nj: float) -> float:
-    return float(f"{nj:.6g}")
+    return significant(nj, 6)

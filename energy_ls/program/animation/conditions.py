@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Binary, Call, Expression, FieldAccess, New, Unary, unconverted
@@ -189,11 +190,7 @@ class _Search:
         self._conditions = conditions
         self._wanted = wanted | conditions.exits
         callers = callers_in(conditions.program, conditions.screen)
-        pending = list({each.method for each in self._wanted})
-        self._on_the_way = set(pending)
-        for method_id in pending:
-            pending += callers.get(method_id, set()) - self._on_the_way
-            self._on_the_way.update(callers.get(method_id, ()))
+        self._on_the_way = set(reachable((each.method for each in self._wanted), lambda each: callers.get(each, ())))
         self._found: dict[MethodId, list[Event]] = {}
 
     def in_method(self, method_id: MethodId) -> list[Event]:

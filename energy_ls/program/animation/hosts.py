@@ -3,7 +3,7 @@
 from pathlib import PurePosixPath
 
 from energy_ls.core.queries import query
-from energy_ls.ir.types import TypeId
+from energy_ls.ir.types import TypeId, file_of
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind, screen_kind, screens
 
@@ -35,4 +35,4 @@ def _applications(program: Program) -> tuple[Screen, ...]:
 
 
 def _folders_of(type_id: TypeId) -> set[PurePosixPath]:
-    return set(PurePosixPath(type_id.partition("@")[2]).parents)
+    return set(PurePosixPath(file_of(type_id)).parents)

@@ -12,7 +12,7 @@ from energy_ls.program.animation.hosts import hosts_of
 from energy_ls.program.animation.library import Role
 from energy_ls.program.animation.reading import effects_of
 from energy_ls.program.call_graph import calls_by_name, targets
-from energy_ls.program.callbacks import is_frame_callback, is_input_callback
+from energy_ls.program.callbacks import is_frame_callback, is_input_callback, overrides_library
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen, ScreenKind, screen_kind
 from energy_ls.symbols.hierarchy import ancestors, enclosing_types, is_fully_known
@@ -144,14 +144,12 @@ def _is_hand_over(program: Program, caller: MethodId, link: Link, other: TypeId,
 @query
 def callbacks_of(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
     """The methods of a class that a library can call."""
-    symbols = program.symbols
-    is_known = is_fully_known(symbols, type_id)
+    is_known = is_fully_known(program.symbols, type_id)
     return tuple(
         method.id
         for method in methods_of(program, type_id)
         if method.name[0] != "<" and method.modifiers.isdisjoint(("static", "private"))
-        if not is_known
-        or any(not is_in_project(each.owner) and each.owner != OBJECT.name for each in overridden_by(symbols, method))
+        if not is_known or overrides_library(program, method)
     )
 
 

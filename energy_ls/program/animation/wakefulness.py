@@ -3,7 +3,9 @@
 from enum import Enum
 from typing import NamedTuple
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
+from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, This
 from energy_ls.program.animation.calls import DRAWING
 from energy_ls.program.animation.conditions import Conditions
@@ -134,12 +136,12 @@ def _is_overlay(program: Program, screen: Screen) -> bool:
 
 def _draws(conditions: Conditions) -> bool:
     """A screen that draws nothing of its own is a stub or a base class."""
-    pending = list(conditions.screen.frame_methods)
-    seen = set(pending)
-    for method_id in pending:
-        for event in events_in(conditions.program, method_id)[0]:
-            if event.role in DRAWING:
-                return True
-            pending += [each for each in conditions.callees(event) if each not in seen]
-            seen.update(conditions.callees(event))
-    return False
+
+    def events(method_id: MethodId) -> list[Event]:
+        return events_in(conditions.program, method_id)[0]
+
+    def callees(method_id: MethodId) -> list[MethodId]:
+        return [each for event in events(method_id) for each in conditions.callees(event)]
+
+    methods = reachable(conditions.screen.frame_methods, callees)
+    return any(event.role in DRAWING for each in methods for event in events(each))

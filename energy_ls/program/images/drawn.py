@@ -9,7 +9,7 @@ from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
 from energy_ls.ir.expressions import Assign, Call, Expression, FieldAccess, Lambda, Node
 from energy_ls.ir.statements import ForEach, Loop
 from energy_ls.ir.traversal import walk
-from energy_ls.ir.types import STRING, TypeId, is_in_project, simple_name
+from energy_ls.ir.types import STRING, TypeId, file_of, is_in_project, simple_name
 from energy_ls.program.images.origins import Frame, is_store
 from energy_ls.program.images.pictures import Kind, Picture, Pictures, may_hold_images
 from energy_ls.program.images.scope import Scope, frame_scope_of, scope_of
@@ -63,7 +63,7 @@ def _screens_by_game(program: Program) -> Mapping[TypeId, list[Screen]]:
     applications = tuple(each.type for each in used if each.kind is ScreenKind.APPLICATION)
     games: dict[TypeId, list[Screen]] = {}
     for screen in used:
-        game = nearest(applications, screen.type.partition("@")[2]) if applications else ""
+        game = nearest(applications, file_of(screen.type)) if applications else ""
         games.setdefault(screen.type if screen.type in applications else game, []).append(screen)
     return games
 

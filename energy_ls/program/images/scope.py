@@ -1,12 +1,15 @@
 """The code that belongs to one screen: what it runs from its construction on, short of the other screens."""
 
+from itertools import islice
 from typing import NamedTuple
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId, TypeKind
 from energy_ls.ir.expressions import New
-from energy_ls.ir.types import OBJECT, TypeId, is_in_project
+from energy_ls.ir.types import TypeId, is_in_project
 from energy_ls.program.call_graph import calls_by_name, targets
+from energy_ls.program.callbacks import overrides_library
 from energy_ls.program.program import Program
 from energy_ls.program.screens import ScreenKind, screen_kind, screens
 from energy_ls.symbols.hierarchy import ancestors, direct_subtypes
@@ -47,17 +50,14 @@ def frame_scope_of(program: Program, application: TypeId, frame_methods: tuple[M
 @query
 def screens_reach_too_far(program: Program) -> bool:
     """Methods count when they are first seen, so a large game is refused long before that many are read."""
-    pending = list(dict.fromkeys(method for each in screens(program) for method in _own_methods(program, each.type)))
-    seen = set(pending)
-    for method_id in pending:
+
+    def following(method_id: MethodId) -> list[MethodId]:
         calls, created = _calls_in(program, method_id)
-        following = {target for call in calls for target, _ in call.targets}
-        following.update(each for type_id in created for each in _callbacks_of(program, type_id))
-        pending += sorted(following - seen)
-        seen |= following
-        if len(seen) > MAX_METHODS:
-            return True
-    return False
+        called = {target for call in calls for target, _ in call.targets}
+        return sorted(called.union(*(_callbacks_of(program, each) for each in created)))
+
+    roots = (method for each in screens(program) for method in _own_methods(program, each.type))
+    return any(islice(reachable(roots, following), MAX_METHODS, None))
 
 
 @query
@@ -142,6 +142,5 @@ def _callbacks_of(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
         if (declared := symbols.declaration(owner))
         for name in declared.methods
         for method in declared_methods(symbols, owner, name)
-        if declared.kind is TypeKind.ANONYMOUS
-        or any(not is_in_project(each.owner) and each.owner != OBJECT.name for each in overridden_by(symbols, method))
+        if declared.kind is TypeKind.ANONYMOUS or overrides_library(program, method)
     )

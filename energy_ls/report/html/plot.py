@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
+from energy_ls.report.axes import round_step
 
 _LEFT, _RIGHT, _TOP, _BOTTOM = 58, 404, 10, 150
 _MOST_TICKS = 5
@@ -42,7 +43,7 @@ def draw(plot: Plot) -> Drawing:
     curves = [each for each in plot.curves if each.points]
     x_end = max(x for each in curves for x, _ in each.points)
     y_most = max(y for each in curves for _, y in each.points)
-    x_step, y_step = max(_round_step(x_end), 1), _round_step(y_most)
+    x_step, y_step = max(round_step(x_end / _MOST_TICKS), 1), round_step(y_most / _MOST_TICKS)
     y_steps = max(math.ceil(y_most / y_step), 1)
 
     def across(x: float) -> float:
@@ -62,11 +63,3 @@ def draw(plot: Plot) -> Drawing:
         paths=[(each, path(each.points)) for each in curves],
         band=path([*by_kind["upper"], *reversed(by_kind["lower"])]) if has_band else "",
     )
-
-
-def _round_step(end: float) -> float:
-    """The smallest of 1, 2 or 5 times a power of ten that reaches `end` in a few steps."""
-    if end <= 0:
-        return 1
-    power = 10.0 ** math.floor(math.log10(end / _MOST_TICKS))
-    return next(power * each for each in (1, 2, 5, 10, 20) if power * each * _MOST_TICKS >= end)

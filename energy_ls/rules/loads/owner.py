@@ -3,11 +3,11 @@
 from enum import Enum
 from typing import NamedTuple
 
+from energy_ls.core.graphs import reachable
 from energy_ls.flow.conditions import completes, may_return
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId, TypeDeclaration, TypeKind
 from energy_ls.ir.expressions import Assign, Dispatch, FieldAccess, Lambda, New
 from energy_ls.ir.statements import Block, Body, Evaluate
-from energy_ls.ir.types import TypeId
 from energy_ls.program.call_graph import CallSite, callers, calls_by_name, calls_named
 from energy_ls.program.callbacks import is_event_callback, is_frame_callback, is_set_up
 from energy_ls.program.program import Program
@@ -238,9 +238,7 @@ def runs_to_its_end(body: Body) -> bool:
 
 def _creations(program: Program, declared: TypeDeclaration) -> list[CallSite]:
     """Where the class and its subclasses are instantiated."""
-    family: list[TypeId] = [declared.id]
-    for member in family:
-        family += [each for each in direct_subtypes(program.symbols, member) if each not in family]
+    family = list(reachable([declared.id], lambda each: direct_subtypes(program.symbols, each)))
     constructors = (each for member in family for each in declared_methods(program.symbols, member, CONSTRUCTOR))
     sites = [site for each in constructors for site in callers(program, each.id)]
     if declared.kind is TypeKind.ANONYMOUS:

@@ -1,8 +1,11 @@
 """What it takes to render a screen on demand, and what stands in the way."""
 
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from typing import NamedTuple
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
@@ -55,18 +58,13 @@ def _misplaced(conditions: Conditions, due: list[Event]) -> Iterator[Blocker]:
 
 def _run_before_graphics(program: Program, screen: Screen) -> set[MethodId]:
     """The application is constructed before the back end is."""
-    pending = [
+    constructing = [
         method.id
         for application in hosts_of(program, screen) or (screen,)
         for method in methods_of(program, application.type)
         if method.is_initialising and application.kind is ScreenKind.APPLICATION
     ]
-    seen = set(pending)
-    for method_id in pending:
-        if len(seen) <= MAX_METHODS:
-            pending += [each for each in callees(program, method_id) if each not in seen]
-            seen.update(callees(program, method_id))
-    return seen
+    return set(islice(reachable(constructing, partial(callees, program)), MAX_METHODS))
 
 
 def _insertion_point(program: Program, event: Event, statement: Node) -> Node:
