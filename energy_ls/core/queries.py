@@ -62,7 +62,8 @@ class Database:
         while pending:
             cell = pending.pop()
             assert cell.function is not None
-            if cell.checked_at < horizon and self.results[cell.function].pop(cell.arguments, None):
+            if cell.checked_at < horizon and cell.arguments in self.results[cell.function]:
+                del self.results[cell.function][cell.arguments]
                 for read in cell.reads:
                     read.readers.remove(cell)
                 pending += (read for read in cell.reads if read.stale and not read.readers)
@@ -70,8 +71,6 @@ class Database:
     def _refresh(self, cell: Cell) -> None:
         if cell.running:
             raise CycleError(f"{cell.function}{cell.arguments[1:]}")
-        if self.checkpoint is not None:
-            self.checkpoint()
         cell.running = True
         try:
             if cell.value is _NO_VALUE or self._has_changed_reads(cell):
@@ -82,6 +81,8 @@ class Database:
         cell.checked_at = self.revision
 
     def _has_changed_reads(self, cell: Cell) -> bool:
+        if self.checkpoint is not None:
+            self.checkpoint()
         for read in cell.reads:
             if read.running:
                 return True
@@ -95,6 +96,8 @@ class Database:
         return False
 
     def _run(self, cell: Cell) -> None:
+        if self.checkpoint is not None:
+            self.checkpoint()
         assert cell.function is not None
         outer_reads = self._reads
         reads = self._reads = {}
