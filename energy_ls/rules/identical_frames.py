@@ -10,6 +10,7 @@ from energy_ls.core.wording import first_of
 from energy_ls.program.animation.events import Event
 from energy_ls.program.animation.first_proof import surely_animates
 from energy_ls.program.animation.hosts import judged_screens
+from energy_ls.program.animation.regions import region_of
 from energy_ls.program.animation.wakefulness import State, Wakefulness, wakefulness_of
 from energy_ls.program.animation.wording import describe_animation, subject_of
 from energy_ls.program.program import Program
@@ -28,7 +29,7 @@ def identical_frames(program: Program) -> Iterator[Finding]:
     """A screen is redrawn continuously although it changes only on input or at known statements.
 
     A screen that animates on every frame is not reported; hover over its name to see what keeps it awake. Nor is
-    one that reaches more than 1,500 methods, or a call with more than 64 overrides.
+    one whose code has a syntax error, or that reaches more than 1,500 methods or a call with more than 64 overrides.
 
     ## Why it costs energy
 
@@ -105,8 +106,15 @@ def identical_frames(program: Program) -> Iterator[Finding]:
         if surely_animates(program, screen):
             continue
         wakefulness = wakefulness_of(program, screen)
-        if wakefulness.state in (State.STILL, State.SOMETIMES):
+        if wakefulness.state in (State.STILL, State.SOMETIMES) and _is_intact(program, screen):
             yield _finding(program, screen, wakefulness, program.locate_type(screen.type))
+
+
+def _is_intact(program: Program, screen: Screen) -> bool:
+    """The statement that does not parse may be the very one that animates."""
+    region, outline = region_of(program, screen), program.outline(program.path_of(screen.type))
+    bodies = filter(None, map(program.body, region.methods if region else ()))
+    return not (outline and outline.syntax_errors) and not any(each.broken for each in bodies)
 
 
 def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, location: Location) -> Finding:
@@ -117,7 +125,6 @@ def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, locatio
     message = f"`{name}` is redrawn continuously although {when}"
     blocking = [(event, f"{subject_of(program, event)} {reason}") for event, reason in plan.blockers]
     reasons = [*dict.fromkeys(words for _, words in blocking)]
-    reasons += [f"`{program.name_of(each)}` has a syntax error" for each in plan.broken]
     if reasons or isinstance(life_cycle, str):
         reasons += [life_cycle] if isinstance(life_cycle, str) else []
         message += f". There is no fix, because {'; '.join(first_of(reasons, _NAMED))}"

@@ -173,7 +173,6 @@ def test_requests_stand_where_a_frame_is_due_and_none_dominates(tmp_path, parts,
         (["", "new java.util.Timer().schedule(new java.util.TimerTask() { public void run() {} }, 9);"], "thread"),
         (["", "socket.on(message -> x = 1);", "com.example.Socket socket;"], "`x` is changed by a listener"),
         (["if (on && x++ > 9) on = false;"], "`x` needs a frame after it, but is inside an expression"),
-        (["", "", "void broken() { int = ; } public void pause() { broken(); }"], "`Menu.broken` has a syntax error"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
 )
@@ -181,6 +180,18 @@ def test_the_fix_is_withheld_with_the_blocker_named(tmp_path, parts, named):
     finding = only_finding(load(tmp_path, *parts))
     assert finding.fix is None
     assert named in finding.message
+
+
+@pytest.mark.parametrize(
+    ("render", "helper"),
+    [("x += ;", ""), ("Helper.step(this);", "menu.x += ;"), ("if (Gdx.input.isTouched()) x = ;", "")],
+)
+def test_a_screen_with_half_typed_code_is_not_judged(tmp_path, render, helper):
+    files = {
+        "Menu.java": source(render),
+        "Helper.java": f"class Helper {{ static void step(Menu menu) {{ {helper} }} }}",
+    }
+    assert load_snapshot(tmp_path, files, select=["identical-frames"]).check() == ([], [])
 
 
 def test_a_blocker_is_listed_once_for_a_line(tmp_path):

@@ -29,7 +29,6 @@ class Plan(NamedTuple):
     requests: tuple[tuple[MethodId, Node], ...]
     caps: tuple[Cap, ...]
     blockers: tuple[Blocker, ...]
-    broken: tuple[MethodId, ...]
 
 
 @query
@@ -38,13 +37,12 @@ def plan_for(program: Program, screen: Screen, is_told_on_leaving: bool) -> Plan
     if conditions is None:
         raise LookupError(f"{screen.type} is past the limits of the analysis")
     if blockers := blockers_of(conditions, wakefulness.timers):
-        return Plan((), (), tuple(blockers), ())
+        return Plan((), (), tuple(blockers))
     due = requests_for(conditions, on_leaving=not is_told_on_leaving)
     blockers = list(_misplaced(conditions, due))
     requests = ((each.method, _insertion_point(program, each, each.statement)) for each in due if each.statement)
-    broken = (each for each in conditions.region.methods if (body := program.body(each)) and body.broken)
     caps = () if blockers else caps_for(conditions)
-    return Plan(tuple(dict.fromkeys(requests)), tuple(caps), tuple(blockers), tuple(broken))
+    return Plan(tuple(dict.fromkeys(requests)), tuple(caps), tuple(blockers))
 
 
 def _misplaced(conditions: Conditions, due: list[Event]) -> Iterator[Blocker]:
