@@ -54,6 +54,16 @@ def test_lines_keep_their_numbers_whatever_ends_them(tmp_path, line_end):
     assert written.count(line_end) == source.count(b"\n")
 
 
+def test_a_variable_may_have_the_name_of_the_runtimes_package(tmp_path):
+    files = {
+        "Base.java": "class Base { static int energyls = 7; }",
+        "Main.java": "class Main extends Base { public static void main(String[] a) { System.out.print(1); } }",
+    }
+    write_files(tmp_path / "tree", files)
+    instrumented_copy(tmp_path / "tree", tmp_path / "copy")
+    assert output_of(compiled(tmp_path / "copy"), "Main") == b"1"
+
+
 def test_path_counts_agree_with_plain_block_counters(tmp_path):
     generator = RandomCode(random.Random(7))
     methods = "".join(f"static int m{at}(int x) {{ {generator.block(4)} return x; }}\n" for at in range(40))

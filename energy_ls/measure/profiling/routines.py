@@ -29,7 +29,8 @@ from energy_ls.measure.profiling.plan import CAUGHT, LEFT, OWN_CODE, Plan, Routi
 from energy_ls.measure.profiling.steps import Steps
 from energy_ls.program.program import Program
 
-_PROBE = "energyls.Probe"
+_PACKAGE = "energyls"
+_PROBE = f"{_PACKAGE}.Probe"
 
 
 def instrument_routine(program: Program, body: Body, root: Block, plan: Plan) -> list[tuple[int, str]]:
@@ -37,7 +38,9 @@ def instrument_routine(program: Program, body: Body, root: Block, plan: Plan) ->
     routine = Routine(len(plan.methods) - 1, root is not body.root, [])
     steps = Steps(program, body, root, plan, routine)
     plan.routines.append(routine)
-    _Builder(steps, routine).build(root)
+    # In an expression, a variable hides the package of its name. In a cast it does not, but javac's lint objects.
+    is_hidden = bool(program.index.mentions[_PACKAGE])
+    _Builder(steps, routine, f"(({_PROBE}) null)" if is_hidden else _PROBE).build(root)
     texts = ((offset, text if isinstance(text, str) else text()) for offset, text in steps.insertions)
     return [(offset, f" {text}") for offset, text in texts if text]
 
@@ -56,8 +59,8 @@ class _Enclosing:
 
 
 class _Builder:
-    def __init__(self, steps: Steps, routine: Routine) -> None:
-        self._steps, self._routine = steps, routine
+    def __init__(self, steps: Steps, routine: Routine, probe_class: str) -> None:
+        self._steps, self._routine, self._probe_class = steps, routine, probe_class
         self._path = f"$$p{steps.number}"
         self._vertices: list[Vertex] = []
         self._enclosing: list[_Enclosing] = []
@@ -88,7 +91,7 @@ class _Builder:
     def _frame(self, *, takes_time: bool) -> tuple[str, str]:
         """A short leaf is not worth reading the clock for when a library calls it."""
         probe, counters, number = self._steps.probe, self._steps.counters, self._steps.number
-        opening = f"final {_PROBE} {probe} = {_PROBE}.here();"
+        opening = f"final {_PROBE} {probe} = {self._probe_class}.here();"
         opening += f" final int[] {counters} = {probe}.counters({number}, {self._routine.size});"
         is_straight = len(self._vertices) == 1
         opening += f" {counters}[0]++;" if is_straight else f" int {self._path} = 0;"
