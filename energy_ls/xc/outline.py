@@ -19,7 +19,7 @@ from energy_ls.xc.places import global_field
 from energy_ls.xc.preprocessor import Preprocessed
 from energy_ls.xc.repair import balanced, sections
 from energy_ls.xc.scope import Global
-from energy_ls.xc.syntax import count_errors, declared_name, file_scope_items, parse, text_of
+from energy_ls.xc.syntax import count_errors, count_mistakes, declared_name, file_scope_items, parse, text_of
 
 _ASSERTION = re.compile(r"(?:check|trust)\s+(\w+)\s*\(")
 _OUR_PRAGMAS = ("check", "trust", "loopbound")
@@ -46,9 +46,8 @@ class Parsed(NamedTuple):
 def parse_file(file: Preprocessed, *, is_xc: bool) -> Parsed:
     root = parse(file.text)
     if not root.has_error:
-        return Parsed(
-            file, [Item(each, 0, False, len(file.text)) for each in file_scope_items(root)], file.errors, is_xc
-        )
+        whole = [Item(each, 0, False, len(file.text)) for each in file_scope_items(root)]
+        return Parsed(file, whole, file.errors + (count_mistakes(root) if is_xc else 0), is_xc)
     items: list[Item] = []
     for offset, text in sections(file.text):
         repaired, kept = balanced(text), text.rstrip()

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import cache
 from sys import intern
 
-from tree_sitter import Language, Node, Parser
+from tree_sitter import Language, Node, Parser, Query, QueryCursor
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.xc.keywords import ORIGINAL_SPELLING
@@ -23,6 +23,13 @@ _NO_GRAMMAR = (
     "XC and C cannot be read, because energy-ls was installed without a C compiler: "
     "install one and Python's headers (on Debian, gcc and python3-dev), then install energy-ls again"
 )
+# The grammar takes these, to stay small. An upper-case call in a `select` may be an absent header's macro for cases.
+_MISTAKES = """
+(par_statement body: (expression_statement . ";")) @mistake
+(select_statement body: (compound_statement . (expression_statement) @mistake (#match? @mistake "^[a-z]")))
+(declaration (type_qualifier "buffered") type: [(primitive_type) (sized_type_specifier)]) @mistake
+(parameter_declaration (type_qualifier "buffered") type: [(primitive_type) (sized_type_specifier)]) @mistake
+"""
 
 
 def parse(text: bytes) -> Node:
@@ -57,6 +64,16 @@ def count_errors(root: Node) -> int:
         elif node.has_error:
             pending += node.children
     return max(count, root.has_error)
+
+
+def count_mistakes(root: Node) -> int:
+    """What parses, but is not XC."""
+    return len(QueryCursor(_mistakes()).captures(root).get("mistake", ()))
+
+
+@cache
+def _mistakes() -> Query:
+    return Query(language(), _MISTAKES)
 
 
 def file_scope_items(root: Node) -> Iterator[Node]:

@@ -31,6 +31,10 @@ GRAMMAR = REPOSITORY / "grammars" / "tree-sitter-xc"
         "void f() { par (int i = 0; i < 2) g(); }",
         "void f() { par { on tile[0] g(); } }",
         "void f() { par { g() h(); } }",
+        "void f() { par; }",
+        "void f() { select { g(); } }",
+        "buffered int x;",
+        "void f(buffered unsigned x) {}",
         "void f() { {a, b} = ; }",
         "void f() { if (x) { g(); }\nvoid g() {}",
         "void f() { g(); } }",
@@ -47,6 +51,10 @@ GRAMMAR = REPOSITORY / "grammars" / "tree-sitter-xc"
 )
 def test_broken_xc_is_an_error(tmp_path, broken):
     assert errors_in(program_of(tmp_path, broken)) > 0
+
+
+def test_a_macro_of_an_absent_header_may_stand_for_cases_or_a_port(tmp_path):
+    assert errors_in(program_of(tmp_path, "buffered PORT p; void f() { select { CASES(p); } par { ; } }")) == 0
 
 
 def test_xc_keywords_are_names_in_c(tmp_path):
