@@ -21,6 +21,11 @@ class Annotation(NamedTuple):
     end: int
     text: str
 
+    @property
+    def is_included(self) -> bool:
+        """It comes from a header, and stands with no width at the `#include`."""
+        return self.start == self.end
+
 
 class Unit(NamedTuple):
     """The piece of source that is lowered at once: one member, with any classes declared inside it.

@@ -97,10 +97,13 @@ def _findings_in(program: Program, path: str) -> tuple[Finding, ...]:
             findings.append(_malformed(outline, annotation, shift, MalformedError(message, start, end)))
         for checked in () if unit.broken else budgets_of(program, method_id):
             if checked.annotation and checked.verdict != "holds":
-                findings.append(_verdict(program, method_id, checked, program.locate(method_id, checked.annotation)))
+                where = program.locate(method_id, checked.annotation)
+                where = program.locate_name(method_id) if checked.annotation.is_included else where
+                findings.append(_verdict(program, method_id, checked, where))
     for annotation in outline.annotations:
         meaning = meaning_of(annotation.text)
-        is_external = isinstance(meaning, Assertion) and meaning.is_trusted and meaning.function
+        is_shared = annotation.is_included or path.lower().endswith(".h")
+        is_external = isinstance(meaning, Assertion) and meaning.function and (meaning.is_trusted or is_shared)
         if isinstance(meaning, MalformedError):
             findings.append(_malformed(outline, annotation, 0, meaning))
         elif meaning and not is_external and annotation.start not in placed and not outline.syntax_errors:

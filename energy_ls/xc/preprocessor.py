@@ -25,7 +25,7 @@ MAX_INCLUDED_BYTES = 32 * 1024 * 1024
 _HEADER_NAME = re.compile(r'"([^"]+)"|<([^>]+)>')
 _PRAGMA_OPERATOR = re.compile(r'\b_Pragma\s*\(\s*"((?:\\.|[^\\"\n])*)"\s*\)')
 _C_BLOCK_OR_BRACE = re.compile(rf'extern\s*"C"\s*\{{|[{{}}]|{QUOTED}')
-_NAMED_TRUST = re.compile(r"trust\s+\w+\s*\([^()]*\)\s*:")
+_NAMED_ASSERTION = re.compile(r"(?:check|trust)\s+\w+\s*\([^()]*\)\s*:")
 _OPENING = ("if", "ifdef", "ifndef")
 
 
@@ -195,9 +195,9 @@ class _Preprocessor:
             self.includes.add(path)
             included = self.read(path, source, is_c=is_c)
             text = "".join(included.parts)
-            # A cost stated beside a prototype holds wherever the prototype is included.
-            trusted = (each for each in (*included.pragmas, *included.comments) if _NAMED_TRUST.match(each.text))
-            output.pragmas += (Annotation(directive.start, directive.start, each.text) for each in trusted)
+            # A cost or a budget stated beside a prototype holds wherever the prototype is included.
+            stated = (each for each in (*included.pragmas, *included.comments) if _NAMED_ASSERTION.match(each.text))
+            output.pragmas += (Annotation(directive.start, directive.start, each.text) for each in stated)
             if is_apart:
                 self._add_header(text, is_c=is_c)
             else:

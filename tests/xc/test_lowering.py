@@ -193,3 +193,16 @@ def test_a_cost_that_a_header_states_holds_where_it_is_included(tmp_path):
         "adc.h": "#pragma trust sample(n) : (energy <= 90 nJ * n)\nint sample(int n);",
     }
     assert operations_in(program_of(tmp_path, files))["trusted"] == 270
+
+
+@pytest.mark.parametrize("inline", ["", "static inline int twice(int x) { return 2 * x; }"])
+def test_a_budget_in_a_header_is_checked_where_the_function_is_defined(tmp_path, inline):
+    files = {
+        "sum.h": f"#pragma check sum(count) : (count <= 999) ==> (energy <= 90 nJ)\nint sum(int n);\n{inline}",
+        "sum.xc": '#include "sum.h"\n\nint sum(int n) { int s = 0; for (int i = 0; i < n; i++) s += i; return s; }',
+        "main.xc": '#include "sum.h"\nint main() { return sum(3); }',
+    }
+    snapshot = load_snapshot(tmp_path, files, select=["energy-budget"])
+    (finding,), _ = snapshot.check()
+    assert (finding.location.path, snapshot.program.line_number(finding.location)) == (f"{tmp_path}/sum.xc", 3)
+    assert "broken for" in finding.message
