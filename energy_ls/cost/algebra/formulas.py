@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
+from operator import attrgetter
 from typing import Self
 
 Number = int | Fraction
@@ -23,27 +24,41 @@ class Atom(str):
     `rank` orders elimination: an atom is defined in terms of atoms of lower rank only.
     """
 
-    rank: float = 0
-    symbols: frozenset["Symbol"]
-    is_natural = False
-    is_integer = True
+    __slots__ = ("is_integer", "is_natural", "rank")
+
+    rank: float
+    is_natural: bool
+    is_integer: bool
+
+    @property
+    def symbols(self) -> frozenset["Symbol"]:
+        raise NotImplementedError
 
 
 class Symbol(Atom):
+    __slots__ = ("name",)
+
     name: str
 
     def __new__(cls, key: str, name: str) -> Self:
-        symbol = super().__new__(cls, key)
-        symbol.name, symbol.symbols = name, frozenset((symbol,))
+        symbol = str.__new__(cls, key)
+        symbol.name, symbol.rank, symbol.is_natural, symbol.is_integer = name, 0, False, True
         return symbol
+
+    @property
+    def symbols(self) -> frozenset["Symbol"]:
+        return frozenset((self,))
 
 
 class Applied(Atom):
     """A function that never falls as an argument rises. `base` is its constant parameter, if it has one."""
 
+    __slots__ = ("arguments", "base", "function", "symbols")
+
     function: str
     arguments: tuple["Formula", ...]
     base: Number
+    symbols: frozenset[Symbol]
 
     def __new__(cls, function: str, arguments: tuple["Formula", ...], base: Number = 0) -> Self:
         text = f"{function}[{base}]({','.join(map(repr, arguments))})"
@@ -86,22 +101,18 @@ class Formula:
         return "+".join("*".join((str(factor), *term)) for term, factor in sorted(self.terms.items())) or "0"
 
     def __add__(self, other: "Formula | Number") -> "Formula":
-        terms = dict(self.terms)
-        for term, factor in other.terms.items() if isinstance(other, Formula) else (((), other),):
-            if total := terms.get(term, 0) + factor:
-                terms[term] = _plain(total)
-            else:
-                terms.pop(term, None)
-        return Formula(terms)
+        return other if not self.terms and isinstance(other, Formula) else self._plus(other, 1)
 
     def __neg__(self) -> "Formula":
         return Formula({term: -factor for term, factor in self.terms.items()})
 
     def __sub__(self, other: "Formula | Number") -> "Formula":
-        return self + -other
+        return self._plus(other, -1)
 
     def __mul__(self, other: "Formula | Number") -> "Formula":
         if not isinstance(other, Formula):
+            if other == 1:
+                return self
             return Formula({term: _plain(factor * other) for term, factor in self.terms.items()} if other else {})
         terms: dict[Term, Number] = {}
         for left, left_factor in self.terms.items():
@@ -113,7 +124,7 @@ class Formula:
         return Formula({term: _plain(factor) for term, factor in terms.items() if factor})
 
     def __truediv__(self, divisor: Number) -> "Formula":
-        return self * (1 / Fraction(divisor))
+        return self if divisor == 1 else self * (1 / Fraction(divisor))
 
     def __pow__(self, exponent: int) -> "Formula":
         return product([self] * exponent)
@@ -142,29 +153,40 @@ class Formula:
     @property
     def symbols(self) -> frozenset[Symbol]:
         if self._symbols is None:
-            self._symbols = frozenset().union(*(atom.symbols for term in self.terms for atom in term))
+            found: set[Symbol] = set()
+            for term in self.terms:
+                for atom in term:
+                    if isinstance(atom, Symbol):
+                        found.add(atom)
+                    else:
+                        found |= atom.symbols
+            self._symbols = frozenset(found) if found else _NO_SYMBOLS
         return self._symbols
 
     @property
     def is_natural(self) -> bool:
         """Whether its form alone shows that it is never negative."""
-        return all(factor > 0 and all(atom.is_natural for atom in term) for term, factor in self.terms.items())
+        return all(factor > 0 and all(map(_IS_NATURAL, term)) for term, factor in self.terms.items())
 
     @property
     def is_integer(self) -> bool:
-        return all(type(factor) is int and all(atom.is_integer for atom in term) for term, factor in self.terms.items())
+        return all(type(factor) is int and all(map(_IS_INTEGER, term)) for term, factor in self.terms.items())
 
     def slope(self, atom: Atom) -> Number | None:
         """The atom's factor, if the formula is that multiple of it plus terms without it."""
         return None if any(atom in term and len(term) > 1 for term in self.terms) else self.terms.get((atom,), 0)
 
     def replace_atoms(self, replacement: Callable[[Atom], "Formula"]) -> "Formula":
-        new = {atom: replacement(atom) for atom in self.atoms}
-        return total(product(new[atom] for atom in term) * factor for term, factor in self.terms.items())
+        new, result = {atom: replacement(atom) for atom in self.atoms}, ZERO
+        for term, factor in self.terms.items():
+            result += product(map(new.__getitem__, term)) * factor if term else factor
+        return result
 
     def substitute(self, values: Mapping[Symbol, "Formula"]) -> "Formula":
-        if self.symbols.isdisjoint(values):
+        if not values or self.symbols.isdisjoint(values):
             return self
+        if isinstance(alone := self.atom, Symbol):
+            return values[alone]
 
         def replacement(atom: Atom) -> Formula:
             if isinstance(atom, Applied) and not atom.symbols.isdisjoint(values):
@@ -185,14 +207,29 @@ class Formula:
             result += factor
         return max(-ASTRONOMICAL, min(result, ASTRONOMICAL))
 
+    def _plus(self, other: "Formula | Number", sign: int) -> "Formula":
+        added = other.terms if isinstance(other, Formula) else {(): other} if other else {}
+        if not added:
+            return self
+        terms = dict(self.terms)
+        for term, factor in added.items():
+            if total := terms.get(term, 0) + (factor if sign > 0 else -factor):
+                terms[term] = total if type(total) is int else _plain(total)
+            else:
+                terms.pop(term, None)
+        return Formula(terms)
+
 
 ASTRONOMICAL = 1 << _MAX_BITS
 ZERO = Formula({})
 ONE = Formula({(): 1})
 
+_NO_SYMBOLS = frozenset[Symbol]()
+_IS_NATURAL, _IS_INTEGER = attrgetter("is_natural"), attrgetter("is_integer")
+
 
 def number(value: Number) -> Formula:
-    return Formula({(): _plain(value)}) if value else ZERO
+    return ZERO if not value else ONE if value == 1 else Formula({(): _plain(value)})
 
 
 def of(atom: Atom) -> Formula:

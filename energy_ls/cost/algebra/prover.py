@@ -93,7 +93,8 @@ class _Search:
 
     def _above(self, formula: Formula, facts: Facts, keep: Keep, goal: int | None) -> Iterator[Formula]:
         """Upper bounds. A proof has a `goal`, which its numeric bound has to stay under."""
-        pending = [atom for atom in formula.atoms if not all(map(keep, atom.symbols))]
+        atoms = formula.atoms
+        pending = atoms if keep is _nothing else [atom for atom in atoms if not all(map(keep, atom.symbols))]
         if not pending:
             yield formula
             return
@@ -102,10 +103,10 @@ class _Search:
         self._steps -= 1
         if self._steps < 0:
             return
-        atom = max(pending, key=_age)
+        atom = max(pending, key=_age) if len(pending) > 1 else next(iter(pending))
         if slope := formula.slope(atom):
             for fact, rest in _facts_on(atom, facts, upper=slope > 0):
-                yield from self._above(formula + fact * abs(Fraction(slope)), rest, keep, goal)
+                yield from self._above(formula + fact * max(slope, -slope), rest, keep, goal)
         if ways := self._ways(atom, formula, facts, is_proof=goal is not None):
             yield from self._above_all(ways, keep, goal)
         elif slope:
@@ -200,7 +201,7 @@ def _facts_on(atom: Atom, facts: Facts, *, upper: bool) -> Iterator[tuple[Formul
     for index in reversed(range(len(facts))):
         fact = facts[index]
         if (atom,) in fact.terms and (slope := fact.slope(atom)) and (slope < 0) == upper:
-            yield fact / abs(Fraction(slope)), facts[:index] + facts[index + 1 :]
+            yield fact / max(slope, -slope), facts[:index] + facts[index + 1 :]
 
 
 def _merged_ways(atom: Unknown, merge: Merge, formula: Formula, facts: Facts) -> list[tuple[Formula, Facts]]:

@@ -1,6 +1,7 @@
 """The symbols that values are made of: a method's inputs, and what it computes but we cannot name."""
 
-from collections.abc import Hashable
+import sys
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
@@ -24,12 +25,15 @@ POINTEE = "*"
 
 SIZES = (LENGTH, TEXT_LENGTH, SIZE, REMAINING)
 
+_NO_SLOTS: Mapping[Slot, Formula] = {}
 _BITS = {"byte": 8, "short": 16, "char": 16, "int": 32, "long": 64}
 _EXACT_FLOATS = {"float": 1 << 24, "double": 1 << 53}
 
 
 class Input(Symbol):
     """A value on entry to a method: a parameter (by its index), `this`, a static field, or a slot of an input."""
+
+    __slots__ = ("parent", "step", "type")
 
     parent: "Input | None"
     step: Slot | int
@@ -60,25 +64,43 @@ class Limit(NamedTuple):
 class Unknown(Symbol):
     """Whatever is known of it is in terms of older symbols, except that a loop fills in `exact` when it is done."""
 
+    __slots__ = (
+        "exact",
+        "highs",
+        "is_changed",
+        "is_new",
+        "is_shared",
+        "like",
+        "lows",
+        "merge",
+        "origin",
+        "slots",
+        "type",
+    )
+
     type: Type
     origin: Node | None
-    lows: list[Limit]
-    highs: list[Limit]
-    slots: dict[Slot, Formula]
-    exact: Formula | None = None
-    merge: "Merge | None" = None
-    like: "Input | None" = None
+    lows: Sequence[Limit]
+    highs: Sequence[Limit]
+    slots: Mapping[Slot, Formula]
+    exact: Formula | None
+    merge: "Merge | None"
+    like: Input | None
     """It is one of the objects that this input stands for."""
-    is_changed: bool = False
+    is_changed: bool
     """It was read from a slot that no longer has its value from entry."""
-    is_new: bool = False
-    is_shared: bool = False
+    is_new: bool
+    is_shared: bool
 
     def __new__(cls, serial: int, type_: Type, origin: Node | None = None, *, is_natural: bool = False) -> Self:
-        symbol = super().__new__(cls, f"#{serial}", f"#{serial}")
-        symbol.rank, symbol.type, symbol.origin = serial, type_, origin
-        symbol.lows, symbol.highs, symbol.slots = [], [], {}
-        symbol.is_natural = is_natural or is_never_negative(type_)
+        key = f"#{serial}"
+        symbol = str.__new__(cls, key)
+        symbol.name, symbol.rank, symbol.type, symbol.origin = sys.intern(key), serial, type_, origin
+        symbol.is_natural, symbol.is_integer = is_natural or is_never_negative(type_), True
+        symbol.lows = symbol.highs = ()
+        symbol.slots = _NO_SLOTS
+        symbol.exact = symbol.merge = symbol.like = None
+        symbol.is_changed = symbol.is_new = symbol.is_shared = False
         return symbol
 
 
@@ -92,11 +114,14 @@ class Merge:
 
 def settled(formula: Formula) -> Formula:
     """With the values that loops have worked out since the formula was made."""
-    while exact := {
-        each: each.exact for each in formula.symbols if isinstance(each, Unknown) and each.exact is not None
-    }:
-        formula = formula.substitute(dict(exact.items()))
-    return formula
+    while True:
+        exact: dict[Symbol, Formula] = {}
+        for each in formula.symbols:
+            if type(each) is Unknown and each.exact is not None:
+                exact[each] = each.exact
+        if not exact:
+            return formula
+        formula = formula.substitute(exact)
 
 
 def is_input(symbol: Symbol) -> bool:
@@ -112,7 +137,7 @@ def is_pointer(type_: Type) -> bool:
 
 
 def is_never_negative(type_: Type) -> bool:
-    return is_whole(type_) and (type_ == CHAR or bool(type_.arguments))
+    return type_.name in _BITS and not type_.dimensions and (type_.name == CHAR.name or bool(type_.arguments))
 
 
 def range_of(type_: Type) -> tuple[int, int] | None:

@@ -131,7 +131,7 @@ def _attach(
 
 def _subject(program: Program, body: Body, unit: Unit, annotation: Annotation, kinds: tuple[type, ...]) -> Node | None:
     """The one that starts earlier on the annotation's own line, or else in the next statement."""
-    made_of_gotos = (each for parts in arranged_blocks(program, body.method.id).values() for each in parts)
+    made_of_gotos = (each for parts in arranged_blocks(program, body).values() for each in parts)
     nodes: list[Node] = [*(node for part in made_of_gotos for node in walk(part) if isinstance(node, GotoLoop))]
     nodes += walk(body.root, into_lambdas=True)
     line_start = max(unit.text.rfind(end, 0, annotation.start) for end in (b"\n", b"\r"))

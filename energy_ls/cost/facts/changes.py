@@ -4,7 +4,8 @@ A change is a mark: a field's key, a slot that all objects share, `(SIZE, holder
 or parameter holds, or `ANYTHING`.
 """
 
-from collections.abc import Hashable, Iterator
+from collections.abc import Container, Hashable, Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
@@ -60,17 +61,40 @@ class Changes(NamedTuple):
     places: list[tuple[Expression, bool]]
 
 
+class Effects(NamedTuple):
+    """What the targets of a call can change: `marks`, and the size of the arguments at `resized` (or of `THIS`)."""
+
+    marks: Marks
+    resized: tuple[int | str, ...] = ()
+    resizes: bool = False
+
+    def resized_arguments(self, call: Call) -> list[Expression]:
+        if not self.resized:
+            return []
+        given: dict[int | str, Expression | None] = {THIS: call.receiver}
+        given.update(enumerate(call.arguments))
+        return [argument for key in self.resized if (argument := given.get(key))]
+
+
+_NO_EFFECTS, _ANY_EFFECTS = Effects(frozenset()), Effects(EVERYTHING)
+
+
 def changes_in(program: Program, body: Body, *nodes: Node) -> Changes:
     return _Scan(program, body, is_summary=False).scan(nodes)
 
 
-def marks_of_callees(program: Program, call: Call) -> Marks:
-    """A holder that is a number is the callee's parameter, and `THIS` its receiver."""
-    return _callee_marks(program, call, frozenset())
+def effects_of(program: Program, call: Call, found: tuple[MethodId, ...], skipped: Container[MethodId] = ()) -> Effects:
+    """`found` are the call's targets."""
+    if len(found) > MAX_TARGETS or may_run_lambda(program, call):
+        return _ANY_EFFECTS
+    if skipped:
+        found = tuple(each for each in found if each not in skipped)
+    return _effects(program, found, isinstance(call, New)) if found else _NO_EFFECTS
 
 
-def is_own_write(mark: Hashable) -> FieldKey | None:
-    return mark[1] if isinstance(mark, tuple) and mark[0] == _BUILT else None
+@lru_cache(maxsize=1 << 12)
+def with_own_writes_as_fields(marks: Marks) -> Marks:
+    return frozenset(_own_write(mark) or mark for mark in marks)
 
 
 def resized_by_library(program: Program, call: Call) -> Iterator[Expression]:
@@ -107,6 +131,7 @@ def is_address_taken(program: Program, field: FieldKey) -> bool:
 
 @query
 def _method_marks(program: Program, method_id: MethodId) -> Marks:
+    """A holder that is a number is the method's parameter, and `THIS` its receiver."""
     if not is_settled(program, method_id):
         return EVERYTHING
     members = cycle_of(program, method_id)
@@ -119,28 +144,25 @@ def _method_marks(program: Program, method_id: MethodId) -> Marks:
     return EVERYTHING if ANYTHING in marks or len(marks) > _MAX_MARKS else frozenset(marks)
 
 
-def _callee_marks(program: Program, call: Call, skipped: frozenset[MethodId]) -> Marks:
-    found = targets(program, call)
-    if len(found) > MAX_TARGETS or may_run_lambda(program, call):
-        return EVERYTHING
-    marks = frozenset[Hashable]().union(*(_method_marks(program, each) for each in found if each not in skipped))
-    return frozenset(mark for mark in marks if not is_own_write(mark)) if isinstance(call, New) else marks
+@query
+def _effects(program: Program, methods: tuple[MethodId, ...], is_new: bool) -> Effects:
+    marks = frozenset[Hashable]().union(*(_method_marks(program, each) for each in methods))
+    if marks == EVERYTHING:
+        return _ANY_EFFECTS
+    return Effects(
+        frozenset(mark for mark in marks if _parameter_of(mark) is None and not (is_new and _own_write(mark))),
+        tuple(sorted({key for mark in marks if (key := _parameter_of(mark)) is not None}, key=str)),
+        any(isinstance(mark, tuple) and mark[0] == SIZE for mark in marks),
+    )
+
+
+def _own_write(mark: Hashable) -> FieldKey | None:
+    return mark[1] if isinstance(mark, tuple) and mark[0] == _BUILT else None
 
 
 def _parameter_of(mark: Hashable) -> int | str | None:
     is_parameter = isinstance(mark, tuple) and mark[0] == SIZE and (isinstance(mark[1], int) or mark[1] == THIS)
     return mark[1] if is_parameter and isinstance(mark, tuple) else None
-
-
-def resized_arguments(call: Call, marks: Marks) -> Iterator[Expression]:
-    given: dict[int | str | None, Expression | None] = {THIS: call.receiver, **dict(enumerate(call.arguments))}
-    found = sorted({str(key): key for mark in marks if (key := _parameter_of(mark)) is not None}.items())
-    yield from filter(None, (given.get(key) for _, key in found))
-
-
-def shared_marks(marks: Marks) -> Marks:
-    """Those that mean the same to a caller."""
-    return frozenset(mark for mark in marks if _parameter_of(mark) is None)
 
 
 @query
@@ -195,9 +217,9 @@ class _Scan:
     def _call(self, call: Call) -> None:
         found = targets(self._program, call)
         self.recurs = self.recurs or not self._skipped.isdisjoint(found)
-        marks = _callee_marks(self._program, call, self._skipped)
-        self._marks |= shared_marks(marks)
-        resized = list(resized_arguments(call, marks))
+        effects = effects_of(self._program, call, found, self._skipped)
+        self._marks |= effects.marks
+        resized = effects.resized_arguments(call)
         if behaviour := behaviour_of(self._program, call):
             resized += [call.receiver] if behaviour.size and call.receiver else []
         elif not found or (call.target and not is_in_project(call.target.owner)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
-from energy_ls.ir.statements import Block, Jump, JumpKind, Labelled, Loop, Statement
+from energy_ls.ir.statements import Block, Body, Jump, JumpKind, Labelled, Loop, Statement
 from energy_ls.ir.traversal import walk
 from energy_ls.program.program import Program
 
@@ -25,11 +25,15 @@ class Skippable(Block):
     label: str = ""
 
 
-@query
-def arranged_blocks(program: Program, method_id: MethodId) -> dict[Node, Sequence[Statement]]:
+def arranged_blocks(program: Program, body: Body) -> dict[Node, Sequence[Statement]]:
     """The statements of each block that has a target of `goto`. A jump into a loop or a branch stays as it is."""
+    return {} if body.language == "java" else _arranged_blocks(program, body.method.id)
+
+
+@query
+def _arranged_blocks(program: Program, method_id: MethodId) -> dict[Node, Sequence[Statement]]:
     body = program.body(method_id)
-    if body is None or body.language == "java":
+    if body is None:
         return {}
     blocks = (node for node in walk(body.root) if isinstance(node, Block))
     return {each: _arranged(each.statements) for each in blocks if any(_labels(part) for part in each.statements)}

@@ -121,7 +121,7 @@ class _Walker:
     def __init__(self, run: _Run, body: Body) -> None:
         self._run, self._program = run, run.program
         self.fold = new_fold(run.program, body, View())
-        self._arranged = arranged_blocks(run.program, body.method.id)
+        self._arranged = arranged_blocks(run.program, body)
         self._stated = attached(run.program, body.method.id).probabilities
         self._counters_read: set[Symbol] = set()
 

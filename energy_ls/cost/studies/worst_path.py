@@ -159,7 +159,7 @@ class _Problem:
         for loop, header in self._graph.headers.items():
             if header in self._blocks and isinstance(loop, Loop | ForEach):
                 yield loop, header
-        parts = (part for each in arranged_blocks(self._program, self._body.method.id).values() for part in each)
+        parts = (part for each in arranged_blocks(self._program, self._body).values() for part in each)
         for loop in (node for part in parts for node in walk(part) if isinstance(node, GotoLoop)):
             jumps = (
                 block for block in self._blocks if block.steps and getattr(block.steps[-1], "label", None) == loop.label

@@ -5,13 +5,7 @@ from collections.abc import Callable
 from energy_ls.cost.algebra.conditions import Condition
 from energy_ls.cost.algebra.formulas import TooComplexError, number, of
 from energy_ls.cost.algebra.unknowns import ELEMENT, LENGTH, REMAINING, SIZE, TEXT_LENGTH, Input, Unknown, is_whole
-from energy_ls.cost.facts.changes import (
-    marks_of_callees,
-    marks_of_library,
-    resized_arguments,
-    resized_by_library,
-    shared_marks,
-)
+from energy_ls.cost.facts.changes import effects_of, marks_of_library, resized_by_library
 from energy_ls.cost.facts.fixed_fields import enum_size
 from energy_ls.cost.facts.library import Behaviour, behaviour_of, size_slot
 from energy_ls.cost.facts.reach import cycle_of, is_settled
@@ -47,7 +41,7 @@ class Calling(Evaluation):
         self.call_condition = None
         try:
             if behaviour:
-                self.memory.forget(state, shared_marks(marks_of_callees(self.program, call)))
+                self.memory.forget(state, effects_of(self.program, call, found).marks)
                 return self._known_library(site, behaviour, state)
             return self._other(site, found, state)
         except TooComplexError:
@@ -55,22 +49,23 @@ class Calling(Evaluation):
 
     def _other(self, site: Site, found: tuple[MethodId, ...], state: State) -> Value:
         call, program, language = site.call, self.program, self.memory.body.language
-        marks = marks_of_callees(program, call)
-        resized = list(resized_arguments(call, marks))
+        effects = effects_of(program, call, found)
+        marks, resized = effects.marks, effects.resized_arguments(call)
         runs_library = not found or (call.target is not None and not is_in_project(call.target.owner))
         if runs_library:
             marks |= frozenset(marks_of_library(program, call, language))
             resized += resized_by_library(program, call) if language == "java" else ()
         for value in site.arguments:
             share(value)
-        self.memory.forget(state, shared_marks(marks))
-        self.resizes = self.resizes or any(isinstance(mark, tuple) and mark[0] == SIZE for mark in marks)
+        self.memory.forget(state, marks)
+        self.resizes = self.resizes or effects.resizes
         for collection in resized:
             self._resize(state, collection, site.value_given(collection), None)
         if call.target and call.target.is_implicit and call.name == "values" and call.type.dimensions:
             size = enum_size(program, call.type.name)
             return None if size is None else site.with_size(call.type, LENGTH, number(size), number(size), state)
-        is_followed = len(found) == 1 and not runs_library and (is_tracked(call.type) or marks or isinstance(call, New))
+        has_outcome = is_tracked(call.type) or marks or effects.resized or isinstance(call, New)
+        is_followed = len(found) == 1 and not runs_library and has_outcome
         if (
             not is_followed
             or found[0] in cycle_of(program, self.memory.body.method.id)

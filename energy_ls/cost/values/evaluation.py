@@ -128,7 +128,7 @@ class Evaluation:
         value = node.value
         if isinstance(value, str) and node.type == STRING:
             text = self.memory.unknown(STRING, node)
-            text.slots[TEXT_LENGTH] = number(text_length(value))
+            text.slots = {TEXT_LENGTH: number(text_length(value))}
             return of(text)
         is_whole_number = isinstance(value, int) or (isinstance(value, float) and abs(value) < 1e7 and value % 1 == 0)
         return number(int(value)) if is_whole_number and isinstance(value, int | float) else None

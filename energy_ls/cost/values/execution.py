@@ -52,7 +52,7 @@ class Execution(Calling):
         self.result = Variable(0, 0, "", memory.body.method.returns)
         self._yielded = Variable(0, 0, "", self.result.type)
         self.running: list[LoopRun] = []
-        self._arranged = arranged_blocks(memory.program, memory.body.method.id)
+        self._arranged = arranged_blocks(memory.program, memory.body)
 
     def run(self, node: Node, state: State, labels: tuple[str, ...] = ()) -> State:
         """Uses up `state`, and gives the state in which the statement runs on."""

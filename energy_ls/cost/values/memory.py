@@ -21,7 +21,7 @@ from energy_ls.cost.algebra.unknowns import (
     Unknown,
     is_whole,
 )
-from energy_ls.cost.facts.changes import ANYTHING, Marks, is_address_taken, is_own_write
+from energy_ls.cost.facts.changes import ANYTHING, Marks, is_address_taken, with_own_writes_as_fields
 from energy_ls.cost.facts.library import size_name
 from energy_ls.ir.declarations import Field
 from energy_ls.ir.expressions import Node, Variable
@@ -80,6 +80,22 @@ def _shared_input(parent: Input | None, slot: Slot, name: str, type_: Type) -> I
     return Input(parent, slot, name, type_)
 
 
+def _common(facts: list[tuple[Formula, ...]]) -> tuple[Formula, ...]:
+    found = facts[0]
+    for others in facts:
+        if others is not found and found:
+            kept = set(others)
+            found = tuple(each for each in found if each in kept)
+    return found
+
+
+def _apart_from(common: tuple[Formula, ...], facts: tuple[Formula, ...]) -> tuple[Formula, ...]:
+    if facts is common or not common:
+        return () if common else facts
+    dropped = set(common)
+    return tuple(each for each in facts if each not in dropped)
+
+
 def is_tracked(type_: Type) -> bool:
     return is_whole(type_) or not type_.is_primitive
 
@@ -111,7 +127,7 @@ class Memory:
         if low is not None and low == high:
             return low
         value = self.unknown(type_, origin, is_natural=low is not None and low.is_natural)
-        value.lows, value.highs = ([] if each is None else [Limit(each)] for each in (low, high))
+        value.lows, value.highs = () if low is None else (Limit(low),), () if high is None else (Limit(high),)
         return of(value)
 
     def slot(self, slot: Slot) -> Slot:
@@ -138,14 +154,23 @@ class Memory:
         holder = owner.atom if owner is not None else None
         if not (isinstance(holder, Unknown) and holder.is_new and slot in SIZES):
             self.forget(state, frozenset((self._mark(owner, slot),)))
-        heap = {key: held for key, held in state.heap.items() if key != (owner, slot)}
-        state.heap = heap if owner is None or value is None else {**heap, (owner, slot): value}
+        if owner is not None:
+            state.heap = heap = dict(state.heap)
+            heap.pop((owner, slot), None)
+            if value is not None:
+                heap[owner, slot] = value
 
     def forget(self, state: State, marks: Marks) -> None:
-        if marks:
-            marks = frozenset(is_own_write(mark) or mark for mark in marks)
-            state.stale |= marks
-            state.heap = {key: value for key, value in state.heap.items() if not self._is_marked(marks, *key)}
+        """What does not change stays shared with earlier states, which every call site holds on to."""
+        if not marks:
+            return
+        marks = with_own_writes_as_fields(marks)
+        if not marks <= state.stale:
+            state.stale = state.stale | marks if state.stale else marks
+        if lost := [key for key in state.heap if self._is_marked(marks, *key)]:
+            state.heap = heap = dict(state.heap)
+            for key in lost:
+                del heap[key]
 
     def forget_own_sizes(self, state: State) -> None:
         """No mark covers the collections that the method has made itself."""
@@ -160,19 +185,22 @@ class Memory:
         if len(live) < 2:
             return (live or states)[0]
         first = live[0]
-        facts = tuple(fact for fact in first.facts if all(fact in each.facts for each in live))
-        merge = Merge([tuple(fact for fact in each.facts if fact not in facts) for each in live])
-        result = State(facts=facts, stale=first.stale.union(*(each.stale for each in live)))
-        result.unequal = tuple(fact for fact in first.unequal if all(fact in each.unequal for each in live))
-        for variable in first.locals:
+        facts = _common([each.facts for each in live])
+        merge = Merge([_apart_from(facts, each.facts) for each in live])
+        result = State(facts=facts, stale=first.stale, unequal=_common([each.unequal for each in live]))
+        for each in live:
+            if each.stale is not result.stale and not each.stale <= result.stale:
+                result.stale |= each.stale
+        for variable, own in first.locals.items():
             values = [value for each in live if (value := each.locals.get(variable)) is not None]
             if len(values) == len(live):
-                result.locals[variable] = self.one_of(merge, values, variable.type)
+                is_alike = values.count(own) == len(values)
+                result.locals[variable] = own if is_alike else self.one_of(merge, values, variable.type)
         result.heap = first.heap if all(each.heap is first.heap for each in live) else self._merged_heap(merge, live)
         return result
 
     def one_of(self, merge: Merge, values: list[Formula], type_: Type) -> Formula:
-        if all(each == values[0] for each in values):
+        if values.count(values[0]) == len(values):
             return values[0]
         chosen = self.unknown(type_, is_natural=all(each.is_natural for each in values))
         chosen.merge, merge.values[chosen] = merge, values
@@ -198,7 +226,7 @@ class Memory:
         holder = owner.atom
         if slot in (ELEMENT, FIRST) and state.heap.get((owner, SIZE)) is not None:
             return None
-        if owner == STATIC or isinstance(holder, Input):
+        if isinstance(holder, Input) or owner == STATIC:
             found = self._input(holder if isinstance(holder, Input) else None, slot, type_)
             return None if found is None else self._like(found, origin) if slot == ELEMENT else of(found)
         if not isinstance(holder, Unknown):
@@ -217,7 +245,7 @@ class Memory:
         else:
             return None
         if slot in (LENGTH, TEXT_LENGTH) and not holder.merge and not holder.like:
-            holder.slots[slot] = value
+            holder.slots = {**holder.slots, slot: value}
         elif slot != ELEMENT:
             state.heap = {**state.heap, (owner, slot): value}
         return value
@@ -225,7 +253,7 @@ class Memory:
     def _like(self, greatest: Input, origin: Node | None) -> Formula:
         value = self.unknown(greatest.type, origin, is_natural=greatest.is_natural)
         if is_whole(greatest.type):
-            value.highs.append(Limit(of(greatest)))
+            value.highs = [Limit(of(greatest))]
         else:
             value.like = greatest
         return of(value)

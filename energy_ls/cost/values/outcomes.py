@@ -37,6 +37,8 @@ class Outcome(NamedTuple):
 class Site:
     """A call, with the values that it is made with. `counters` are those of the loops around it."""
 
+    __slots__ = ("_bound", "_memory", "arguments", "call", "counters", "receiver", "state")
+
     def __init__(
         self,
         memory: Memory,
@@ -49,10 +51,12 @@ class Site:
         self.call, self.receiver, self.arguments, self.counters = call, receiver, arguments, counters
         self.state = State({}, state.heap, state.stale, state.facts, state.unequal)
         self._memory = memory
-        self._bound: dict[Symbol, Formula] = {}
+        self._bound: dict[str, Formula] = {}
 
     def inside(self, formula: Formula) -> Formula:
         """A formula in the callee's inputs, as one in the caller's values."""
+        if isinstance(alone := formula.atom, Input):
+            return self._value(alone)
         return formula.substitute(
             {each: self._value(each) for each in sorted(formula.symbols) if isinstance(each, Input)}
         )
@@ -92,14 +96,14 @@ class Site:
         made.is_new = is_new
         size = self._memory.between(ZERO if low is None else low, high, INT, self.call)
         if slot in (LENGTH, TEXT_LENGTH):
-            made.slots[slot] = size
+            made.slots = {slot: size}
         else:
             state.heap = {**state.heap, (of(made), slot): size}
         return of(made)
 
     def _library_name(self, name: str) -> Formula:
-        call, key = self.call, Symbol(name, name)
-        if key not in self._bound:
+        call = self.call
+        if name not in self._bound:
             at = ord(name[0]) - ord("a")
             if name == "arguments":
                 value = number(len(call.arguments))
@@ -109,8 +113,8 @@ class Site:
                 value = self.size_of(
                     *((self.arguments[at], call.arguments[at].type) if at < len(self.arguments) else (None, INT))
                 )
-            self._bound[key] = value
-        return self._bound[key]
+            self._bound[name] = value
+        return self._bound[name]
 
     def _value(self, symbol: Input) -> Formula:
         if symbol not in self._bound:

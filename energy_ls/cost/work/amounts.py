@@ -3,7 +3,7 @@
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from typing import NamedTuple
 
-from energy_ls.cost.algebra.formulas import ONE, ZERO, Formula
+from energy_ls.cost.algebra.formulas import ONE, Formula
 
 
 class Tally(NamedTuple):
@@ -32,12 +32,17 @@ Amount = Mapping[Formula, Tally]
 NOTHING: Amount = {}
 
 
+def is_fixed(amount: Amount) -> bool:
+    """Whether it is the same for all inputs."""
+    return not any(count.symbols for count in amount)
+
+
 def added(first: Amount, second: Amount) -> Amount:
     if not first or not second:
         return first or second
     result = dict(first)
     for count, tally in second.items():
-        result[count] = result[count].plus(tally) if count in result else tally
+        result[count] = before.plus(tally) if (before := result.get(count)) else tally
     return result
 
 
@@ -49,7 +54,8 @@ def either(first: Amount, second: Amount, *, upper: bool) -> Amount:
     result = {**first, **second} if upper else {}
     for count, one in first.items():
         if other := second.get(count):
-            chosen = pick(one, other, key=lambda tally: (tally.nj, len(tally.parts)))
+            own, others = (one.nj, len(one.parts)), (other.nj, len(other.parts))
+            chosen = one if pick(own, others) is own else other
             result[count] = Tally(
                 chosen.nj, pick(one.low_nj, other.low_nj), pick(one.high_nj, other.high_nj), chosen.parts
             )
@@ -68,7 +74,7 @@ def recounted(amount: Amount, new_count: Callable[[Formula], Formula]) -> Amount
     result: dict[Formula, Tally] = {}
     for old, tally in amount.items():
         count = new_count(old)
-        if count == ZERO:
+        if not count.terms:
             continue
         if len(count.terms) == 1:
             ((term, factor),) = count.terms.items()
@@ -77,7 +83,7 @@ def recounted(amount: Amount, new_count: Callable[[Formula], Formula]) -> Amount
                     Formula({term: 1 if factor > 0 else -1}) if term else ONE,
                     tally.times(abs(float(factor))),
                 )
-        result[count] = result[count].plus(tally) if count in result else tally
+        result[count] = before.plus(tally) if (before := result.get(count)) else tally
     return result
 
 

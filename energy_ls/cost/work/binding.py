@@ -5,14 +5,16 @@ from collections.abc import Callable, Iterable
 from energy_ls.cost.algebra.formulas import ZERO, Formula, Symbol, TooComplexError, number, of
 from energy_ls.cost.algebra.notation import conditions
 from energy_ls.cost.algebra.unknowns import SIZE, Input
-from energy_ls.cost.facts.changes import marks_of_callees, resized_arguments, shared_marks
+from energy_ls.cost.facts.changes import effects_of
+from energy_ls.cost.facts.library import size_slot
 from energy_ls.cost.values.methods import NO_ALIASES
 from energy_ls.cost.values.outcomes import Site
-from energy_ls.cost.work.amounts import Amount, recounted
+from energy_ls.cost.work.amounts import Amount, is_fixed, recounted
 from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.fold import Fold
 from energy_ls.ir.declarations import Field
 from energy_ls.ir.expressions import Call
+from energy_ls.program.call_graph import targets
 
 RECURSION = Symbol("recursion", "recursion")
 """Counts the calls that a method makes of itself, until its recurrence is solved."""
@@ -25,7 +27,7 @@ Translate = Callable[[Site, Formula], Formula]
 
 def bound_at(fold: Fold, call: Call, name: str, amount: Amount, translate: Translate = Site.inside) -> Amount:
     """Work that depends on a value which is not known here is counted as if that value were 1."""
-    if all(not count.symbols for count in amount):
+    if is_fixed(amount):
         return amount
     values = fold.values
 
@@ -54,9 +56,8 @@ def without_symbols(amount: Amount, *, upper: bool) -> Amount:
     return recounted(amount, lambda count: _as_if_one(count) if upper else ZERO if count.symbols else count)
 
 
-def require_at(fold: Fold, call: Call, name: str, needs: Iterable[Formula], notes: frozenset[str]) -> None:
+def require_at(fold: Fold, call: Call, name: str, needs: Iterable[Formula]) -> None:
     """What a callee takes for granted has to follow from what its caller does."""
-    fold.caveats.notes |= notes
     for need in sorted(needs, key=repr):
         try:
             site = fold.values.site(call)
@@ -71,26 +72,31 @@ def require_at(fold: Fold, call: Call, name: str, needs: Iterable[Formula], note
 
 def require_distinct(fold: Fold, call: Call, name: str, amount: Amount, notes: frozenset[str]) -> None:
     """A callee takes collections with different names for different objects, which its caller may know better."""
-    if NO_ALIASES not in notes or not fold.values.knows(call):
+    if NO_ALIASES not in notes:
+        return
+    sizes = {each for count in amount for each in count.symbols if isinstance(each, Input) and each.step == SIZE}
+    # Most calls are cleared by their types, which saves running the caller's body.
+    collections = sum(size_slot(fold.program, each.type) == SIZE for each in call.arguments)
+    if (collections < 2 and not sizes) or not fold.values.knows(call):
         return
     site = fold.values.site(call)
     if site.has_aliases():
         _give_up(fold, call, name, "it is given the same collection twice")
-    elif _resizes_by_another_name(fold, site, amount):
+    elif _resizes_by_another_name(fold, site, sizes):
         _give_up(fold, call, name, "it is given a collection that it also reaches through a field")
 
 
-def _resizes_by_another_name(fold: Fold, site: Site, amount: Amount) -> bool:
-    marks = marks_of_callees(fold.program, site.call)
-    resized = {site.value_given(each) for each in resized_arguments(site.call, marks)}
-    for size in {each for count in amount for each in count.symbols}:
-        if not isinstance(size, Input) or size.step != SIZE or size.parent is None:
+def _resizes_by_another_name(fold: Fold, site: Site, sizes: set[Input]) -> bool:
+    effects = effects_of(fold.program, site.call, targets(fold.program, site.call))
+    resized = {site.value_given(each) for each in effects.resized_arguments(site.call)}
+    for size in sorted(sizes):
+        if size.parent is None:
             continue
         collection = site.inside(of(size.parent))
         if isinstance(size.parent.step, Field) and collection in resized:
             return True
         is_given, held = isinstance(size.parent.step, int), collection.atom
-        if is_given and isinstance(held, Input) and (SIZE, held.holder) in shared_marks(marks):
+        if is_given and isinstance(held, Input) and (SIZE, held.holder) in effects.marks:
             return True
     return False
 

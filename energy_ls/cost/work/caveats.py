@@ -1,7 +1,7 @@
 """What goes with a figure: the parts that it leaves out, and what it takes for granted."""
 
 from dataclasses import dataclass, field
-from enum import Enum
+from enum import StrEnum
 from typing import Literal, NamedTuple
 
 from energy_ls.cost.algebra.formulas import Formula
@@ -12,7 +12,7 @@ Status = Literal["bounded", "endless", "unknown"]
 _MAX_NAMES = 6
 
 
-class GapKind(Enum):
+class GapKind(StrEnum):
     UNPRICED = "unpriced"
     """Work that the model has no figure for. It leaves the rest bounded."""
     UNBOUNDED = "unbounded"

@@ -30,6 +30,8 @@ from energy_ls.ir.expressions import (
 from energy_ls.ir.statements import (
     Block,
     Body,
+    Declare,
+    Evaluate,
     ForEach,
     If,
     Jump,
@@ -102,12 +104,15 @@ class Fold:
         """Set it to a list to have it filled."""
         self.may_throw = False
         self._pricing = pricing
-        self._arranged = arranged_blocks(program, body.method.id)
+        self._arranged = arranged_blocks(program, body)
         self._place: Node = body.root
+        self._values: Values | None = None
 
     @property
     def values(self) -> Values:
-        return values_of(self.program, self.body.method.id)
+        if self._values is None:
+            self._values = values_of(self.program, self.body.method.id)
+        return self._values
 
     def whole(self) -> Exits:
         entry = self.priced(self.vocabulary.entry_operations(self.body), self.body.root)
@@ -148,12 +153,10 @@ class Fold:
     def priced(self, performed: Sequence[str], node: Spanned) -> Amount:
         if not performed:
             return NOTHING
-        for operation in performed:
-            if self.prices[operation] is None:
-                self.gap(
-                    node, GapKind.UNPRICED, f"the model has no cost for {UNPRICED.get(operation, operation)}", operation
-                )
-        return self.spend(self.prices.tally(performed))
+        tally, unpriced = self.prices.tally_with_unpriced(tuple(performed))
+        for name in unpriced:
+            self.gap(node, GapKind.UNPRICED, f"the model has no cost for {UNPRICED.get(name, name)}", name)
+        return self.spend(tally)
 
     def spend(self, tally: Tally) -> Amount:
         if self.view.by_place:
@@ -184,6 +187,8 @@ class Fold:
 
     def _statement(self, node: Node, labels: tuple[str, ...]) -> Exits:
         match node:
+            case Evaluate() | Declare():
+                pass
             case Block():
                 exits = self._sequence(self._arranged.get(node, node.statements))
                 return self._landed(exits, (JumpKind.GOTO, node.label)) if isinstance(node, Skippable) else exits
@@ -263,13 +268,16 @@ class Fold:
             node = pending.pop()
             if type(node) in _FREE:
                 continue
-            performed += self.operations_of(node) if isinstance(node, Call) else operations_of(node)
+            if isinstance(node, Call):
+                performed += self.operations_of(node)
+                amount = added(amount, self._pricing.call(self, node))
+                pending += children(node)
+                continue
+            performed += operations_of(node)
             if type(node) is Local:
                 continue
-            if type(node) is Binary or type(node) is Assign:
+            if (type(node) is Binary or type(node) is Assign) and node.operator == "+":
                 self._leave_out_implied(node)
-            if isinstance(node, Call):
-                amount = added(amount, self._pricing.call(self, node))
             elif type(node) is Conditional:
                 truth = self.truth(node.condition)
                 ways = [part for part, taken in ((node.then, True), (node.otherwise, False)) if truth in (None, taken)]

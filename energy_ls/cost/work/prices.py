@@ -1,6 +1,7 @@
 """What a body's operations are, and what its model asks for each."""
 
 from collections.abc import Callable, Hashable, Iterable, Sequence
+from functools import cache, lru_cache
 from typing import NamedTuple
 
 from energy_ls.core.energy import Energy
@@ -17,6 +18,8 @@ TRUSTED = "trusted"
 TEXTURE = "texture.load"
 TEXTURE_BYTE = "texture.load.byte"
 
+_TALLIES_KEPT = 4096
+
 
 class Vocabulary(NamedTuple):
     operations_of: Callable[[Node], Sequence[str]]
@@ -30,6 +33,7 @@ class Prices(dict[str, Energy | None]):
 
     def __init__(self, model: Model) -> None:
         self.model = model
+        self.tally_with_unpriced = lru_cache(_TALLIES_KEPT)(self._tally_with_unpriced)
         self[TRUSTED] = Energy(1, 1, 1)
         if upload := model.texture_upload:
             self.update({TEXTURE: upload.fixed.energy, TEXTURE_BYTE: upload.per_byte.energy})
@@ -41,13 +45,16 @@ class Prices(dict[str, Energy | None]):
 
     def tally(self, performed: Iterable[str]) -> Tally:
         """An operation with no price is counted all the same."""
+        return self._tally_with_unpriced(tuple(performed))[0]
+
+    def _tally_with_unpriced(self, performed: tuple[str, ...]) -> tuple[Tally, list[str]]:
         parts: dict[Hashable, float] = {}
         nj = low_nj = high_nj = 0.0
         for operation in performed:
             parts[operation] = parts.get(operation, 0) + 1
             if price := self[operation]:
                 nj, low_nj, high_nj = nj + price.nj, low_nj + price.low_nj, high_nj + price.high_nj
-        return Tally(nj, low_nj, high_nj, parts)
+        return Tally(nj, low_nj, high_nj, parts), [each for each in dict.fromkeys(performed) if self[each] is None]
 
 
 @query
@@ -55,6 +62,7 @@ def prices(program: Program, language: str) -> Prices:
     return Prices(program.model(language))
 
 
+@cache
 def vocabulary(language: str) -> Vocabulary:
     if language == "xc":
         c = c_operations

@@ -134,14 +134,18 @@ class _Solver:
             if isinstance(symbol, Input) and not unchanged(recurrence, symbol):
                 copy = Unknown(_SERIAL + 2 + at, symbol.type, is_natural=symbol.is_natural)
                 copies[symbol] = of(copy)
-                for limits, sign in ((copy.highs, 1), (copy.lows, -1)) if are_limited else ():
-                    if all(
-                        (inner := each.step(of(symbol))) is not None
-                        and holds((of(symbol) - inner) * sign, each.facts(recurrence.needs))
-                        for each in recurrence.descents
-                    ):
-                        limits.append(Limit(of(symbol)))
+                if are_limited:
+                    copy.highs, copy.lows = (self._limits_on_way_down(of(symbol), sign) for sign in (1, -1))
         return copies
+
+    def _limits_on_way_down(self, first: Formula, sign: int) -> list[Limit]:
+        """An input's first value, if no call raises it or, for a sign of -1, lowers it."""
+        recurrence = self._recurrence
+        is_limit = all(
+            (inner := each.step(first)) is not None and holds((first - inner) * sign, each.facts(recurrence.needs))
+            for each in recurrence.descents
+        )
+        return [Limit(first)] if is_limit else []
 
     def _by_size(self, count: Formula) -> Formula | None:
         copies = self._copies(count, are_limited=False)

@@ -3,7 +3,6 @@
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.core.wording import listed
 from energy_ls.cost.algebra.formulas import ZERO, Formula, TooComplexError, of
 from energy_ls.cost.algebra.notation import conditions
 from energy_ls.cost.facts.lambdas import may_run_lambda
@@ -11,7 +10,8 @@ from energy_ls.cost.facts.reach import MAX_TARGETS, UNSETTLED_LEVELS, cycle_of, 
 from energy_ls.cost.values.methods import NO_OVERFLOW, values_of
 from energy_ls.cost.values.recurrences import Descent, Recurrence, find_recurrence
 from energy_ls.cost.work.amounts import NOTHING, Amount, Tally, any_of, recounted
-from energy_ls.cost.work.binding import RECURSION, bound_at, require_at, require_distinct, without_symbols
+from energy_ls.cost.work.binding import RECURSION, without_symbols
+from energy_ls.cost.work.callees import Callee, as_callee, charge, merged, too_deep
 from energy_ls.cost.work.caveats import Caveats, GapKind, Summary
 from energy_ls.cost.work.fold import Exits, Fold, View
 from energy_ls.cost.work.library_calls import library_work
@@ -44,6 +44,10 @@ def new_fold(program: Program, body: Body, view: View, assuming: tuple[Formula, 
 @query
 def method_work(program: Program, method_id: MethodId, view: View) -> Work | None:
     """The work of one call. None for a method with no body."""
+    return _work(program, method_id, view)
+
+
+def _work(program: Program, method_id: MethodId, view: View) -> Work | None:
     body = program.body(method_id)
     return work_assuming(program, body, view, ()) if body else None
 
@@ -61,13 +65,29 @@ def work_assuming(program: Program, body: Body, view: View, assuming: tuple[Form
 
 @query
 def summary(program: Program, method_id: MethodId, view: View) -> Summary:
-    work = method_work(program, method_id, view)
+    # Only the full view is shown for the method itself, so of the others nothing but the summary is kept.
+    is_shown = view.levels == UNSETTLED_LEVELS and not view.by_place
+    work = (method_work if is_shown else _work)(program, method_id, view)
     if work is None:
         return Summary(NOTHING, unpriced=(program.name_of(method_id),))
     if work.caveats.status == "unknown" and not is_settled(program, method_id):
         # In a large tangle, the inputs of every callee would pile up in each of its callers, to no purpose.
         return _summarised(work)._replace(amount=without_symbols(work.amount, upper=view.upper))
     return _summarised(work)
+
+
+@query
+def _callees(program: Program, found: tuple[MethodId, ...], view: View, may_alias: bool) -> tuple[Callee, ...]:
+    """The targets of a call. Many calls have the same ones, so those that need no values are merged here, once."""
+    return merged([_callee(program, target, view) for target in found], upper=view.upper, may_alias=may_alias)
+
+
+def _callee(program: Program, target: MethodId, view: View) -> Callee:
+    name = program.name_of(target)
+    levels = UNSETTLED_LEVELS if is_settled(program, target) else view.levels - 1
+    if levels < 0:
+        return too_deep(name)
+    return as_callee(name, summary(program, target, View(view.upper, levels, view.by_place)))
 
 
 def _summarised(work: Work) -> Summary:
@@ -175,36 +195,25 @@ class _Pricing:
             reason = f"{call.name} can be any of {len(found)} methods, which is too many to follow"
             fold.gap(call, GapKind.UNBOUNDED, reason, f"a call of {call.name} with {len(found)} targets")
             return NOTHING
-        ways = [self._callee(fold, call, target) for target in found]
+        if not found:
+            ways = []
+        elif self._root and not cycle_of(fold.program, self._root).isdisjoint(found):
+            ways = [self._maybe_recursive(fold, call, target) for target in found]
+        else:
+            callees = _callees(fold.program, found, fold.view, len(call.arguments) > 1)
+            ways = [charge(fold, call, callee) for callee in callees]
         if not found or (call.target and not is_in_project(call.target.owner)) or may_run_lambda(fold.program, call):
             ways.append(library_work(fold, call))
         return any_of(ways, upper=fold.upper)
 
-    def _callee(self, fold: Fold, call: Call, target: MethodId) -> Amount:
-        program, view, name = fold.program, fold.view, fold.program.name_of(target)
+    def _maybe_recursive(self, fold: Fold, call: Call, target: MethodId) -> Amount:
+        program = fold.program
         if target == self._root:
             self.chains.append((*self._chain, CallSite(fold.body.method.id, call)))
             return {of(RECURSION): Tally(1, 1, 1, {})}
-        levels = UNSETTLED_LEVELS if is_settled(program, target) else view.levels - 1
-        if levels < 0:
-            reason = f"the calls below {name} go too deep to follow"
-            fold.gap(call, GapKind.UNBOUNDED, reason, f"the calls below {name}")
-            return NOTHING
         if self._root and target in cycle_of(program, self._root):
-            callee = self._unfold(fold, call, target)
-        else:
-            callee = summary(program, target, view._replace(levels=levels))
-        if callee.unpriced:
-            fold.gap(call, GapKind.UNPRICED, f"{name} leaves out {listed(callee.unpriced)}", *callee.unpriced)
-        if callee.unbounded:
-            reason = f"{name} has no bound because of {listed(callee.unbounded, 1)}"
-            fold.gap(call, GapKind.UNBOUNDED, reason, *callee.unbounded)
-        if callee.endless:
-            fold.gap(call, GapKind.ENDLESS, f"{name} may never return", *callee.endless)
-        fold.may_throw = fold.may_throw or callee.throws
-        require_at(fold, call, name, callee.needs, callee.notes)
-        require_distinct(fold, call, name, callee.amount, callee.notes)
-        return bound_at(fold, call, name, callee.amount)
+            return charge(fold, call, as_callee(program.name_of(target), self._unfold(fold, call, target)))
+        return charge(fold, call, _callee(program, target, fold.view))
 
     def _unfold(self, fold: Fold, call: Call, target: MethodId) -> Summary:
         chain, body = (*self._chain, CallSite(fold.body.method.id, call)), fold.program.body(target)
