@@ -10,9 +10,9 @@ from pathlib import Path
 
 from energy_ls.core.limits import run_deep
 from energy_ls.core.settings import Settings
-from energy_ls.report.cost_json import cost_json
+from energy_ls.report.cost_json import function_json
 from energy_ls.report.cost_report import function_reports
-from energy_ls.report.cost_text import cost_text
+from energy_ls.report.cost_text import function_text
 from energy_ls.workspace.project import Project
 from energy_ls.workspace.snapshot import Snapshot
 
@@ -40,10 +40,10 @@ def measure(root: Path) -> Counter[str]:
             print(f"  does not parse: {path}")
         else:
             counts["parsed"] += 1
-    reports = function_reports(snapshot.program, firmware)
-    cost_json(reports)
-    cost_text(reports, in_detail=True)
-    counts.update(report.estimate.status for report in reports)
+    for report in function_reports(snapshot.program, firmware):
+        function_json(report)
+        function_text(report, in_detail=True)
+        counts[report.estimate.status] += 1
     for problem in snapshot.problems():
         print(f"  {problem.path}: {problem.message}")
     counts["milliseconds"] = round(1000 * (time.process_time() - started))

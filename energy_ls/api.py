@@ -9,7 +9,8 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
 from energy_ls.core.limits import run_deep
 from energy_ls.report.check_report import CheckReport, ReportedFinding
-from energy_ls.report.cost_report import FunctionReport, costliest_first, function_reports
+from energy_ls.report.cost_report import FunctionReport
+from energy_ls.report.cost_survey import Entry, costliest_first, survey
 from energy_ls.workspace.selection import Selection, select
 
 Path = str | os.PathLike[str]
@@ -65,11 +66,11 @@ def cost_path(
     """The functions in a file or a directory, costliest first. `at` fixes inputs, as in `{"n": 100}`."""
 
     def cost() -> list[FunctionCost]:
-        reports: list[FunctionReport] = []
+        entries: list[Entry[FunctionCost]] = []
         for selection in _load(path, settings):
-            reports += function_reports(selection.snapshot.program, selection.paths, at)
+            entries += survey(selection.snapshot.program, selection.paths, _function_cost, at)
             _refuse_if_incomplete(selection.concerning(selection.snapshot.problems()))
-        return list(map(_function_cost, costliest_first(reports)))
+        return [entry.content for entry in costliest_first(entries)]
 
     return run_deep(cost)
 

@@ -1,27 +1,35 @@
 """`energy-ls cost`."""
 
 import argparse
-import math
-import re
 import sys
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
-from statistics import NormalDist
+from functools import partial
+from typing import Any, NamedTuple
 
-from energy_ls.cli.output import print_json, warn
+from energy_ls.cli.cost_arguments import read_input, read_percent
+from energy_ls.cli.output import warn
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.cost.studies.expectation import Choices
 from energy_ls.cost.views import methods_in
+from energy_ls.cost.work.bounds import Inputs
 from energy_ls.report.cost_compare import Regression, read_report, regressions
-from energy_ls.report.cost_json import cost_json
-from energy_ls.report.cost_report import FunctionReport, costliest_first, function_reports
+from energy_ls.report.cost_json import brief_json, function_json, json_pieces, packed
+from energy_ls.report.cost_report import FunctionReport
 from energy_ls.report.cost_studies import expectation_study, profile_study, worst_path_study
-from energy_ls.report.cost_text import comparison_text, cost_text
+from energy_ls.report.cost_survey import Entry, costliest_first, survey
+from energy_ls.report.cost_text import FunctionText, comparison_text, cost_lines, function_text
 from energy_ls.workspace.selection import Selection
 
-_QUANTILES = 1024
-_LARGEST_INPUT = 1e19
+
+class _Function(NamedTuple):
+    """What the flags call for of one function. The rest is None."""
+
+    text: FunctionText | None
+    json: bytes | None
+    compared: dict[str, Any] | None
+    symbols: tuple[str, ...]
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -30,7 +38,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--function", metavar="NAME", help="only this function, in detail")
     parser.add_argument(
         "--at",
-        type=_input,
+        type=read_input,
         action="append",
         default=[],
         metavar="n=100",
@@ -43,7 +51,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--compare", metavar="EARLIER.json", help="list what has grown since that report; exit with 1 if any"
     )
     parser.add_argument(
-        "--threshold", type=_percent, metavar="PERCENT", help="the rise that --compare allows (default: 10)"
+        "--threshold", type=read_percent, metavar="PERCENT", help="the rise that --compare allows (default: 10)"
     )
 
 
@@ -54,57 +62,79 @@ def run(arguments: argparse.Namespace) -> int:
     choices: dict[str, Choices] = dict(arguments.at)
     inputs = {name: float(max(value for value, _ in each)) for name, each in choices.items()}
     selections = load_projects(arguments.paths, arguments.model, use_cache=not arguments.no_cache)
-    found = (function_reports(each.snapshot.program, each.paths, inputs, arguments.function) for each in selections)
-    reports = costliest_first(report for some in found for report in some)
+    describe = partial(_described, arguments, choices)
+    entries = costliest_first(
+        entry
+        for each in selections
+        for entry in survey(each.snapshot.program, each.paths, describe, inputs, arguments.function)
+    )
+    functions = [entry.content for entry in entries]
+    page = _page(selections, entries, inputs) if arguments.format == "html" else b""
     problems = [problem for each in selections for problem in each.concerning(each.snapshot.problems())]
     print_problems(problems)
-    if problems and not reports:
+    if problems and not entries:
         return 2
-    if arguments.function and not reports:
+    if arguments.function and not entries:
         raise EnergyLsError(_no_such_function(arguments.function, selections))
-    _warn_of_unused_inputs(reports, inputs)
-    _add_studies(reports, arguments, choices)
+    _warn_of_unused_inputs(functions, inputs)
     grown = None
     if earlier is not None:
         threshold = 10 if arguments.threshold is None else arguments.threshold
-        grown = regressions(earlier, cost_json(reports, in_brief=True)["functions"], threshold, inputs)
-    _print(reports, grown, arguments)
+        grown = regressions(earlier, [each.compared for each in functions if each.compared], threshold, inputs)
+    _print(functions, page, grown, arguments.format)
     return 2 if any(each.internal for each in problems) else int(bool(grown))
 
 
-def _warn_of_unused_inputs(reports: Sequence[FunctionReport], inputs: Mapping[str, float]) -> None:
+def _described(arguments: argparse.Namespace, choices: Mapping[str, Choices], report: FunctionReport) -> _Function:
+    is_text, is_json = arguments.format == "text" and not arguments.compare, arguments.format == "json"
+    if is_text or is_json:
+        _add_studies(report, arguments, choices)
+    return _Function(
+        function_text(report, in_detail=bool(arguments.function)) if is_text else None,
+        packed(function_json(report)) if is_json else None,
+        brief_json(report) if arguments.compare else None,
+        (*report.estimate.upper.symbols, *report.estimate.lower.symbols) if choices else (),
+    )
+
+
+def _add_studies(report: FunctionReport, arguments: argparse.Namespace, choices: Mapping[str, Choices]) -> None:
+    if arguments.worst_path:
+        report.studies["worst_path"] = worst_path_study(report)
+    if arguments.expected or any(len(choices.get(name, ())) > 1 for name in report.estimate.upper.symbols):
+        report.studies["expected"] = expectation_study(report, choices)
+    if arguments.profile:
+        report.studies["profile"] = profile_study(report)
+
+
+def _page(selections: Sequence[Selection], entries: Sequence[Entry[_Function]], inputs: Inputs) -> bytes:
+    from energy_ls.report.cost_html import MOST_FUNCTIONS, cost_html, section_of  # Jinja is slow to import.
+
+    shown = {entry.method for entry in entries[:MOST_FUNCTIONS]}
+    found = (survey(each.snapshot.program, each.paths, section_of, inputs, among=shown) for each in selections)
+    sections = costliest_first(entry for some in found for entry in some)
+    return cost_html([each.content for each in sections[:MOST_FUNCTIONS]], len(entries)).encode()
+
+
+def _warn_of_unused_inputs(functions: Sequence[_Function], inputs: Inputs) -> None:
     """Only a name that is nearly right: one set of inputs often serves functions that use a part of it."""
-    bounds = (bound for report in reports for bound in (report.estimate.upper, report.estimate.lower))
-    symbols = sorted({name for bound in bounds for name in bound.symbols}) if inputs else []
+    symbols = sorted({name for each in functions for name in each.symbols})
     for name in sorted(inputs.keys() - symbols):
         for nearest in get_close_matches(name, [each for each in symbols if each not in inputs], n=1):
             warn(f"no cost depends on {name!r}; did you mean {nearest!r}?")
 
 
-def _add_studies(
-    reports: Sequence[FunctionReport], arguments: argparse.Namespace, choices: Mapping[str, Choices]
-) -> None:
-    for report in reports:
-        if arguments.worst_path:
-            report.studies["worst_path"] = worst_path_study(report)
-        if arguments.expected or any(len(choices.get(name, ())) > 1 for name in report.estimate.upper.symbols):
-            report.studies["expected"] = expectation_study(report, choices)
-        if arguments.profile:
-            report.studies["profile"] = profile_study(report)
-
-
-def _print(reports: Sequence[FunctionReport], grown: list[Regression] | None, arguments: argparse.Namespace) -> None:
-    if arguments.format == "json":
+def _print(functions: Sequence[_Function], page: bytes, grown: list[Regression] | None, format_: str) -> None:
+    if format_ == "json":
         extra = {} if grown is None else {"regressions": [each._asdict() for each in grown]}
-        print_json({**cost_json(reports), **extra})
-    elif arguments.format == "html":
-        from energy_ls.report.cost_html import cost_html  # Jinja is slow to import.
-
-        sys.stdout.buffer.write(cost_html(reports).encode())
+        sys.stdout.writelines(json_pieces((each.json for each in functions if each.json), **extra))
+    elif format_ == "html":
+        sys.stdout.buffer.write(page)
         if grown:
             print(comparison_text(grown), file=sys.stderr)
+    elif grown is None:
+        print(*cost_lines([each.text for each in functions if each.text]), sep="\n")
     else:
-        print(cost_text(reports, in_detail=bool(arguments.function)) if grown is None else comparison_text(grown))
+        print(comparison_text(grown))
 
 
 def _no_such_function(name: str, selections: Sequence[Selection]) -> str:
@@ -112,45 +142,3 @@ def _no_such_function(name: str, selections: Sequence[Selection]) -> str:
     names = {program.name_of(method) for program, path in programs for method in methods_in(program, path)}
     nearest = get_close_matches(name, sorted(names | {each.rpartition(".")[2] for each in names}), n=1)
     return f"no function is called {name!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else "")
-
-
-def _input(written: str) -> tuple[str, Choices]:
-    name, _, value = (each.strip() for each in written.rpartition("="))
-    try:
-        choices = _choices(value.replace(" ", ""))
-    except (ValueError, OverflowError):
-        choices = []
-    whole = sum(chance for _, chance in choices)
-    if (
-        not name
-        or not 0 < whole < math.inf
-        or any(chance < 0 or abs(each) > _LARGEST_INPUT for each, chance in choices)
-    ):
-        raise argparse.ArgumentTypeError(f"{written!r} is not like n=100, n=1..100, n=normal(50,10) or n=8:0.9,512:0.1")
-    return name, sorted((each, chance / whole) for each, chance in choices)
-
-
-def _choices(written: str) -> Choices:
-    if ".." in written:
-        first, last = map(_whole, written.split(".."))
-        count = min(last - first + 1, _QUANTILES)
-        return [(first + (last - first) * step // max(count - 1, 1), 1) for step in range(count)]
-    if normal := re.fullmatch(r"normal\((.*),(.*)\)", written):
-        curve = NormalDist(float(normal[1]), float(normal[2]))
-        return [(max(round(curve.inv_cdf((step + 0.5) / _QUANTILES)), 0), 1) for step in range(_QUANTILES)]
-    if ":" in written:
-        return [(_whole(value), float(chance)) for value, chance in (each.split(":") for each in written.split(","))]
-    return [(_whole(written), 1)]
-
-
-def _whole(written: str) -> int:
-    value = float(written)
-    if value != int(value):
-        raise ValueError(written)
-    return int(value)
-
-
-def _percent(written: str) -> float:
-    if not re.fullmatch(r"\d+(\.\d*)?\s*%?", written):
-        raise argparse.ArgumentTypeError(f"{written!r} is not a percentage, such as 10")
-    return float(written.rstrip("% "))

@@ -50,6 +50,20 @@ class Database:
         self.results: defaultdict[Callable[..., Any], dict[tuple[Any, ...], Cell]] = defaultdict(dict)
         self._reads: dict[Cell, None] | None = None
         self._last_sweep = self.revision
+        self._is_sealed = False
+
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.results.values()))
+
+    def seal(self) -> None:
+        """No input changes from here on, so nobody needs to know what a query read."""
+        self._is_sealed = True
+
+    def forget(self) -> None:
+        """Drop every result of a sealed database. Some hold the IR nodes of others, so they go together."""
+        assert self._is_sealed
+        self.results.clear()
 
     def forget_disused(self) -> None:
         """Now and then, drop the results that went stale long ago and that nothing needs: those of half-typed names."""
@@ -73,7 +87,9 @@ class Database:
             raise CycleError(f"{cell.function}{cell.arguments[1:]}")
         cell.running = True
         try:
-            if cell.value is _NO_VALUE or self._has_changed_reads(cell):
+            if self._is_sealed and cell.function is not None:
+                cell.value = cell.function(*cell.arguments)
+            elif cell.value is _NO_VALUE or self._has_changed_reads(cell):
                 self._run(cell)
         finally:
             cell.running = False
@@ -116,6 +132,7 @@ class Database:
             cell.changed_at = self.revision
 
     def _announce_change(self, cell: Cell) -> None:
+        assert not self._is_sealed
         self.revision += 1
         cell.changed_at = self.revision
         pending = list(cell.readers)

@@ -44,7 +44,7 @@ class Program:
         self.symbols = Symbols(database, self.knowledge.configured_types)
         self.index = SourceIndex(database, self.symbols)
         self.failures: dict[UnitId, Problem] = {}
-        """The units that could not be lowered when they were last needed."""
+        """The units that could not be lowered, or analysed, when they were last needed."""
         self._front_end = front_end
 
     @query
@@ -73,10 +73,15 @@ class Program:
         except EnergyLsError as refusal:
             self.failures[unit_id] = Problem(home.path, f"{self.name_of(unit_id)}: {refusal}")
         except Exception as error:
-            _LOG.debug("could not lower %s", unit_id, exc_info=True)
-            message = f"internal error in {self.name_of(unit_id)}: {error!r}"
-            self.failures[unit_id] = Problem(home.path, message, internal=True)
+            self.note_failure(unit_id, error)
         return {}
+
+    def note_failure(self, method_id: MethodId, error: Exception) -> None:
+        """For a fault of this program that costs one method its result."""
+        _LOG.debug("could not analyse %s", method_id, exc_info=error)
+        if home := self.index.homes[method_id]:
+            message = f"internal error in {self.name_of(method_id)}: {error!r}"
+            self.failures[home.unit] = Problem(home.path, message, internal=True)
 
     def bodies_mentioning(self, word: str) -> list[Body]:
         """Every body that could name `word`, and a few that do not."""

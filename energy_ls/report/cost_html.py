@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from posixpath import basename
+from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import counted, listed
@@ -33,17 +34,27 @@ _FOOTNOTES = (
 )
 
 
-def cost_html(reports: Sequence[FunctionReport]) -> str:
-    """`reports` come costliest first."""
-    grouped: dict[str, list[FunctionReport]] = {"On every frame": [], "Per call": []}
-    for report in reports[:MOST_FUNCTIONS]:
-        grouped["On every frame" if is_frame_code(report.program, report.method) else "Per call"].append(report)
-    groups = [Group(name, list(map(_function, members))) for name, members in grouped.items()]
-    projects = sorted({basename(each.program.root) for each in reports})
-    models = {each.estimate.model.name: each.estimate.model for each in reports}
-    basis = list(map(_basis, models.values()))
-    if len(reports) > MOST_FUNCTIONS:
-        basis.append(f"These are the costliest {MOST_FUNCTIONS} of {counted(len(reports), 'function')}.")
+class Section(NamedTuple):
+    function: Function
+    is_frame_code: bool
+    project: str
+    basis: str
+
+
+def section_of(report: FunctionReport) -> Section:
+    program, basis = report.program, _basis(report.estimate.model)
+    return Section(_function(report), is_frame_code(program, report.method), basename(program.root), basis)
+
+
+def cost_html(sections: Sequence[Section], out_of: int) -> str:
+    """`sections` are the costliest of `out_of` functions, in order."""
+    groups = [
+        Group(name, [each.function for each in sections if each.is_frame_code == in_frames])
+        for name, in_frames in (("On every frame", True), ("Per call", False))
+    ]
+    projects, basis = sorted({each.project for each in sections}), list(dict.fromkeys(each.basis for each in sections))
+    if out_of > len(sections):
+        basis.append(f"These are the costliest {len(sections)} of {counted(out_of, 'function')}.")
     title = f"Energy of {listed(projects, 3)}" if projects else "Energy"
     return render_page(Page(title, basis, groups, _FOOTNOTES))
 

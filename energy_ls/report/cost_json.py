@@ -1,6 +1,8 @@
 """`energy-ls cost --format json`."""
 
-from collections.abc import Iterable
+import json
+import zlib
+from collections.abc import Iterable, Iterator
 from typing import Any
 
 from energy_ls.cost.algebra.notation import Smoother, plain
@@ -13,15 +15,26 @@ from energy_ls.workspace.disk import relative
 SCHEMA = 1
 
 
-def cost_json(reports: Iterable[FunctionReport], *, in_brief: bool = False) -> dict[str, Any]:
-    """In brief, a function has only what it takes to compare it."""
-    return {"schema": SCHEMA, "functions": [_brief(each) if in_brief else function_json(each) for each in reports]}
+def json_pieces(functions: Iterable[bytes], **extra: Any) -> Iterator[str]:
+    """The report, from functions that are `packed`."""
+    yield f'{{\n  "schema": {SCHEMA},\n  "functions": ['
+    for at, function in enumerate(functions):
+        yield f"{',' * bool(at)}\n{zlib.decompress(function).decode()}"
+    yield "\n  ]"
+    yield from (f",\n{_member(key, value, '  ')}" for key, value in extra.items())
+    yield "\n}\n"
+
+
+def packed(function: dict[str, Any]) -> bytes:
+    """Nothing can be printed until all are ranked, and the report of a large project runs to gigabytes."""
+    members = ",\n".join(_member(key, value, "      ") for key, value in function.items())
+    return zlib.compress(f"    {{\n{members}\n    }}".encode(), level=1)
 
 
 def function_json(report: FunctionReport) -> dict[str, Any]:
     estimate, inputs, xcore = report.estimate, report.inputs, xcore_json(report)
     return {
-        **_brief(report),
+        **brief_json(report),
         "lower": _bound(estimate.lower, None if report.outside else inputs),
         "unknown": [each._asdict() for each in report.unknown],
         "assumes": estimate.assumes,
@@ -33,7 +46,8 @@ def function_json(report: FunctionReport) -> dict[str, Any]:
     }
 
 
-def _brief(report: FunctionReport) -> dict[str, Any]:
+def brief_json(report: FunctionReport) -> dict[str, Any]:
+    """What it takes to compare a function."""
     estimate, inputs = report.estimate, report.inputs
     return {
         "name": report.name,
@@ -46,6 +60,14 @@ def _brief(report: FunctionReport) -> dict[str, Any]:
         "upper": _upper(estimate, inputs),
         "known": None if estimate.status == "bounded" else _bound(estimate.upper, None if report.outside else inputs),
     }
+
+
+def _member(key: str, value: Any, indent: str) -> str:
+    """A line for each element of a list. The `indent` of `json.dumps` would take its slow encoder."""
+    if not isinstance(value, list) or not value:
+        return f'{indent}"{key}": {json.dumps(value)}'
+    elements = ",\n".join(f"{indent}  {json.dumps(each)}" for each in value)
+    return f'{indent}"{key}": [\n{elements}\n{indent}]'
 
 
 def _upper(estimate: Estimate, inputs: Inputs) -> dict[str, Any] | None:

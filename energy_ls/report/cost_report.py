@@ -1,6 +1,6 @@
 """The costs of functions with their lines: what every format of `energy-ls cost` starts from."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Container, Iterable, Iterator
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -37,11 +37,14 @@ class FunctionReport:
 
     program: Program
     method: MethodId
-    name: str
     path: str
     estimate: Estimate
     inputs: Inputs
     studies: dict[str, dict[str, Any]] = field(default_factory=dict)
+
+    @property
+    def name(self) -> str:
+        return self.program.name_of(self.method)
 
     @property
     def signature(self) -> str:
@@ -93,17 +96,15 @@ class FunctionReport:
 
 
 def function_reports(
-    program: Program, paths: Iterable[str], inputs: Mapping[str, float] | None = None, name: str | None = None
-) -> list[FunctionReport]:
+    program: Program,
+    paths: Iterable[str],
+    inputs: Inputs | None = None,
+    name: str | None = None,
+    among: Container[MethodId] | None = None,
+) -> Iterator[FunctionReport]:
     """`name` picks functions by their whole name or by its last parts: `Sort.bubble` or `bubble`."""
-    reports = []
     for path in paths:
         for method_id in methods_in(program, path):
-            own_name = program.name_of(method_id)
-            if (name is None or f".{own_name}".endswith(f".{name}")) and (cost := method_cost(program, method_id)):
-                reports.append(FunctionReport(program, method_id, own_name, path, cost, inputs or {}))
-    return costliest_first(reports)
-
-
-def costliest_first(reports: Iterable[FunctionReport]) -> list[FunctionReport]:
-    return sorted(reports, key=lambda report: (-report.nj, report.path, report.line))
+            is_named = name is None or f".{program.name_of(method_id)}".endswith(f".{name}")
+            if is_named and (among is None or method_id in among) and (cost := method_cost(program, method_id)):
+                yield FunctionReport(program, method_id, path, cost, inputs or {})

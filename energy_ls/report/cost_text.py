@@ -1,6 +1,7 @@
 """`energy-ls cost` for a terminal."""
 
 from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import counted, listed
@@ -19,15 +20,27 @@ from energy_ls.workspace.disk import relative
 _SHOWN_REASONS = 3
 
 
-def cost_text(reports: Sequence[FunctionReport], *, in_detail: bool = False) -> str:
-    if not reports:
-        return "No functions found."
-    lines = [printable(line) for report in reports for line in _function(report, in_detail)]
-    models = sorted({f"{each.estimate.model.name} ({each.estimate.model.basis})" for each in reports})
-    footer = f"{counted(len(reports), 'function')}, estimated with {' and '.join(models)}."
-    if len(reports) > 1 and any(each.estimate.upper.at(each.inputs) is None for each in reports):
+class FunctionText(NamedTuple):
+    text: str
+    model: str
+    has_free_inputs: bool
+
+
+def function_text(report: FunctionReport, *, in_detail: bool = False) -> FunctionText:
+    model, is_free = report.estimate.model, any(name not in report.inputs for name in report.estimate.upper.symbols)
+    return FunctionText(
+        "\n".join(map(printable, _function(report, in_detail))), f"{model.name} ({model.basis})", is_free
+    )
+
+
+def cost_lines(functions: Sequence[FunctionText]) -> list[str]:
+    if not functions:
+        return ["No functions found."]
+    models = sorted({each.model for each in functions})
+    footer = f"{counted(len(functions), 'function')}, estimated with {' and '.join(models)}."
+    if len(functions) > 1 and any(each.has_free_inputs for each in functions):
         footer += f" For the order, an input counts as {TYPICAL_SIZE} unless --at fixes it."
-    return "\n".join([*lines, "", footer])
+    return [*(each.text for each in functions), "", footer]
 
 
 def comparison_text(grown: Sequence[Regression]) -> str:

@@ -6,7 +6,7 @@ import pytest
 
 from energy_ls.core.limits import run_deep
 from energy_ls.cost.estimates import method_cost
-from energy_ls.report.cost_json import cost_json, function_json
+from energy_ls.report.cost_json import function_json
 from energy_ls.report.cost_report import function_reports
 from energy_ls.report.hover import hover_at
 from tests.cost.programs import CALLEES, Generator
@@ -41,7 +41,7 @@ HUGE = {
 def test_huge_code_gives_way(tmp_path, name):
     members, status = HUGE[name]
     program = load_priced(tmp_path, java_class(members)).program
-    (report,) = run_deep(lambda: function_reports(program, program.index.paths, name="A.f"))
+    (report,) = run_deep(lambda: list(function_reports(program, program.index.paths, name="A.f")))
     assert run_deep(lambda: function_json(report))["status"] == status
     assert report.estimate.label
 
@@ -84,6 +84,5 @@ def test_results_depend_neither_on_edits_nor_on_the_order_of_questions(tmp_path)
             hover_at(snapshot.program, path, chance.randrange(len(source)))
         method_cost(snapshot.program, method_named(snapshot.program, f"A.f{chance.randrange(4)}"))
         fresh = load_priced(tmp_path, {"A.java": source})
-        assert cost_json(function_reports(snapshot.program, [path])) == cost_json(
-            function_reports(fresh.program, [path])
-        )
+        edited, anew = (list(map(function_json, function_reports(each.program, [path]))) for each in (snapshot, fresh))
+        assert edited == anew

@@ -6,7 +6,7 @@ from energy_ls.ir.c_nodes import StackSlot
 from energy_ls.ir.expressions import Assign, Binary, Call, Convert, FieldAccess, Local
 from energy_ls.ir.traversal import find_all, walk
 from energy_ls.report.cost_report import function_reports
-from energy_ls.report.cost_text import cost_text
+from energy_ls.report.cost_text import function_text
 from energy_ls.workspace.disk import absolute
 from tests.support import REPOSITORY, load_snapshot
 from tests.xc.support import body_of, errors_in, operations_in, program_of, returned
@@ -164,7 +164,8 @@ def test_damaged_source_never_crashes_and_spans_stay_inside(tmp_path):
         start, copied = chooser.randrange(len(text)), chooser.randrange(len(text))
         damaged = text[:start] + text[copied : copied + chooser.randrange(12)] + text[start + chooser.randrange(40) :]
         snapshot.set_buffer(path, damaged)
-        cost_text(function_reports(snapshot.program, [path]), in_detail=True)
+        for report in function_reports(snapshot.program, [path]):
+            function_text(report, in_detail=True)
         assert snapshot.problems() == []
         for unit in snapshot.program.outline(path).units.values():
             nodes = walk(snapshot.program.body(unit.id).root)

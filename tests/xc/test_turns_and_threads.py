@@ -5,7 +5,7 @@ from energy_ls.cost.studies.expectation import expected_energy
 from energy_ls.cost.studies.worst_path import worst_path
 from energy_ls.cost.views import line_costs, method_label
 from energy_ls.report.cost_report import function_reports
-from energy_ls.report.cost_text import cost_text
+from energy_ls.report.cost_text import function_text
 from energy_ls.report.hover import hover_at
 from energy_ls.workspace.disk import absolute
 from tests.support import method_named
@@ -31,7 +31,7 @@ def label_of(program, name):
 
 
 def text_of(program, name="f"):
-    return cost_text(function_reports(program, program.index.paths, name=name))
+    return "\n".join(function_text(each).text for each in function_reports(program, program.index.paths, name=name))
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping
 from fractions import Fraction
 from operator import attrgetter
-from typing import Self
+from typing import Any, Self
 
 Number = int | Fraction
 
@@ -182,7 +182,8 @@ class Formula:
             result += product(map(new.__getitem__, term)) * factor if term else factor
         return result
 
-    def substitute(self, values: Mapping[Symbol, "Formula"]) -> "Formula":
+    def substitute(self, values: Mapping[Any, "Formula"]) -> "Formula":
+        """The keys are symbols, or their texts."""
         if not values or self.symbols.isdisjoint(values):
             return self
         if isinstance(alone := self.atom, Symbol):

@@ -109,7 +109,8 @@ class Merge:
     """Where ways through the code meet: what held on each, and the value that each gave to the merged symbols."""
 
     facts: list[tuple[Formula, ...]]
-    values: dict[Symbol, list[Formula]] = field(default_factory=dict)
+    values: dict[str, list[Formula]] = field(default_factory=dict)
+    """By the symbol's text, since the symbol itself would make a cycle that only the garbage collector can free."""
 
 
 def settled(formula: Formula) -> Formula:

@@ -203,7 +203,7 @@ class Memory:
         if values.count(values[0]) == len(values):
             return values[0]
         chosen = self.unknown(type_, is_natural=all(each.is_natural for each in values))
-        chosen.merge, merge.values[chosen] = merge, values
+        chosen.merge, merge.values[chosen.name] = merge, values
         return of(chosen)
 
     def _merged_heap(self, merge: Merge, live: list[State]) -> dict[tuple[Formula, Slot], Formula]:

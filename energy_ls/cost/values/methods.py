@@ -1,5 +1,6 @@
 """What the values in one method say about its loops, calls and branches, in terms of its inputs."""
 
+from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping
 
 from energy_ls.core.queries import query
@@ -25,6 +26,7 @@ NO_OVERFLOW = "no integer overflow"
 NO_ALIASES = "collections with different names are different objects"
 
 _MAX_RUNS = 4
+_VALUES_KEPT = 1000
 
 
 class Values:
@@ -242,9 +244,35 @@ class Values:
         return count if cap is None else minimum(count, number(max(cap // 1, 0)))
 
 
-@query
+class _Held:
+    """It stands for a method's values in the database, which has to know when they change but need not keep them."""
+
+    def __init__(self, values: Values) -> None:
+        self.values: Values | None = values
+
+
 def values_of(program: Program, method_id: MethodId) -> Values:
-    """Only for a method that has a body."""
+    """Only for a method that has a body. Values take three times the room of their body, so only the latest stay."""
+    held, recent = _held(program, method_id), _recently_used(program)
+    values = held.values = held.values or _values(program, method_id)
+    recent[method_id] = held
+    recent.move_to_end(method_id)
+    if len(recent) > _VALUES_KEPT:
+        recent.popitem(last=False)[1].values = None
+    return values
+
+
+@query
+def _held(program: Program, method_id: MethodId) -> _Held:
+    return _Held(_values(program, method_id))
+
+
+@query
+def _recently_used(program: Program) -> OrderedDict[MethodId, _Held]:
+    return OrderedDict()
+
+
+def _values(program: Program, method_id: MethodId) -> Values:
     body = program.body(method_id)
     if body is None:
         raise LookupError(f"{method_id} has no body")
@@ -253,4 +281,8 @@ def values_of(program: Program, method_id: MethodId) -> Values:
 
 @query
 def _outcome(program: Program, method_id: MethodId) -> Outcome:
-    return values_of(program, method_id).outcome() if program.body(method_id) else Outcome()
+    try:
+        return values_of(program, method_id).outcome() if program.body(method_id) else Outcome()
+    except Exception as error:
+        program.note_failure(method_id, error)
+        return Outcome()

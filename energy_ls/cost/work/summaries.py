@@ -12,7 +12,7 @@ from energy_ls.cost.values.recurrences import Descent, Recurrence, find_recurren
 from energy_ls.cost.work.amounts import NOTHING, Amount, Tally, any_of, recounted
 from energy_ls.cost.work.binding import RECURSION, without_symbols
 from energy_ls.cost.work.callees import Callee, as_callee, charge, merged, too_deep
-from energy_ls.cost.work.caveats import Caveats, GapKind, Summary
+from energy_ls.cost.work.caveats import Caveats, Gap, GapKind, Summary
 from energy_ls.cost.work.fold import Exits, Fold, View
 from energy_ls.cost.work.library_calls import library_work
 from energy_ls.cost.work.loops import loop_work
@@ -49,7 +49,17 @@ def method_work(program: Program, method_id: MethodId, view: View) -> Work | Non
 
 def _work(program: Program, method_id: MethodId, view: View) -> Work | None:
     body = program.body(method_id)
-    return work_assuming(program, body, view, ()) if body else None
+    if body is None:
+        return None
+    try:
+        return work_assuming(program, body, view, ())
+    except Exception as error:
+        program.note_failure(method_id, error)
+        names = (f"an internal error in {program.name_of(method_id)}",)
+        gap = Gap(
+            body.root.start, body.root.end, GapKind.UNBOUNDED, "its analysis failed with an internal error", names
+        )
+        return Work(NOTHING, Caveats({gap: None}), throws=True)
 
 
 def work_assuming(program: Program, body: Body, view: View, assuming: tuple[Formula, ...]) -> Work:
