@@ -47,8 +47,10 @@ def main(argv: Sequence[str] | None = None) -> int:
         return 130
     except BrokenPipeError:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-    except (EnergyLsError, OSError) as error:
+    except EnergyLsError as error:
         warn(str(error))
+    except OSError as error:
+        warn(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
     except Exception as error:
         logging.getLogger(__name__).debug("internal error", exc_info=True)
         warn(f"internal error: {error!r} (ENERGY_LS_DEBUG=1 shows where)")
@@ -69,7 +71,10 @@ def parser_for(argv: Sequence[str]) -> argparse.ArgumentParser:
 
 def _run(argv: list[str]) -> int:
     parser = parser_for(argv)
-    arguments = parser.parse_args(argv)
+    arguments, unknown = parser.parse_known_args(argv)
+    if unknown:
+        command = " ".join(filter(None, (parser.prog, arguments.command, getattr(arguments, "action", None))))
+        raise EnergyLsError(f"unrecognized arguments: {' '.join(unknown)} (see {command} --help)")
     if arguments.version:
         print(f"energy-ls {import_module('importlib.metadata').version('energy-ls')}")
         return 0

@@ -52,9 +52,10 @@ def calibrate(arguments: argparse.Namespace) -> None:
     kept = arguments.output / "measurements" / "java.json"
     if arguments.measurements and arguments.rapl:
         raise EnergyLsError("--rapl reads the counters while the cases run, and --from runs none")
-    plan = None if arguments.measurements else _plan(arguments)
+    source = read_measurements(arguments.measurements) if arguments.measurements else _plan(arguments)
     kept.parent.mkdir(parents=True, exist_ok=True)
-    measurements = observe(plan, tell_terminal) if plan else read_measurements(arguments.measurements)
+    plan = source if isinstance(source, Plan) else None
+    measurements = observe(source, tell_terminal) if isinstance(source, Plan) else source
     if arguments.coremark_score:
         measurements = replace(
             measurements, coremark_score=arguments.coremark_score, coremark_flags=arguments.coremark_flags

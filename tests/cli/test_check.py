@@ -162,3 +162,16 @@ def test_rule_lists_and_explains(tmp_path):
 def test_an_error_is_one_harmless_line_whatever_the_name(tmp_path):
     status, _, err = check(tmp_path, "no\x1b[2J\nx.java")
     assert (status, err) == (2, "energy-ls: no\ufffd[2J\ufffdx.java: no such file or directory\n")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ("check --selct", "unrecognized arguments: --selct (see energy-ls check --help)"),
+        ("model list --all", "unrecognized arguments: --all (see energy-ls model list --help)"),
+        ("model calibrate --from absent.json", "absent.json: No such file or directory"),
+    ],
+)
+def test_a_mistyped_command_is_named_plainly_and_leaves_nothing_behind(tmp_path, arguments, message):
+    assert run_in(tmp_path, *arguments.split()) == (2, "", f"energy-ls: {message}\n")
+    assert list(tmp_path.iterdir()) == []

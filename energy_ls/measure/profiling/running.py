@@ -14,6 +14,8 @@ from energy_ls.program.program import Program
 
 _RESOURCES = ("src/main/resources", "assets")
 _SECONDS_TO_END = 5
+# A missing library gives an error at each use, and the advice that follows would scroll away.
+_QUIET = ("-nowarn", "-Xmaxerrs", "5")
 
 
 def main_class(program: Program, paths: Sequence[str], wanted: str | None) -> str:
@@ -44,7 +46,7 @@ def compile_copy(instrumented: Instrumented, copy: Path, runtime: Path, librarie
     )
     listing.write_bytes(os.fsencode("".join(f'"{each}"\n' for each in quoted)))
     libraries = [os.path.abspath(each) for each in libraries]
-    options = ["-nowarn", "-encoding", "UTF-8", "-cp", os.pathsep.join(libraries) or ".", "-d", classes.name]
+    options = [*_QUIET, "-encoding", "UTF-8", "-cp", os.pathsep.join(libraries) or ".", "-d", classes.name]
     if subprocess.run(
         [jdk_tool("javac"), *options, f"@{listing.name}"], cwd=copy, stdout=sys.stderr, check=False
     ).returncode:
