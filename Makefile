@@ -7,7 +7,8 @@ BUILD_INPUTS := pyproject.toml $(wildcard setup.py grammars/*/src/parser.c)
 
 demo: $(VENV)/.installed
 	$(BIN)/energy-ls check examples --exit-zero
-	$(BIN)/energy-ls cost examples
+	$(BIN)/energy-ls cost examples/gems --function BoardView.draw
+	$(BIN)/energy-ls cost examples/level-meter --function fir --at taps=16
 
 test: lint
 	$(BIN)/pytest -n 2
