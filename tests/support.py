@@ -16,11 +16,21 @@ from energy_ls.workspace.settings_file import load_settings
 from energy_ls.workspace.snapshot import Snapshot
 
 REPOSITORY = Path(__file__).parent.parent
+QUICK = "-XX:TieredStopAtLevel=1"
+"""Starts a short-lived Java program sooner."""
 
 
 def require_tool(name):
     """The path of an outside program. Without it a test is skipped for users, and fails in CI."""
     return shutil.which(name) or missing(f"{name} is not installed")
+
+
+def run_tool(name, *arguments, cwd=None):
+    """What an outside program prints. It must succeed, or the test fails with the program's words."""
+    command = [require_tool(name), *arguments]
+    result = subprocess.run(command, cwd=cwd, capture_output=True, timeout=600, check=False)
+    assert result.returncode == 0, (result.stderr or result.stdout).decode(errors="replace")
+    return result.stdout
 
 
 def missing(reason):
@@ -35,6 +45,11 @@ def write_files(directory, files):
         path = directory / name
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_bytes(content if isinstance(content, bytes) else textwrap.dedent(content).lstrip("\n").encode())
+
+
+def contents(directory):
+    files = (each for each in directory.rglob("*") if each.is_file())
+    return {each.relative_to(directory).as_posix(): each.read_bytes() for each in files}
 
 
 def load_snapshot(directory, files=None, **settings):
@@ -67,14 +82,23 @@ def library_class_path():
     pom = REPOSITORY / "tools" / "pom.xml"
     if not listing.exists() or listing.stat().st_mtime < pom.stat().st_mtime:
         staged = listing.with_suffix(f".{os.getpid()}")
-        goal = ["dependency:build-classpath", f"-Dmdep.outputFile={staged}"]
-        subprocess.run([require_tool("mvn"), "--quiet", "--batch-mode", "--file", pom, *goal], check=True)
+        maven("dependency:build-classpath", f"-Dmdep.outputFile={staged}")
         staged.replace(listing)
     return listing.read_text()
 
 
+def maven(*goals, pom=REPOSITORY / "tools" / "pom.xml"):
+    run_tool("mvn", "--quiet", "--batch-mode", "--file", pom, *goals)
+
+
+def fetch_artifact(coordinates, directory):
+    maven("dependency:copy", f"-Dartifact={coordinates}", f"-DoutputDirectory={directory}")
+
+
+def javac(*arguments, cwd=None):
+    run_tool("javac", f"-J{QUICK}", "-proc:none", "-encoding", "UTF-8", *arguments, cwd=cwd)
+
+
 def compile_java(sources, output):
-    """Compile against the real libraries, and fail with the compiler's words."""
-    command = [require_tool("javac"), "-proc:none", "-encoding", "UTF-8", "-cp", library_class_path(), "-d", output]
-    result = subprocess.run([*command, *sources], capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stderr
+    """Against the real libraries."""
+    javac("-cp", library_class_path(), "-d", output, *sources)

@@ -10,7 +10,7 @@ from energy_ls.core.limits import run_deep
 from energy_ls.cost.estimates import method_cost
 from tests.cost.programs import CALLEES, LONE_CALLS, Generator
 from tests.cost.support import load_priced
-from tests.support import method_named, require_tool
+from tests.support import javac, method_named, require_tool
 
 SEED = int(os.environ.get("SOUNDNESS_SEED", "1"))
 PLAIN, LONE, TANGLED = 25, 120, int(os.environ.get("SOUNDNESS_FUNCTIONS", "50"))
@@ -63,7 +63,7 @@ int main(void) {{
 def run_java(directory, functions, parts):
     source = JAVA.format(stop=f"if (ticks > {FUEL}) throw SPENT;", functions=functions, main=JAVA_MAIN.format(**parts))
     (directory / "A.java").write_text(source)
-    subprocess.run([require_tool("javac"), "A.java"], cwd=directory, check=True)
+    javac("A.java", cwd=directory)
     return subprocess.check_output([require_tool("java"), "-Xss64m", "-cp", ".", "A"], cwd=directory, timeout=120)
 
 

@@ -1,6 +1,8 @@
+from functools import partial
+
 import pytest
 
-from energy_ls.cli.main import main
+from tests.check_support import run_in
 from tests.support import require_tool
 
 
@@ -10,12 +12,7 @@ def apitrace():
 
 
 @pytest.fixture
-def trace_command(capsys, tmp_path, monkeypatch):
+def trace_command(tmp_path, monkeypatch):
     """Runs `energy-ls trace ...` in an empty directory, and gives its status, output and complaints."""
     monkeypatch.chdir(tmp_path)
-
-    def run(*arguments):
-        status = main(["trace", *map(str, arguments)])
-        return status, *capsys.readouterr()
-
-    return run
+    return partial(run_in, tmp_path, "trace")

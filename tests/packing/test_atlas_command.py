@@ -8,7 +8,7 @@ from energy_ls.assets.atlas_file import parse_atlas
 from energy_ls.cli.main import main
 from energy_ls.workspace.atlas_folders import write_atlas_folders_in_project
 from tests.packing.games import drawing, game_files, png, screen
-from tests.support import load_snapshot, require_tool, write_files
+from tests.support import contents, load_snapshot, require_tool, write_files
 
 TWO_SCREENS = game_files(drawing("Menu", "logo.png", "ui/font.png") + drawing("Level", "hill.png", "ui/font.png"))
 TWO_SCREENS |= {f"assets/{name}.png": png() for name in ("logo", "hill", "ui/font")}
@@ -23,12 +23,6 @@ def atlas(tmp_path, monkeypatch, capsys):
         return main(["atlas", *arguments]), *capsys.readouterr()
 
     return run
-
-
-def contents(directory):
-    return {
-        each.relative_to(directory).as_posix(): each.read_bytes() for each in directory.rglob("*") if each.is_file()
-    }
 
 
 def test_json_lists_each_screen_and_what_is_shared(atlas):

@@ -1,13 +1,11 @@
 """Plays examples/gems on the real LWJGL3 back end, before and after each fix."""
 
-import subprocess
-
 import pytest
 from PIL import Image, ImageChops
 
 from benchmarks.running_game import variants
 from benchmarks.running_game.harness import build, play
-from tests.support import require_tool
+from tests.support import maven, require_tool
 
 BOARD_OPENS, GEMS_CLEARED, END = 2, 50, 64
 BOARD_SCRIPT = [f"{BOARD_OPENS}:{variants.PLAY_BUTTON}", f"{GEMS_CLEARED}:{variants.PAIR_OF_GEMS}", f"{END}:exit"]
@@ -26,7 +24,7 @@ def played(game, script):
 
 def test_the_example_builds_with_maven(tmp_path):
     game = variants.original(tmp_path / "gems")
-    subprocess.run(["mvn", "--quiet", "--batch-mode", "compile"], cwd=game, check=True)
+    maven("compile", pom=game / "pom.xml")
     assert (game / "target/classes/gems/DesktopLauncher.class").exists()
     assert (game / "target/classes/board/ruby.png").exists()
 

@@ -6,10 +6,9 @@ from pathlib import Path
 from energy_ls.measure.profiling.activity import activity_of
 from energy_ls.measure.profiling.instrument import instrument, write_copy
 from energy_ls.measure.profiling.recording import newest_recording, read_recording
-from tests.support import load_snapshot, require_tool
+from tests.support import QUICK, javac, load_snapshot, require_tool
 
 PROGRAMS = Path(__file__).parent / "programs"
-QUICK = "-XX:TieredStopAtLevel=1"
 
 
 def copied(name, directory):
@@ -27,18 +26,7 @@ def instrumented_copy(tree, copy, **options):
 
 def compiled(tree, *options):
     classes = tree.with_name(f"{tree.name}-classes")
-    command = [
-        require_tool("javac"),
-        f"-J{QUICK}",
-        "-encoding",
-        "UTF-8",
-        *options,
-        "-d",
-        classes,
-        *tree.rglob("*.java"),
-    ]
-    result = subprocess.run(command, capture_output=True, text=True, check=False)
-    assert result.returncode == 0, result.stderr
+    javac(*options, "-d", classes, *tree.rglob("*.java"))
     return classes
 
 

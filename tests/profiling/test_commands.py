@@ -10,9 +10,9 @@ from lsprotocol import types
 from energy_ls.cli.main import main
 from energy_ls.measure.profiling.plan import load_plan
 from energy_ls.measure.profiling.recording import read_recording
-from tests.profiling.support import QUICK, compiled, copied, instrumented_copy
+from tests.profiling.support import compiled, copied, instrumented_copy
 from tests.server.editor import Editor
-from tests.support import require_tool, run_cli, write_files
+from tests.support import QUICK, require_tool, run_cli, write_files
 
 RECORDING = ".energy-ls/instrumented/run.recording"
 

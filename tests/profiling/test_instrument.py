@@ -1,6 +1,5 @@
 import json
 import random
-import subprocess
 import zipfile
 from pathlib import Path
 
@@ -19,11 +18,7 @@ from tests.profiling.support import (
     output_of,
     recorded_operations,
 )
-from tests.support import REPOSITORY, library_class_path, require_tool, run_cli, write_files
-
-
-def contents(tree):
-    return {each: each.read_bytes() for each in tree.rglob("*") if each.is_file()}
+from tests.support import contents, fetch_artifact, library_class_path, run_cli, write_files
 
 
 @pytest.mark.parametrize(("name", "release"), [("Constructs", "8"), ("Modern", "17")])
@@ -129,13 +124,9 @@ class RandomCode:
 def test_a_real_library_gives_the_same_output(tmp_path):
     jar = next(Path(each) for each in library_class_path().split(":") if Path(each).name.startswith("json-"))
     artifact = f"org.json:json:{jar.parent.name}:jar:sources"
-    fetch = ["dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={tmp_path}"]
     sources = jar.with_name(f"{jar.stem}-sources.jar")
     if not sources.exists():
-        subprocess.run(
-            [require_tool("mvn"), "--quiet", "--batch-mode", "--file", REPOSITORY / "tools" / "pom.xml", *fetch],
-            check=True,
-        )
+        fetch_artifact(artifact, tmp_path)
     tree = tmp_path / "tree"
     with zipfile.ZipFile(sources) as archive:
         archive.extractall(tree)
@@ -195,7 +186,7 @@ def test_the_copy_has_all_that_a_build_needs_and_one_runtime(tmp_path):
     assert "is not profiled: it has a syntax error" in result.stderr
     copy = tmp_path / ".energy-ls" / "instrumented"
     added = {PLAN_FILE, "core/src/main/java/energyls/Probe.java", "desktop/src/Linked.java"}
-    assert {each.relative_to(copy).as_posix() for each in contents(copy)} == {*files, *added} - {"core/build/Old.class"}
+    assert set(contents(copy)) == {*files, *added} - {"core/build/Old.class"}
     assert (tmp_path / "desktop/src/B.java").read_text() == files["desktop/src/B.java"]
 
 

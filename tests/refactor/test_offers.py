@@ -1,13 +1,12 @@
 import json
 import re
-import subprocess
 from pathlib import Path
 
 import pytest
 
 from energy_ls.core.edits import apply_edits
 from energy_ls.refactor.offers import refactorings_at
-from tests.support import REPOSITORY, load_snapshot, require_tool, run_cli
+from tests.support import REPOSITORY, load_snapshot, require_tool, run_cli, run_tool
 
 SOURCE = (Path(__file__).parent / "Cases.java").read_bytes()
 MARKER = re.compile(rb"^(.*) // (offer|never) (\w+): (.*)$", re.MULTILINE)
@@ -44,11 +43,7 @@ def test_unsound_refactorings_are_not_offered(tmp_path):
 def test_refactored_code_compiles_and_gives_the_same_results(tmp_path):
     def output(source):
         (tmp_path / "Cases.java").write_bytes(source)
-        result = subprocess.run(
-            [require_tool("java"), "Cases.java"], cwd=tmp_path, capture_output=True, text=True, check=False
-        )
-        assert result.returncode == 0, result.stderr
-        return result.stdout
+        return run_tool("java", "Cases.java", cwd=tmp_path)
 
     snapshot, path = project(tmp_path)
     source = SOURCE
