@@ -57,6 +57,9 @@ def run(arguments: argparse.Namespace) -> int:
     print_problems(report.problems)
     if not arguments.diff:
         print(format_check(report, arguments.format, colour=wants_colour(sys.stdout)))
+    sys.stdout.flush()
+    for selection in selections:
+        selection.keep_results()
     if failures or any(each.internal for each in report.problems) or (report.problems and not report.files):
         return 2
     return int(report.fails and not arguments.exit_zero)
@@ -64,7 +67,8 @@ def run(arguments: argparse.Namespace) -> int:
 
 def _load(arguments: argparse.Namespace) -> list[Selection]:
     flags = {"select": arguments.select, "extend-select": arguments.extend_select, "ignore": arguments.ignore}
-    selections = load_projects(arguments.paths, arguments.model, use_cache=not arguments.no_cache, **flags)
+    use_cache, edits = not arguments.no_cache, arguments.fix or arguments.diff
+    selections = load_projects(arguments.paths, arguments.model, use_cache=use_cache, recall=not edits, **flags)
     if arguments.force_exclude:
         return [each._replace(paths=list(filter(each.snapshot.discovery.reaches, each.paths))) for each in selections]
     return selections

@@ -27,7 +27,7 @@ def add_project_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def load_projects(
-    paths: Sequence[str], models: Sequence[str] = (), *, use_cache: bool = False, **overrides: Any
+    paths: Sequence[str], models: Sequence[str] = (), *, use_cache: bool = False, recall: bool = False, **overrides: Any
 ) -> list[Selection]:
     """`overrides` are top-level settings given by flags; an empty one leaves the file's value."""
     flags = {key: value for key, value in overrides.items() if value}
@@ -37,7 +37,7 @@ def load_projects(
             raise EnergyLsError(f"--model is given twice for {language}")
         is_file = name not in shipped_model_names() and os.path.isfile(name)
         flags[language] = {"model": absolute(name) if is_file else name}
-    loading = Loading(in_bulk=True, use_cache=use_cache)
+    loading = Loading(in_bulk=True, use_cache=use_cache, recall=recall)
     if not sys.stderr.isatty():
         return select(paths, flags, loading)
     from rich.console import Console

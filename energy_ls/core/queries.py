@@ -5,7 +5,8 @@ runs again only if something it read has really changed, and an equal result sto
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from typing import Any, Generic, Protocol, TypeVar, cast
 
@@ -48,6 +49,10 @@ class Database:
         self.revision = 1
         self.checkpoint: Callable[[], None] | None = None
         self.results: defaultdict[Callable[..., Any], dict[tuple[Any, ...], Cell]] = defaultdict(dict)
+        self.inputs: dict[Hashable, Inputs[Any, Any]] = {}
+        self.recall: Any = None
+        """Set by `core.recall`."""
+        self.announced: set[tuple[str, Hashable]] | None = None
         self._reads: dict[Cell, None] | None = None
         self._last_sweep = self.revision
         self._is_sealed = False
@@ -64,6 +69,15 @@ class Database:
         """Drop every result of a sealed database. Some hold the IR nodes of others, so they go together."""
         assert self._is_sealed
         self.results.clear()
+
+    @contextmanager
+    def announcements(self) -> Iterator[set[tuple[str, Hashable]]]:
+        """Collects the table and key of each input that is reloaded, whether or not it has been read."""
+        self.announced = set()
+        try:
+            yield self.announced
+        finally:
+            self.announced = None
 
     def forget_disused(self) -> None:
         """Now and then, drop the results that went stale long ago and that nothing needs: those of half-typed names."""
@@ -131,7 +145,7 @@ class Database:
             cell.value = value
             cell.changed_at = self.revision
 
-    def _announce_change(self, cell: Cell) -> None:
+    def _mark_readers_stale(self, cell: Cell) -> None:
         assert not self._is_sealed
         self.revision += 1
         cell.changed_at = self.revision
@@ -184,40 +198,36 @@ def query(function: Function) -> Function:
 
 
 class Inputs(Generic[Key, Value]):
-    """A table of facts from outside. `missing` supplies, once, the value of a key that was never set."""
+    """A table of facts from outside. `supply` is asked once for a key, and again when that key is reloaded.
 
-    def __init__(self, database: Database, missing: Callable[[Key], Value]) -> None:
+    With `is_announced`, the owner reloads every key that changes, also one that has not been read.
+    """
+
+    def __init__(
+        self, database: Database, name: str, supply: Callable[[Key], Value], *, is_announced: bool = False
+    ) -> None:
+        self.is_announced = is_announced
         self._database = database
-        self._missing = missing
-        self._values: dict[Key, Value] = {}
+        self._name = name
+        self._supply = supply
         self._cells: dict[Key, Cell] = {}
+        database.inputs[name] = self
 
     def __getitem__(self, key: Key) -> Value:
         cell = self._cells.get(key)
         if cell is None:
-            value = self._values.pop(key) if key in self._values else self._missing(key)
-            cell = self._cells[key] = Cell(None, (), value)
+            cell = self._cells[key] = Cell(None, (self._name, key), self._supply(key))
         reads = self._database._reads
         if reads is not None:
             reads[cell] = None
         return cell.value  # type: ignore[no-any-return]
 
-    def __setitem__(self, key: Key, value: Value) -> None:
-        cell = self._cells.get(key)
-        if cell is None:
-            self._values[key] = value
-        elif cell.value != value:
-            cell.value = value
-            self._database._announce_change(cell)
-
-    def was_read(self, key: Key) -> bool:
-        return key in self._cells
-
     def reload(self, key: Key) -> None:
-        """Forget what was set for a key, and take the value from `missing` again."""
-        self._values.pop(key, None)
-        if key in self._cells:
-            self[key] = self._missing(key)
+        if self._database.announced is not None:
+            self._database.announced.add((self._name, key))
+        if (cell := self._cells.get(key)) and (value := self._supply(key)) != cell.value:
+            cell.value = value
+            self._database._mark_readers_stale(cell)
 
     def reload_where(self, affected: Callable[[Key], bool]) -> None:
         for key in [key for key in self._cells if affected(key)]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId, TypeKind
 from energy_ls.ir.expressions import Call, Dispatch, Expression
 from energy_ls.ir.statements import Jump, JumpKind
@@ -65,7 +66,7 @@ def calls_by_name(program: Program, method_id: MethodId) -> Mapping[str, list[Ca
     return found
 
 
-@query
+@stored_query
 def search_size(program: Program, method_id: MethodId) -> int:
     """How many units `callers` has to lower, so that a search can keep to a budget."""
     method = program.method(method_id)
@@ -117,7 +118,7 @@ def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:
             yield from (each.id for each in declared_methods(symbols, method.owner, INITIALISER))
 
 
-@query
+@stored_query
 def _overrides_within(program: Program, receiver: TypeId, target: MethodId, name: str) -> tuple[MethodId, ...]:
     symbols = program.symbols
     return tuple(

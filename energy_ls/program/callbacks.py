@@ -3,6 +3,7 @@
 from functools import cache
 
 from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import Method, MethodId
 from energy_ls.ir.types import OBJECT, is_in_project
 from energy_ls.program.program import Program
@@ -45,7 +46,7 @@ def overrides_library(program: Program, method: Method) -> bool:
     return any(not is_in_project(each) and each != OBJECT.name for each in owners)
 
 
-@query
+@stored_query
 def frame_callbacks(program: Program) -> tuple[MethodId, ...]:
     return tuple(
         method.id

@@ -1,6 +1,6 @@
 """Frame loops that a game writes itself, as one that draws on a `SurfaceView` must."""
 
-from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
 from energy_ls.ir.statements import Loop
@@ -21,7 +21,7 @@ def is_game_loop(program: Program, node: Node) -> bool:
     )
 
 
-@query
+@stored_query
 def _methods_starting_a_frame(program: Program) -> frozenset[MethodId]:
     found = {site.caller for name in library_facts("frames")["frame-starts"] for site in calls_named(program, name)}
     for _ in range(_MAX_CALLS_TO_FRAME_START - 1):

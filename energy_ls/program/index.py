@@ -1,15 +1,15 @@
 """Turns file outlines into fine-grained inputs, so that an edit changes only what it touched."""
 
+from collections.abc import Callable
 from posixpath import basename
 from typing import NamedTuple
 
 from energy_ls.core.queries import Database, Inputs
-from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.declarations import MethodId, TypeDeclaration
 from energy_ls.ir.outline import FileOutline, Unit, UnitId
 from energy_ls.ir.types import TypeId
-from energy_ls.symbols.table import Symbols
-
-_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_$" else 0x20 for byte in range(256))
+from energy_ls.program.mentions import Mentions, words_in
+from energy_ls.symbols.table import Symbols, TypeKeys
 
 
 class Home(NamedTuple):
@@ -18,46 +18,85 @@ class Home(NamedTuple):
     owner: TypeId
 
 
+class FileKeys(NamedTuple):
+    """All that has to be known of a Java file while its outline stays unread."""
+
+    types: tuple[TypeKeys, ...]
+    words: bytes
+    is_annotated: bool
+    syntax_errors: int
+
+    @staticmethod
+    def of(outline: FileOutline) -> "FileKeys":
+        types, words = tuple(map(TypeKeys.of, outline.types.values())), b" ".join(words_in(outline.units.values()))
+        return FileKeys(types, words, bool(outline.annotations), outline.syntax_errors)
+
+
 class SourceIndex:
-    def __init__(self, database: Database, symbols: Symbols) -> None:
-        self._symbols = symbols
+    def __init__(self, database: Database, external_types: frozenset[str]) -> None:
         self._outlines: dict[str, FileOutline] = {}
+        self._unread: dict[str, tuple[FileKeys, Callable[[], FileOutline]]] = {}
+        self._type_paths: dict[TypeId, str] = {}
         self._homes: dict[MethodId, Home] = {}
-        self._units: dict[UnitId, Unit] = {}
-        self._words: dict[str, frozenset[bytes]] = {}
-        self._mentioning: dict[str, set[UnitId]] = {}
-        self.outlines = Inputs[str, FileOutline | None](database, self._outlines.get)
-        self.homes = Inputs[MethodId, Home | None](database, self._homes.get)
-        self.units = Inputs[UnitId, Unit | None](database, self._units.get)
-        self.mentions = Inputs[str, tuple[UnitId, ...]](database, self._find_mentions)
-        """The units whose text has a word. It is how a search avoids lowering the whole program."""
-        self._paths = Inputs[None, tuple[str, ...]](database, lambda _: tuple(sorted(self._outlines)))
+        self._annotated: set[str] = set()
+        self.symbols = Symbols(database, self._declaration, external_types)
+        self.mentions = Mentions(database, self._outline)
+        self.outlines = Inputs(database, "outlines", self._outline, is_announced=True)
+        self.homes = Inputs(database, "homes", self._home, is_announced=True)
+        self.units = Inputs(database, "units", self._unit, is_announced=True)
+        self._paths = Inputs(database, "paths", self._sorted_paths, is_announced=True)
 
     @property
     def paths(self) -> tuple[str, ...]:
-        return self._paths[None]
+        return self._paths[False]
+
+    @property
+    def annotated_paths(self) -> tuple[str, ...]:
+        """The files with an `energy:` comment or a pragma."""
+        return self._paths[True]
+
+    def syntax_errors(self, path: str) -> int | None:
+        """None if the file is not indexed."""
+        if path in self._unread:
+            return self._unread[path][0].syntax_errors
+        return outline.syntax_errors if (outline := self.outlines[path]) else None
 
     def including(self, path: str) -> list[str]:
-        return [each.path for each in self._outlines.values() if not each.includes.isdisjoint((path, basename(path)))]
+        names = (path, basename(path))
+        return [each.path for each in self._outlines.values() if each.includes and not each.includes.isdisjoint(names)]
+
+    def add_unread(self, path: str, keys: FileKeys, read: Callable[[], FileOutline]) -> None:
+        """Index a file whose outline is read only if something in it is needed. Only before the first query."""
+        self._unread[path] = keys, read
+        for each in keys.types:
+            self._type_paths[each.id] = path
+        if keys.is_annotated:
+            self._annotated.add(path)
+        self.symbols.add_unread(keys.types)
+        self.mentions.add_unread(path, keys.words)
 
     def replace(self, path: str, new: FileOutline | None) -> None:
-        old = self._outlines.pop(path, None)
+        old = self._outline(path)
         if new:
             self._outlines[path] = new
-        self._words.pop(path, None)
+        elif old:
+            del self._outlines[path]
         self.outlines.reload(path)
         if (old is None) != (new is None):
-            self._paths.reload(None)
-        self._symbols.replace(old.types if old else {}, new.types if new else {})
+            self._paths.reload(False)
+        if (path in self._annotated) != bool(new and new.annotations):
+            self._annotated ^= {path}
+            self._paths.reload(True)
+        self._replace_types(path, old, new)
         self._replace_homes(_homes_in(old), _homes_in(new))
-        old_units, new_units = old.units if old else {}, new.units if new else {}
-        touched_words: set[str] = set()
-        for unit_id in old_units.keys() | new_units.keys():
-            before, after = old_units.get(unit_id), new_units.get(unit_id)
-            if before != after:
-                touched_words.update(self._replace_unit(unit_id, before, after))
-        for word in touched_words:
-            self.mentions.reload(word)
+        self._replace_units(path, old, new)
+
+    def _replace_types(self, path: str, old: FileOutline | None, new: FileOutline | None) -> None:
+        before, after = old.types if old else {}, new.types if new else {}
+        for type_id in before:
+            del self._type_paths[type_id]
+        self._type_paths.update(dict.fromkeys(after, path))
+        self.symbols.replace(before, after)
 
     def _replace_homes(self, old: dict[MethodId, Home], new: dict[MethodId, Home]) -> None:
         for method_id in old.keys() - new.keys():
@@ -66,37 +105,39 @@ class SourceIndex:
         for method_id, _ in old.items() ^ new.items():
             self.homes.reload(method_id)
 
-    def _replace_unit(self, unit_id: UnitId, before: Unit | None, after: Unit | None) -> list[str]:
-        """Returns the words, of those already searched for, that the unit has gained or lost."""
-        if after:
-            self._units[unit_id] = after
-        else:
-            del self._units[unit_id]
-        self.units.reload(unit_id)
-        if not self._mentioning:
-            return []
-        changed = _words_in(before.searchable if before else b"") ^ _words_in(after.searchable if after else b"")
-        searched = [word for each in changed if (word := each.decode(errors="replace")) in self._mentioning]
-        for word in searched:
-            self._mentioning[word] ^= {unit_id}
-        return searched
+    def _replace_units(self, path: str, old: FileOutline | None, new: FileOutline | None) -> None:
+        old_units, new_units = old.units if old else {}, new.units if new else {}
+        if new and not old:
+            self.mentions.add_file(new)
+        for unit_id in old_units.keys() | new_units.keys():
+            before, after = old_units.get(unit_id), new_units.get(unit_id)
+            if before != after:
+                self.units.reload(unit_id)
+                if old:
+                    self.mentions.replace(path, unit_id, before, after)
 
-    def _find_mentions(self, word: str) -> tuple[UnitId, ...]:
-        if word not in self._mentioning:
-            encoded = word.encode()
-            self._mentioning[word] = {
-                unit.id
-                for outline in self._outlines.values()
-                if encoded in self._words_of(outline)
-                for unit in outline.units.values()
-                if encoded in unit.searchable and encoded in unit.searchable.translate(_WORD_BYTES).split()
-            }
-        return tuple(sorted(self._mentioning[word]))
+    def _outline(self, path: str) -> FileOutline | None:
+        if path in self._unread:
+            self._outlines[path] = self._unread.pop(path)[1]()
+            self._homes.update(_homes_in(self._outlines[path]))
+        return self._outlines.get(path)
 
-    def _words_of(self, outline: FileOutline) -> frozenset[bytes]:
-        if outline.path not in self._words:
-            self._words[outline.path] = _words_in(b" ".join(unit.searchable for unit in outline.units.values()))
-        return self._words[outline.path]
+    def _declaration(self, type_id: TypeId) -> TypeDeclaration | None:
+        outline = self._outline(self._type_paths.get(type_id, ""))
+        return outline.types[type_id] if outline else None
+
+    def _home(self, method_id: MethodId) -> Home | None:
+        if method_id not in self._homes:
+            # The id of a Java method starts with its owner's.
+            self._outline(self._type_paths.get(method_id.rpartition("#")[0], ""))
+        return self._homes.get(method_id)
+
+    def _unit(self, unit_id: UnitId) -> Unit | None:
+        home = self._home(unit_id)
+        return self._outlines[home.path].units.get(unit_id) if home else None
+
+    def _sorted_paths(self, only_annotated: bool) -> tuple[str, ...]:
+        return tuple(sorted(self._annotated if only_annotated else (*self._outlines, *self._unread)))
 
 
 def _homes_in(outline: FileOutline | None) -> dict[MethodId, Home]:
@@ -109,7 +150,3 @@ def _homes_in(outline: FileOutline | None) -> dict[MethodId, Home]:
         for method in overloads
         if method.id in outline.places
     }
-
-
-def _words_in(text: bytes) -> frozenset[bytes]:
-    return frozenset(text.translate(_WORD_BYTES).split())

@@ -7,7 +7,7 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.files import Files
 from energy_ls.core.findings import Problem
 from energy_ls.core.lines import LineIndex
-from energy_ls.core.queries import Database, query
+from energy_ls.core.queries import Database, Inputs, query
 from energy_ls.core.settings import Settings
 from energy_ls.core.spans import Location, Spanned
 from energy_ls.flow.method_flow import MethodFlow
@@ -21,7 +21,6 @@ from energy_ls.program.index import SourceIndex
 from energy_ls.symbols.front_end import FrontEnd
 from energy_ls.symbols.knowledge import Knowledge
 from energy_ls.symbols.members import declared_method
-from energy_ls.symbols.table import Symbols
 
 _LOG = logging.getLogger(__name__)
 
@@ -41,15 +40,15 @@ class Program:
         self.files = files
         self.settings = settings
         self.knowledge = Knowledge(settings.java)
-        self.symbols = Symbols(database, self.knowledge.configured_types)
-        self.index = SourceIndex(database, self.symbols)
+        self.index = SourceIndex(database, self.knowledge.configured_types)
+        self.symbols = self.index.symbols
         self.failures: dict[UnitId, Problem] = {}
         """The units that could not be lowered, or analysed, when they were last needed."""
         self._front_end = front_end
+        self._models = Inputs[str, Model](database, "models", lambda language: load_model(settings.model_for(language)))
 
-    @query
     def model(self, language: str) -> Model:
-        return load_model(self.settings.model_for(language))
+        return self._models[language]
 
     @query
     def method(self, method_id: MethodId) -> Method | None:

@@ -5,6 +5,7 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.core.spans import contains
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call, Conditional, Convert, Local, New, Node, Variable
@@ -18,7 +19,6 @@ from energy_ls.program.resources import (
     Construction,
     constructions_in,
     file_loaded_by,
-    methods_building_resources,
     path_named_by,
     resource_built_by,
 )
@@ -35,10 +35,14 @@ class RepeatedLoad(NamedTuple):
     file: str | None
 
 
-def repeated_loads(program: Program) -> list[RepeatedLoad]:
-    return [
-        load for method_id in methods_building_resources(program) for load in _repeated_loads_in(program, method_id)
-    ]
+def repeated_loads_in(program: Program, method_id: MethodId) -> tuple[RepeatedLoad, ...]:
+    return _repeated_loads_in(program, method_id) if _has_repeated_loads(program, method_id) else ()
+
+
+@stored_query
+def _has_repeated_loads(program: Program, method_id: MethodId) -> bool:
+    """Most searches find nothing, and that much a cache can keep."""
+    return bool(_repeated_loads_in(program, method_id))
 
 
 @query

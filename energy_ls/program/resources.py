@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from energy_ls.assets.locate import asset_directories, locate_asset
 from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
 from energy_ls.ir.expressions import Call, Expression, FieldAccess, Local, Opaque, Variable, unconverted
 from energy_ls.ir.types import STRING, UNKNOWN, qualified_name, simple_name
@@ -26,7 +27,7 @@ class Construction(NamedTuple):
     resource: Resource
 
 
-@query
+@stored_query
 def methods_building_resources(program: Program) -> tuple[MethodId, ...]:
     common = library_facts("resources")["common-names"]
     words = {

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
-from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.core.spans import contains
 from energy_ls.ir.declarations import MethodId, TypeKind
 from energy_ls.ir.expressions import Call, Dispatch, Element, Expression, FieldAccess, Local, New, This, unconverted
@@ -38,7 +38,7 @@ class Screen(NamedTuple):
     frame_methods: tuple[MethodId, ...]
 
 
-@query
+@stored_query
 def screens(program: Program) -> tuple[Screen, ...]:
     """Every concrete screen. The application counts too: in a small game it is the only one."""
     bases = {method.owner for each in frame_callbacks(program) if (method := program.method(each))}
@@ -51,7 +51,7 @@ def screens(program: Program) -> tuple[Screen, ...]:
     return tuple(screen for each in sorted(seen) if (screen := _concrete_screen(program, each)))
 
 
-@query
+@stored_query
 def screen_kind(program: Program, type_id: TypeId) -> ScreenKind | None:
     names = ancestor_names(program.symbols, type_id)
     if _SCREEN in names:
@@ -74,7 +74,7 @@ def role_method_names(program: Program, type_id: TypeId) -> frozenset[str]:
     return frozenset(name for each in ancestors(program.symbols, type_id) for name in bases.get(each, ()))
 
 
-@query
+@stored_query
 def home_made_screen_bases(program: Program) -> Mapping[TypeId, frozenset[str]]:
     on_current: set[tuple[TypeId, str]] = set()
     on_each: set[tuple[TypeId, str]] = set()

@@ -9,7 +9,7 @@ from enum import Enum
 from functools import lru_cache
 from typing import NamedTuple
 
-from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import Field, Method
 from energy_ls.ir.outline import Unit, UnitId
 from energy_ls.ir.types import TypeId
@@ -56,12 +56,12 @@ def units_using_name(program: Program, name: str, use: Use) -> list[UnitId]:
     return [each.unit for each in _mentions(program, name, use)]
 
 
-@query
+@stored_query
 def _mentions(program: Program, name: str, use: Use) -> tuple[_Mention, ...]:
     return tuple(filter(None, (_mention(program, unit_id, name, use) for unit_id in program.index.mentions[name])))
 
 
-@query
+@stored_query
 def _mention(program: Program, unit_id: UnitId, name: str, use: Use) -> _Mention | None:
     unit, home = program.index.units[unit_id], program.index.homes[unit_id]
     qualified = _qualifications(unit, name, use) if unit else set()

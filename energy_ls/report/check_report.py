@@ -69,8 +69,8 @@ class CheckReport:
         self.accepted += len(accepted)
         self.outdated += sum((each.path, each.rule) in checked for each in left)
         self.problems += problems
-        outlines = filter(None, map(program.outline, selection.paths))
-        self.files += [CheckedFile(outline.path, outline.syntax_errors) for outline in outlines]
+        errors = ((path, program.index.syntax_errors(path)) for path in selection.paths)
+        self.files += [CheckedFile(path, count) for path, count in errors if count is not None]
         for index, (finding, identity) in enumerate(zip(findings, identities, strict=True)):
             if index not in accepted:
                 portable = identity._replace(path=relative_to(identity.path, program.root))

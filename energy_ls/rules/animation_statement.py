@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from energy_ls.core.findings import Finding, Severity
-from energy_ls.program.animation.statements import animation_statements
+from energy_ls.program.animation.statements import animated_owners, animations_of
 from energy_ls.program.animation.wording import describe_animation
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 
 
 @rule("animation-statement", severity=Severity.HINT)
@@ -65,6 +66,10 @@ def animation_statement(program: Program) -> Iterator[Finding]:
     }
     ```
     """
-    statements = {(each.method, each.statement or each.node): each for each in animation_statements(program)[::-1]}
-    for event in statements.values():
-        yield Finding(program.locate(event.method, event.node), describe_animation(program, event))
+    reported = set[object]()
+    for owner in animated_owners(program):
+        with isolated(program, owner.type):
+            for event in animations_of(program, owner):
+                if (statement := (event.method, event.statement or event.node)) not in reported:
+                    reported.add(statement)
+                    yield Finding(program.locate(event.method, event.node), describe_animation(program, event))

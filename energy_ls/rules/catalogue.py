@@ -24,6 +24,10 @@ class Rule:
     on_by_default: bool
     check: Check
 
+    def __reduce__(self) -> tuple[Callable[[str], "Rule"], tuple[str]]:
+        """A cache knows a rule by its id."""
+        return find_rule, (self.id,)
+
     @property
     def manual(self) -> str:
         """The check's docstring, in Markdown. Its first line is the summary."""

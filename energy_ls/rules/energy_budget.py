@@ -4,7 +4,6 @@ from collections.abc import Iterator
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.findings import Finding, Severity, Step
-from energy_ls.core.queries import query
 from energy_ls.core.spans import Location, Span
 from energy_ls.cost.algebra.arithmetic_text import MalformedError
 from energy_ls.cost.assertions import CheckedBudget, budgets_of
@@ -15,6 +14,7 @@ from energy_ls.ir.outline import Annotation, FileOutline
 from energy_ls.program.callbacks import frame_callbacks
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 
 _SHOWN_GAPS = 3
 
@@ -72,43 +72,47 @@ def energy_budget(program: Program) -> Iterator[Finding]:
     }
     ```
     """
-    for path in program.index.paths:
-        if (outline := program.outline(path)) and outline.annotations:
+    for path in program.index.annotated_paths:
+        with isolated(program, path):
             yield from _findings_in(program, path)
     for callback in frame_callbacks(program) if program.settings.java.frame_budget_nj is not None else ():
-        for checked in budgets_of(program, callback):
-            if checked.annotation is None and checked.verdict != "holds":
-                yield _verdict(program, callback, checked, program.locate_name(callback))
+        with isolated(program, callback):
+            for checked in budgets_of(program, callback):
+                if checked.annotation is None and checked.verdict != "holds":
+                    yield _verdict(program, callback, checked, program.locate_name(callback))
 
 
-@query
-def _findings_in(program: Program, path: str) -> tuple[Finding, ...]:
+def _findings_in(program: Program, path: str) -> Iterator[Finding]:
     outline = program.outline(path)
     assert outline is not None
-    findings, placed = list[Finding](), set[int]()
+    placed = set[int]()
     for method_id, place in outline.places.items():
         unit, shift = outline.units[place.unit], outline.places[place.unit].start
         if not any(meaning_of(each.text) for each in unit.annotations):
             continue
-        found = attached(program, method_id)
         # Half-typed code may have lost the very statement that an annotation is about.
-        placed.update(each.start + shift for each in (unit.annotations if unit.broken else found.seen))
-        for annotation, message, start, end in () if unit.broken else found.misuses:
-            findings.append(_malformed(outline, annotation, shift, MalformedError(message, start, end)))
-        for checked in () if unit.broken else budgets_of(program, method_id):
-            if checked.annotation and checked.verdict != "holds":
-                where = program.locate(method_id, checked.annotation)
-                where = program.locate_name(method_id) if checked.annotation.is_included else where
-                findings.append(_verdict(program, method_id, checked, where))
+        seen = unit.annotations if unit.broken else attached(program, method_id).seen
+        placed.update(each.start + shift for each in seen)
+        with isolated(program, method_id):
+            yield from () if unit.broken else _findings_of(program, outline, method_id, shift)
     for annotation in outline.annotations:
         meaning = meaning_of(annotation.text)
         is_shared = annotation.is_included or path.lower().endswith(".h")
         is_external = isinstance(meaning, Assertion) and meaning.function and (meaning.is_trusted or is_shared)
         if isinstance(meaning, MalformedError):
-            findings.append(_malformed(outline, annotation, 0, meaning))
+            yield _malformed(outline, annotation, 0, meaning)
         elif meaning and not is_external and annotation.start not in placed and not outline.syntax_errors:
-            findings.append(_malformed(outline, annotation, 0, _misplaced(annotation, meaning)))
-    return tuple(findings)
+            yield _malformed(outline, annotation, 0, _misplaced(annotation, meaning))
+
+
+def _findings_of(program: Program, outline: FileOutline, method_id: MethodId, shift: int) -> Iterator[Finding]:
+    for annotation, message, start, end in attached(program, method_id).misuses:
+        yield _malformed(outline, annotation, shift, MalformedError(message, start, end))
+    for checked in budgets_of(program, method_id):
+        if checked.annotation and checked.verdict != "holds":
+            is_in_header = checked.annotation.is_included
+            where = program.locate_name(method_id) if is_in_header else program.locate(method_id, checked.annotation)
+            yield _verdict(program, method_id, checked, where)
 
 
 def _misplaced(annotation: Annotation, meaning: object) -> MalformedError:

@@ -4,6 +4,7 @@ from functools import cache
 
 from energy_ls.core.findings import Finding, Severity, Step
 from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.core.spans import contains
 from energy_ls.flow.conditions import completes
 from energy_ls.ir.declarations import MethodId
@@ -17,6 +18,7 @@ from energy_ls.program.program import Program
 from energy_ls.program.repetition import repetition_of
 from energy_ls.program.screens import screen_kind
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 from energy_ls.symbols.hierarchy import ancestor_names
 from energy_ls.symbols.knowledge import MethodSet, library_facts
 
@@ -78,15 +80,16 @@ def frame_loop_flush(program: Program) -> Iterator[Finding]:
     ```
     """
     for method_id in _flushing_methods(program):
-        for chain, loop_method, advice in _flushes_in_loops(program, method_id):
-            flush = chain[-1]
-            where = "a loop" if loop_method == method_id else f"a loop in {program.name_of(loop_method)}"
-            yield Finding(
-                program.locate(*flush),
-                f"The {flush.call.owner} is flushed on every turn of {where}, on every frame",
-                tuple(Step(program.locate(*each), program.name_of(each.caller)) for each in chain),
-                notes=(advice,),
-            )
+        with isolated(program, method_id):
+            for chain, loop_method, advice in _flushes_in_loops(program, method_id):
+                flush = chain[-1]
+                where = "a loop" if loop_method == method_id else f"a loop in {program.name_of(loop_method)}"
+                yield Finding(
+                    program.locate(*flush),
+                    f"The {flush.call.owner} is flushed on every turn of {where}, on every frame",
+                    tuple(Step(program.locate(*each), program.name_of(each.caller)) for each in chain),
+                    notes=(advice,),
+                )
 
 
 @cache
@@ -94,7 +97,7 @@ def _flushing() -> MethodSet:
     return MethodSet(library_facts("batches")["flushing"])
 
 
-@query
+@stored_query
 def _flushing_methods(program: Program) -> tuple[MethodId, ...]:
     """`end` is a common name for a variable, so the text is searched before anything is lowered."""
     units = {

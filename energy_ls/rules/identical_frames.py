@@ -16,6 +16,7 @@ from energy_ls.program.animation.wording import describe_animation, subject_of
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 from energy_ls.rules.on_demand.edits import edits_for, slowest_frame_rate
 from energy_ls.rules.on_demand.life_cycle import FrameByFrame, life_cycle_of
 from energy_ls.rules.on_demand.plan import plan_for
@@ -103,11 +104,12 @@ def identical_frames(program: Program) -> Iterator[Finding]:
     There is no fix, and the finding names the cause, where held input, a sensor, a thread or a timer would stall.
     """
     for screen in judged_screens(program):
-        if surely_animates(program, screen):
-            continue
-        wakefulness = wakefulness_of(program, screen)
-        if wakefulness.state in (State.STILL, State.SOMETIMES) and _is_intact(program, screen):
-            yield _finding(program, screen, wakefulness, program.locate_type(screen.type))
+        with isolated(program, screen.type):
+            if surely_animates(program, screen):
+                continue
+            wakefulness = wakefulness_of(program, screen)
+            if wakefulness.state in (State.STILL, State.SOMETIMES) and _is_intact(program, screen):
+                yield _finding(program, screen, wakefulness, program.locate_type(screen.type))
 
 
 def _is_intact(program: Program, screen: Screen) -> bool:

@@ -2,8 +2,10 @@ from collections.abc import Iterator
 
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.program.program import Program
-from energy_ls.program.repeated_loads import repeated_loads
+from energy_ls.program.repeated_loads import RepeatedLoad, repeated_loads_in
+from energy_ls.program.resources import methods_building_resources
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 from energy_ls.rules.loads.hoist import hoist_fix
 from energy_ls.rules.loads.wording import chain_of, cost_of, subject_of
 
@@ -61,9 +63,14 @@ def per_frame_resource(program: Program) -> Iterator[Finding]:
     escapes, or if its owner does not outlive the frame. The fix is unsafe for a batch or a stage, which takes the
     window's size when it is built, and for a texture made from a `Pixmap`, which does not survive a lost GL context.
     """
-    for load in repeated_loads(program):
-        if load.repetition.is_every_frame:
-            waste, notes = cost_of(program, load)
-            message = f"{subject_of(load)} on every frame"
-            fix, advice = hoist_fix(program, load)
-            yield Finding(program.locate(*load.site), message, chain_of(program, load), waste, fix, (*notes, *advice))
+    for method_id in methods_building_resources(program):
+        with isolated(program, method_id):
+            loads = repeated_loads_in(program, method_id)
+            yield from (_finding(program, each) for each in loads if each.repetition.is_every_frame)
+
+
+def _finding(program: Program, load: RepeatedLoad) -> Finding:
+    waste, notes = cost_of(program, load)
+    message = f"{subject_of(load)} on every frame"
+    fix, advice = hoist_fix(program, load)
+    return Finding(program.locate(*load.site), message, chain_of(program, load), waste, fix, (*notes, *advice))

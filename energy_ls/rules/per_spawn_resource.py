@@ -4,9 +4,10 @@ from energy_ls.core.findings import Finding, Severity
 from energy_ls.program.call_graph import callees, callers
 from energy_ls.program.callbacks import is_set_up, is_start_callback
 from energy_ls.program.program import Program
-from energy_ls.program.repeated_loads import RepeatedLoad, repeated_loads
-from energy_ls.program.resources import loads_file
+from energy_ls.program.repeated_loads import RepeatedLoad, repeated_loads_in
+from energy_ls.program.resources import loads_file, methods_building_resources
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 from energy_ls.rules.loads.wording import chain_of, cost_of, kind_of, subject_of
 
 
@@ -64,11 +65,17 @@ def per_spawn_resource(program: Program) -> Iterator[Finding]:
     There is no fix. Sharing needs an owner that outlives the entities, and a static field is not one: on Android it
     can outlive the GL context that its texture belongs to. Pass the resource in, or get it from an `AssetManager`.
     """
-    for load in repeated_loads(program):
-        if not load.repetition.is_every_frame and _is_same_each_time(load) and not _is_restart(program, load):
-            waste, notes = cost_of(program, load)
-            message, advice = _words(program, load)
-            yield Finding(program.locate(*load.site), message, chain_of(program, load), waste, None, (*notes, advice))
+    for method_id in methods_building_resources(program):
+        with isolated(program, method_id):
+            for load in repeated_loads_in(program, method_id):
+                if not load.repetition.is_every_frame and _is_same_each_time(load) and not _is_restart(program, load):
+                    yield _finding(program, load)
+
+
+def _finding(program: Program, load: RepeatedLoad) -> Finding:
+    waste, notes = cost_of(program, load)
+    message, advice = _words(program, load)
+    return Finding(program.locate(*load.site), message, chain_of(program, load), waste, None, (*notes, advice))
 
 
 def _is_same_each_time(load: RepeatedLoad) -> bool:

@@ -9,6 +9,7 @@ from energy_ls.program.images.pictures import loads_separate_images
 from energy_ls.program.images.scope import screens_reach_too_far
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 
 _SEVERAL = 3
 _NO_FILES = "the files were not found, so their sizes are not known: name their folder in the setting `java.assets`"
@@ -77,20 +78,21 @@ def unpacked_textures(program: Program) -> Iterator[Finding]:
     if not loads_separate_images(program) or screens_reach_too_far(program):
         return
     for group in image_groups(program):
-        has_files = any(each.file for each in group.images)
-        textures = _separate_textures(group) if has_files else _unseen_textures(group)
-        if len(textures) < _SEVERAL or group.is_one_at_a_time:
-            continue
-        pages = pages_for(program, group.images)
-        if pages < len(textures):
-            fit = "would fit one atlas page" if pages == 1 else f"would fit {pages} atlas pages"
-            message = f"{program.type_name(group.screen)} draws {len(textures)} separate textures that "
-            advice = _advice(program, group) if has_files else [_NO_FILES]
-            yield Finding(
-                program.locate_type(group.screen),
-                message + (fit if has_files else "could share an atlas"),
-                notes=(f"draws {some_of([_short(each) for each in textures])}", *advice),
-            )
+        with isolated(program, group.screen):
+            has_files = any(each.file for each in group.images)
+            textures = _separate_textures(group) if has_files else _unseen_textures(group)
+            if len(textures) < _SEVERAL or group.is_one_at_a_time:
+                continue
+            pages = pages_for(program, group.images)
+            if pages < len(textures):
+                fit = "would fit one atlas page" if pages == 1 else f"would fit {pages} atlas pages"
+                message = f"{program.type_name(group.screen)} draws {len(textures)} separate textures that "
+                advice = _advice(program, group) if has_files else [_NO_FILES]
+                yield Finding(
+                    program.locate_type(group.screen),
+                    message + (fit if has_files else "could share an atlas"),
+                    notes=(f"draws {some_of([_short(each) for each in textures])}", *advice),
+                )
 
 
 def _separate_textures(group: Group) -> list[str]:

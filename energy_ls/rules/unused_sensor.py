@@ -9,6 +9,7 @@ from energy_ls.java.editing import JavaEditor
 from energy_ls.program.program import Program
 from energy_ls.program.sensors import CONFIGURATION, Launcher, launchers_with_idle_sensors
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 
 
 @rule("unused-sensor", severity=Severity.INFO)
@@ -57,10 +58,11 @@ def unused_sensor(program: Program) -> Iterator[Finding]:
     you, ignore the finding with a comment.
     """
     for launcher in launchers_with_idle_sensors(program):
-        sensors = " and the ".join(each.name for each in launcher.idle_sensors)
-        message = f"The {sensors} {'are' if launcher.idle_sensors[1:] else 'is'} on but never read"
-        fix = _switch_off(program, launcher, f"switch off the {sensors}")
-        yield Finding(program.locate(launcher.method, launcher.start), message, fix=fix)
+        with isolated(program, launcher.method):
+            sensors = " and the ".join(each.name for each in launcher.idle_sensors)
+            message = f"The {sensors} {'are' if launcher.idle_sensors[1:] else 'is'} on but never read"
+            fix = _switch_off(program, launcher, f"switch off the {sensors}")
+            yield Finding(program.locate(launcher.method, launcher.start), message, fix=fix)
 
 
 def _switch_off(program: Program, launcher: Launcher, title: str) -> Fix | None:

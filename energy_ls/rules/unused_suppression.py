@@ -58,8 +58,8 @@ def unused_suppression(program: Program) -> Iterator[Finding]:
 
 
 def review_suppressions(program: Program, findings_of: FindingsOf) -> Iterator[Finding]:
-    for outline in filter(None, map(program.outline, program.index.paths)):
-        if not outline.annotations or outline.syntax_errors:
+    for outline in filter(None, map(program.outline, program.index.annotated_paths)):
+        if outline.syntax_errors:
             continue
         for suppression in suppressions_in(program, outline.path):
             if not suppression.rules:

@@ -11,6 +11,7 @@ from energy_ls.program.images.origins import Frame
 from energy_ls.program.images.pictures import Kind, Pictures, loaded_by
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
+from energy_ls.rules.isolation import isolated
 
 _BYTES_PER_PIXEL = 4
 
@@ -91,14 +92,15 @@ def wasteful_atlas(program: Program) -> Iterator[Finding]:
     ```
     """
     for atlas in atlases(program):
-        if atlas.trouble:
-            yield Finding(_place(program, atlas), f'"{atlas.name}" {atlas.trouble}, so it was not checked')
-        elif needs := _smaller_needs(atlas):
-            yield Finding(
-                _place(program, atlas),
-                f'"{atlas.name}" has {len(atlas.pages)} pages, and mixes images that are never on screen together',
-                notes=(*_notes(program, atlas, needs),),
-            )
+        with isolated(program, atlas.loaded_in):
+            if atlas.trouble:
+                yield Finding(_place(program, atlas), f'"{atlas.name}" {atlas.trouble}, so it was not checked')
+            elif needs := _smaller_needs(atlas):
+                yield Finding(
+                    _place(program, atlas),
+                    f'"{atlas.name}" has {len(atlas.pages)} pages, and mixes images that are never on screen together',
+                    notes=(*_notes(program, atlas, needs),),
+                )
 
 
 def _smaller_needs(atlas: Atlas) -> dict[TypeId, int]:

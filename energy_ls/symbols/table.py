@@ -2,7 +2,8 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from itertools import takewhile
-from operator import eq
+from operator import attrgetter, eq
+from typing import NamedTuple
 
 from energy_ls.core.queries import Database, Inputs
 from energy_ls.ir.declarations import TypeDeclaration
@@ -10,38 +11,37 @@ from energy_ls.ir.types import TypeId, is_in_project, qualified_name
 from energy_ls.symbols.library import is_library_type, library_type
 
 
-class _Lookup:
-    """Finds the project's types by a key. Only a change to a key's own list reaches its readers."""
+class TypeKeys(NamedTuple):
+    """The names by which a type is found."""
 
-    def __init__(self, database: Database, keys_of: Callable[[TypeDeclaration], Iterable[str]]) -> None:
-        self._keys_of = keys_of
-        self._ids: dict[str, set[TypeId]] = {}
-        self._inputs = Inputs[str, tuple[TypeId, ...]](database, lambda key: tuple(sorted(self._ids.get(key, ()))))
+    id: TypeId
+    methods: tuple[str, ...]
+    fields: tuple[str, ...]
+    supertypes: tuple[str, ...]
 
-    def __getitem__(self, key: str) -> tuple[TypeId, ...]:
-        return self._inputs[key]
-
-    def replace(self, type_id: TypeId, old: TypeDeclaration | None, new: TypeDeclaration | None) -> None:
-        old_keys, new_keys = (set(self._keys_of(each)) if each else set() for each in (old, new))
-        for key in old_keys ^ new_keys:
-            self._ids.setdefault(key, set()).symmetric_difference_update((type_id,))
-            self._inputs.reload(key)
+    @staticmethod
+    def of(declared: TypeDeclaration) -> "TypeKeys":
+        supertypes = tuple(written.name.rpartition(".")[2] for written in declared.supertypes)
+        return TypeKeys(declared.id, tuple(declared.methods), tuple(declared.fields), supertypes)
 
 
 class Symbols:
-    """`external_types` are qualified names that settings mention: they exist, though nothing declares them."""
+    """`declared` gives the project's present declaration of a type.
 
-    def __init__(self, database: Database, external_types: frozenset[str] = frozenset()) -> None:
+    `external_types` are qualified names that settings mention: they exist, though nothing declares them.
+    """
+
+    def __init__(
+        self, database: Database, declared: Callable[[TypeId], TypeDeclaration | None], external_types: frozenset[str]
+    ) -> None:
         self.database = database
         self._external_types = external_types
-        self._declarations = Inputs[TypeId, TypeDeclaration | None](database, library_type)
-        self._by_name = _Lookup(database, lambda declared: (qualified_name(declared.id),))
-        self._by_kind = _Lookup(database, lambda declared: (declared.kind.value,))
-        self._by_method = _Lookup(database, lambda declared: declared.methods)
-        self._by_field = _Lookup(database, lambda declared: declared.fields)
-        self._by_supertype = _Lookup(
-            database, lambda declared: (written.name.rpartition(".")[2] for written in declared.supertypes)
-        )
+        self._declarations = Inputs(database, "declarations", declared, is_announced=True)
+        self._by_name = _Lookup(database, "types by name", lambda keys: (qualified_name(keys.id),))
+        self._by_method = _Lookup(database, "types by method", attrgetter("methods"))
+        self._by_field = _Lookup(database, "types by field", attrgetter("fields"))
+        self._by_supertype = _Lookup(database, "types by supertype", attrgetter("supertypes"))
+        self._lookups = (self._by_name, self._by_method, self._by_field, self._by_supertype)
 
     def declaration(self, type_id: TypeId) -> TypeDeclaration | None:
         return self._declarations[type_id] if is_in_project(type_id) else library_type(type_id)
@@ -51,9 +51,6 @@ class Symbols:
         if candidates := self._by_name[qualified]:
             return nearest(candidates, seen_from)
         return qualified if is_library_type(qualified) or qualified in self._external_types else None
-
-    def of_kind(self, kind: str) -> tuple[TypeId, ...]:
-        return self._by_kind[kind]
 
     def declaring_method(self, name: str) -> tuple[TypeId, ...]:
         return self._by_method[name]
@@ -65,14 +62,20 @@ class Symbols:
         """The types that extend or implement something of this name, whatever it resolves to."""
         return self._by_supertype[simple_name]
 
+    def add_unread(self, types: Iterable[TypeKeys]) -> None:
+        """Make types findable whose declarations are yet to be read. Only before the first query."""
+        for lookup in self._lookups:
+            lookup.unfiled += types
+
     def replace(self, old: Mapping[TypeId, TypeDeclaration], new: Mapping[TypeId, TypeDeclaration]) -> None:
-        """Swap the declarations of one file."""
+        """Catch up with the changed declarations of one file."""
         for type_id in old.keys() | new.keys():
             before, after = old.get(type_id), new.get(type_id)
             if before != after:
-                self._declarations[type_id] = after
-                for lookup in (self._by_name, self._by_kind, self._by_method, self._by_field, self._by_supertype):
-                    lookup.replace(type_id, before, after)
+                self._declarations.reload(type_id)
+                keys = before and TypeKeys.of(before), after and TypeKeys.of(after)
+                for lookup in self._lookups:
+                    lookup.replace(type_id, *keys)
 
 
 def nearest(candidates: tuple[TypeId, ...], path: str) -> TypeId:
@@ -86,3 +89,35 @@ def nearest(candidates: tuple[TypeId, ...], path: str) -> TypeId:
         return sum(takewhile(bool, map(eq, parts, own_parts))), -len(own_parts)
 
     return max(candidates, key=closeness)
+
+
+class _Lookup:
+    """Finds the project's types by a key. Only a change to a key's own list reaches its readers."""
+
+    def __init__(self, database: Database, name: str, keys_of: Callable[[TypeKeys], Iterable[str]]) -> None:
+        self.unfiled: list[TypeKeys] = []
+        self._keys_of = keys_of
+        self._ids: dict[str, list[TypeId]] = {}
+        self._inputs = Inputs[str, tuple[TypeId, ...]](database, name, self._find, is_announced=True)
+
+    def __getitem__(self, key: str) -> tuple[TypeId, ...]:
+        return self._inputs[key]
+
+    def replace(self, type_id: TypeId, old: TypeKeys | None, new: TypeKeys | None) -> None:
+        old_keys, new_keys = (set(self._keys_of(each)) if each else set() for each in (old, new))
+        for key in old_keys - new_keys:
+            self._filed()[key].remove(type_id)
+        for key in new_keys - old_keys:
+            self._filed().setdefault(key, []).append(type_id)
+        for key in old_keys ^ new_keys:
+            self._inputs.reload(key)
+
+    def _find(self, key: str) -> tuple[TypeId, ...]:
+        return tuple(sorted(self._filed().get(key, ())))
+
+    def _filed(self) -> dict[str, list[TypeId]]:
+        while self.unfiled:
+            keys = self.unfiled.pop()
+            for key in set(self._keys_of(keys)):
+                self._ids.setdefault(key, []).append(keys.id)
+        return self._ids

@@ -13,9 +13,9 @@ class WorkspaceFiles:
 
     def __init__(self, database: Database) -> None:
         self.buffers: dict[str, bytes] = {}
-        self._contents = Inputs[str, bytes | None](database, self._read)
-        self._sizes = Inputs[str, int | None](database, _size)
-        self._entries = Inputs[str, Sequence[str]](database, _entries)
+        self._contents = Inputs[str, bytes | None](database, "contents", self._read)
+        self._sizes = Inputs[str, int | None](database, "sizes", _size)
+        self._entries = Inputs[str, Sequence[str]](database, "entries", _entries)
 
     def read(self, path: str) -> bytes | None:
         return self._contents[path]

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
-from energy_ls.workspace.bulk_outlines import MIN_FILES, bulk_outlines
+from energy_ls.workspace.bulk_loading import MIN_FILES, BulkLoad
 from energy_ls.workspace.discovery import Discovery
 from energy_ls.workspace.disk import absolute, is_within
 from energy_ls.workspace.languages import LANGUAGE_OF_SUFFIX, language_of
@@ -22,6 +22,8 @@ class Loading(NamedTuple):
 
     in_bulk: bool = False
     use_cache: bool = False
+    recall: bool = False
+    """Take earlier results from the cache as well. Only for a snapshot that will not be edited."""
     progress: Callable[[int, int], object] = lambda done, total: None
 
 
@@ -33,6 +35,8 @@ class Selection(NamedTuple):
 
     snapshot: Snapshot
     paths: list[str]
+    keep_results: Callable[[], None] = lambda: None
+    """Writes what has been worked out to the cache, if it was loaded to recall."""
 
     def concerning(self, problems: Iterable[Problem]) -> list[Problem]:
         """Leaves out the trouble with files that were read only as context."""
@@ -89,12 +93,16 @@ def _load(project: Project, sources: set[str], overrides: Mapping[str, Any] | No
     snapshot = Snapshot(project, load_settings(project, overrides))
     pending = dict.fromkeys(sorted({*snapshot.discover(), *sources}))
     total, java = len(pending), [path for path in pending if language_of(path) == "java"]
-    if loading.in_bulk and len(java) >= MIN_FILES:
-        for outline in bulk_outlines(project.root, java, use_cache=loading.use_cache):
-            snapshot.program.index.replace(outline.path, outline)
-            del pending[outline.path]
-            loading.progress(total - len(pending), total)
-    for done, path in enumerate(pending, total - len(pending) + 1):
-        snapshot.load([path])
-        loading.progress(done, total)
+    is_bulk = loading.in_bulk and len(java) >= MIN_FILES
+    bulk = BulkLoad(snapshot, use_cache=loading.use_cache and is_bulk)
+    for path in bulk.outline(java if is_bulk else ()):
+        del pending[path]
+        loading.progress(total - len(pending), total)
+    with bulk.indexing(recall=loading.recall):
+        for done, path in enumerate(pending, total - len(pending) + 1):
+            snapshot.load([path])
+            loading.progress(done, total)
+    if loading.recall:
+        return Selection(snapshot, sorted(sources), bulk.keep_results)
+    bulk.keep_outlines()
     return Selection(snapshot, sorted(sources))

@@ -6,8 +6,13 @@ from energy_ls.core.queries import CycleError, Database, Inputs, Interrupted, qu
 class Sheet:
     def __init__(self):
         self.database = Database()
-        self.cells = Inputs(self.database, lambda key: 0)
+        self.values = {}
+        self.cells = Inputs(self.database, "cells", lambda key: self.values.get(key, 0))
         self.runs = []
+
+    def set(self, key, value):
+        self.values[key] = value
+        self.cells.reload(key)
 
     @query
     def parity(self, key):
@@ -39,17 +44,17 @@ def test_an_equal_result_stops_a_change():
     sheet = Sheet()
     assert sheet.label("a") == "even"
     sheet.runs.clear()
-    sheet.cells["a"] = 2
-    sheet.cells["other"] = 1
+    sheet.set("a", 2)
+    sheet.set("other", 1)
     assert (sheet.label("a"), sheet.runs) == ("even", ["parity"])
-    sheet.cells["a"] = 3
+    sheet.set("a", 3)
     assert (sheet.label("a"), sheet.runs) == ("odd", ["parity", "parity", "label"])
 
 
 def test_interrupted_work_is_taken_up_again():
     sheet = Sheet()
     sheet.label("a")
-    sheet.cells["a"] = 1
+    sheet.set("a", 1)
 
     def interrupt_label():
         if sheet.runs[-1] == "parity" and len(sheet.runs) > 2:
@@ -65,7 +70,7 @@ def test_interrupted_work_is_taken_up_again():
 def test_a_handled_failure_follows_its_cause():
     sheet = Sheet()
     for value, expected in [(0, None), (2, 0.5), (0, None), (4, 0.25)]:
-        sheet.cells["a"] = value
+        sheet.set("a", value)
         assert sheet.inverse_or_none("a") == expected
 
 
@@ -78,7 +83,7 @@ def test_results_that_stay_stale_are_forgotten():
     sheet = Sheet()
     for key in range(10_000):
         sheet.label(key)
-        sheet.cells[key] = 1
+        sheet.set(key, 1)
         assert sheet.label("kept") == "even"
         sheet.database.forget_disused()
     assert sum(map(len, sheet.database.results.values())) < 9_000

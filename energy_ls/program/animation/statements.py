@@ -34,12 +34,9 @@ class Events(NamedTuple):
 
 
 @query
-def animation_statements(program: Program) -> tuple[Event, ...]:
-    """Those of every screen, and of the frame callbacks, such as an Android view's, that belong to none."""
-    found = [event for screen in judged_screens(program) for event in animations_of(program, screen)]
-    for owner in _callback_owners(program):
-        found += animations_of(program, owner)
-    return tuple(dict.fromkeys(found))
+def animated_owners(program: Program) -> tuple[Screen, ...]:
+    """Every screen, and the frame callbacks, such as an Android view's, that belong to none."""
+    return (*judged_screens(program), *_callback_owners(program))
 
 
 @query

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.core.spans import contains
 from energy_ls.flow.conditions import Holds, conditions_at, may_jump_out, may_return
 from energy_ls.flow.method_flow import MethodFlow
@@ -106,7 +106,7 @@ def _end_of_guarded_code(flow: MethodFlow, node: Node) -> int:
     return guards[-1].end if guards and all(contains(guards[-1], each) for each in tests) else flow.body.root.end
 
 
-@query
+@stored_query
 def _method_writes(program: Program, method_id: MethodId, depth: int) -> tuple[Write, ...]:
     body = program.body(method_id)
     found = _Finder(program, method_id, depth).certain(body.root) if body else ()

@@ -3,7 +3,7 @@
 from enum import Enum
 from typing import NamedTuple
 
-from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.flow.method_flow import MethodFlow
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
@@ -155,7 +155,7 @@ def _call_reading(program: Program, call: Call, depth: int) -> Reading:
     )
 
 
-@query
+@stored_query
 def _method_reading(program: Program, method_id: MethodId, depth: int) -> Reading:
     body = program.body(method_id)
     if body is None:

@@ -1,0 +1,66 @@
+"""Which units have a word in their text. It is how a search avoids lowering the whole program."""
+
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+
+from energy_ls.core.queries import Database, Inputs
+from energy_ls.ir.outline import FileOutline, Unit, UnitId
+
+_WORD_BYTES = bytes(byte if byte > 127 or chr(byte).isalnum() or byte in b"_$" else 0x20 for byte in range(256))
+_WORD_BYTE = rb"[\w$\x80-\xff]"
+
+
+class Mentions:
+    """Only files are indexed by their words. The units of a word are found when it is first asked for."""
+
+    def __init__(self, database: Database, outline_of: Callable[[str], FileOutline | None]) -> None:
+        self._database = database
+        self._outline_of = outline_of
+        self._unfiled: list[tuple[str, bytes]] = []
+        self._files: defaultdict[bytes, list[str]] = defaultdict(list)
+        """With those that had the word earlier."""
+        self._units: dict[bytes, set[UnitId]] = {}
+        self._inputs = Inputs[bytes, tuple[UnitId, ...]](database, "mentions", self._find, is_announced=True)
+
+    def __getitem__(self, word: str) -> tuple[UnitId, ...]:
+        return self._inputs[word.encode()]
+
+    def add_unread(self, path: str, words: bytes) -> None:
+        """`words` are separated by spaces. Only before the first query."""
+        self._unfiled.append((path, words))
+
+    def add_file(self, outline: FileOutline) -> None:
+        if self._units or self._database.announced is not None:
+            for unit in outline.units.values():
+                self.replace(outline.path, unit.id, None, unit)
+        else:
+            for word in words_in(outline.units.values()):
+                self._files[word].append(outline.path)
+
+    def replace(self, path: str, unit_id: UnitId, before: Unit | None, after: Unit | None) -> None:
+        for word in words_in([before] if before else []) ^ words_in([after] if after else []):
+            if path not in self._files[word]:
+                self._files[word].append(path)
+            if word in self._units:
+                self._units[word] ^= {unit_id}
+            self._inputs.reload(word)
+
+    def _find(self, word: bytes) -> tuple[UnitId, ...]:
+        while self._unfiled:
+            path, words = self._unfiled.pop()
+            for each in words.split():
+                self._files[each].append(path)
+        if word not in self._units:
+            self._units[word] = self._search(word) if word in self._files else set()
+        return tuple(sorted(self._units[word]))
+
+    def _search(self, word: bytes) -> set[UnitId]:
+        # The literal comes first, which lets the search skip ahead.
+        search = re.compile(b"%s(?!%s)(?<!%s.{%d})" % (re.escape(word), _WORD_BYTE, _WORD_BYTE, len(word))).search
+        outlines = filter(None, map(self._outline_of, self._files[word]))
+        return {unit.id for outline in outlines for unit in outline.units.values() if search(unit.searchable)}
+
+
+def words_in(units: Iterable[Unit]) -> set[bytes]:
+    return set(b" ".join(unit.searchable for unit in units).translate(_WORD_BYTES).split())

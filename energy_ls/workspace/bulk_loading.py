@@ -1,0 +1,130 @@
+"""Loads many Java files at once: from the cache where it can, and otherwise on every core."""
+
+import os
+import pickle
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager, suppress
+from functools import partial
+
+from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.recall import Recall, record_of
+from energy_ls.ir.outline import FileOutline
+from energy_ls.program.index import FileKeys
+from energy_ls.workspace.cache_file import Cached, Entry, digest_of, read_cache, write_cache
+from energy_ls.workspace.disk import read_limited
+from energy_ls.workspace.snapshot import Snapshot
+
+MIN_FILES = 10
+"""A smaller project is checked about as fast as a cache is written."""
+
+_FILES_WORTH_PROCESSES = 100
+_MOST_CHANGES_FOLLOWED = 100
+_MAX_WORKERS = 8
+_FILES_PER_TASK = 16
+_REWRITE_SHARE = 0.02
+"""Redoing this share of the work on every run takes less than writing all of it out once."""
+
+
+class BulkLoad:
+    """A file with any trouble is left out, for the snapshot to load by itself and put the trouble into words."""
+
+    def __init__(self, snapshot: Snapshot, *, use_cache: bool) -> None:
+        self._snapshot = snapshot
+        self._use_cache = use_cache
+        self._cached = read_cache(snapshot.project.root) if use_cache else Cached({})
+        self._sources: dict[str, bytes] = {}
+        self._entries: dict[str, Entry] = {}
+
+    def outline(self, paths: Sequence[str]) -> Iterator[str]:
+        """Yields each path that is done."""
+        self._sources, known = dict(_readable(paths)), self._cached.entries
+        stale = []
+        for path, source in self._sources.items():
+            if path in known and known[path].digest == digest_of(source):
+                self._entries[path] = known[path]
+                yield path
+            else:
+                stale.append((path, source))
+        for (path, _), entry in zip(stale, _outline_all(stale), strict=False):
+            if entry:
+                self._entries[path] = entry
+                yield path
+
+    @contextmanager
+    def indexing(self, *, recall: bool) -> Iterator[None]:
+        """Other files are loaded inside it. With `recall`, earlier results are taken where they still hold, and
+        the snapshot must not change afterwards."""
+        changed, program = self._changed_paths(), self._snapshot.program
+        is_recalled = recall and self._cached.settings == self._settings() and len(changed) <= _MOST_CHANGES_FOLLOWED
+        for path, entry in (self._cached.entries if is_recalled else self._entries).items():
+            program.index.add_unread(path, entry.keys, partial(_unpickled, entry, self._sources.get(path, b"")))
+        if not is_recalled:
+            yield
+            return
+        # The earlier state is edited into the present one, as an editor would do it.
+        with program.database.announcements() as announced:
+            for path in changed:
+                now = self._entries.get(path)
+                program.index.replace(path, now and _unpickled(now, self._sources[path]))
+            yield
+        Recall(pickle.loads(self._cached.pickled_record), announced, program, program.symbols)
+
+    def keep_outlines(self) -> None:
+        if self._use_cache and self._has_many_changes():
+            write_cache(self._snapshot.project.root, Cached(self._entries))
+
+    def keep_results(self) -> None:
+        program, database = self._snapshot.program, self._snapshot.database
+        # Other languages and the members that could not be lowered leave no trace in the entries.
+        if program.failures or len(program.index.paths) != len(self._entries):
+            self.keep_outlines()
+            return
+        recorded = len(database.recall.record.reads) if database.recall else 0
+        has_worked = sum(map(len, database.results.values())) > _REWRITE_SHARE * recorded
+        if self._use_cache and (has_worked or self._has_many_changes()):
+            write_cache(program.root, Cached(self._entries, self._settings(), pickle.dumps(record_of(database))))
+
+    def _has_many_changes(self) -> bool:
+        return len(self._changed_paths()) > _REWRITE_SHARE * len(self._entries)
+
+    def _changed_paths(self) -> list[str]:
+        old, new = self._cached.entries, self._entries
+        return sorted(path for path in old.keys() | new.keys() if old.get(path) is not new.get(path))
+
+    def _settings(self) -> str:
+        return repr((self._snapshot.project, self._snapshot.settings))
+
+
+def _readable(paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
+    for path in paths:
+        with suppress(EnergyLsError):
+            if b"\0" not in (source := read_limited(path)):
+                yield path, source
+
+
+def _outline_all(files: list[tuple[str, bytes]]) -> Iterator[Entry | None]:
+    workers = min(os.cpu_count() or 1, _MAX_WORKERS)
+    if len(files) < _FILES_WORTH_PROCESSES or workers == 1:
+        yield from map(_entry_for, files)
+        return
+    from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
+
+    import energy_ls.java.front_end  # noqa: F401 - once here, and not in every forked worker
+
+    # Where processes cannot be started, the files that are left over are loaded one by one.
+    with suppress(OSError, NotImplementedError, BrokenExecutor), ProcessPoolExecutor(workers) as pool:
+        yield from pool.map(_entry_for, files, chunksize=_FILES_PER_TASK)
+
+
+def _entry_for(file: tuple[str, bytes]) -> Entry | None:
+    from energy_ls.java.front_end import JavaFrontEnd
+
+    with suppress(Exception):
+        outline = JavaFrontEnd().outline(*file, is_open=False)
+        return Entry(digest_of(file[1]), FileKeys.of(outline), pickle.dumps(outline._replace(source=b"")))
+    return None
+
+
+def _unpickled(entry: Entry, source: bytes) -> FileOutline:
+    outline: FileOutline = pickle.loads(entry.pickled_outline)
+    return outline._replace(source=source)
