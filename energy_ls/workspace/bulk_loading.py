@@ -80,7 +80,7 @@ class BulkLoad:
             self.keep_outlines()
             return
         recorded = len(database.recall.record.reads) if database.recall else 0
-        has_worked = sum(map(len, database.results.values())) > _REWRITE_SHARE * recorded
+        has_worked = database.size > _REWRITE_SHARE * recorded
         if self._use_cache and (has_worked or self._has_many_changes()):
             write_cache(program.root, Cached(self._entries, self._settings(), pickle.dumps(record_of(database))))
 
