@@ -21,10 +21,15 @@ def generated_files() -> dict[Path, str]:
     }
 
 
+def pages_of_removed_rules() -> list[Path]:
+    others = set(RULE_PAGES.glob("*.md")) - set(generated_files())
+    return sorted(each for each in others if each.read_text(encoding="utf-8").startswith(_NOTICE))
+
+
 def main() -> None:
     files = generated_files()
     RULE_PAGES.mkdir(parents=True, exist_ok=True)
-    for page in set(RULE_PAGES.glob("*.md")) - set(files):
+    for page in pages_of_removed_rules():
         page.unlink()
     for path, text in files.items():
         path.write_bytes(text.encode())

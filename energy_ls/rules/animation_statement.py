@@ -30,7 +30,7 @@ def animation_statement(program: Program) -> Iterator[Finding]:
 
     Kim et al. report every field that is updated from itself. In their three games 37 of 61 such statements took
     part in an animation; the rest were timers, scores and levels. This rule also follows the value to a drawing
-    call. `docs/identical-frames.md` has its counts on the same games.
+    call. `docs/accuracy.md` has its counts on the same games.
 
     ## Example
 

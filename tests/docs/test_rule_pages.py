@@ -11,9 +11,9 @@ import pytest
 from PIL import Image
 
 from energy_ls.rules.catalogue import all_rules
+from tests.docs.pages import blocks_in
 from tests.support import load_snapshot
 
-_BLOCK = re.compile(r'^```(\w*)(?: title="([^"]+)")?\n(.*?)^```', re.MULTILINE | re.DOTALL)
 _IMAGE = re.compile(r'(?:"|^)([\w/.-]+\.(?:png|jpg))(?:"|$)', re.MULTILINE)
 _PACKAGES = ("", ".graphics", ".graphics.g2d", ".graphics.glutils", ".audio", ".assets", ".math", ".utils")
 _MORE_PACKAGES = (".scenes.scene2d", ".scenes.scene2d.ui", ".backends.android")
@@ -52,7 +52,8 @@ def sections_of(rule):
 
 def files_in(section):
     files = {}
-    for number, (language, title, text) in enumerate(_BLOCK.findall(section)):
+    for number, block in enumerate(blocks_in(section)):
+        language, title, text = block.language, block.title, block.text
         if title or language == "toml":
             files[title or "energy-ls.toml"] = text
         elif language in ("java", "xc"):
