@@ -23,7 +23,7 @@ def relative(path: str) -> str:
 
 def relative_to(path: str, base: str) -> str:
     try:
-        return Path(os.path.relpath(path, base)).as_posix()
+        return os.path.relpath(path, base).replace(os.sep, "/")
     except ValueError:
         return path  # On another drive there is no relative path.
 
@@ -38,7 +38,8 @@ def read_limited(path: str) -> bytes:
         if not stat.S_ISREG(status.st_mode):
             raise EnergyLsError("not a regular file")
         refuse_if_too_large(status.st_size)
-        return Path(path).read_bytes()
+        with open(path, "rb", buffering=0) as file:
+            return file.readall()
     except OSError as error:
         raise EnergyLsError(f"cannot be read: {error.strerror}") from error
 

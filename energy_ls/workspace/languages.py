@@ -1,7 +1,5 @@
 """Which front end reads which file."""
 
-from posixpath import splitext
-
 from energy_ls.core.files import Files
 from energy_ls.core.settings import Settings
 from energy_ls.symbols.front_end import FrontEnd
@@ -33,4 +31,4 @@ def create_front_end(language: str, root: str, files: Files, settings: Settings,
 
 
 def _suffix(path: str) -> str:
-    return splitext(path)[1].lower()
+    return path[path.rfind(".") :].lower()

@@ -9,7 +9,7 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
 from energy_ls.workspace.bulk_loading import MIN_FILES, BulkLoad
 from energy_ls.workspace.discovery import Discovery
-from energy_ls.workspace.disk import absolute, is_within
+from energy_ls.workspace.disk import absolute
 from energy_ls.workspace.languages import LANGUAGE_OF_SUFFIX, language_of
 from energy_ls.workspace.project import SETTINGS_FILE, Project, project_around
 from energy_ls.workspace.settings_file import load_settings
@@ -28,6 +28,7 @@ class Loading(NamedTuple):
 
 
 _PLAINLY = Loading()
+_Walked = dict[Project, tuple[Snapshot, list[str]]]
 
 
 class Selection(NamedTuple):
@@ -51,19 +52,26 @@ def select(
 
     A file that several paths lead to is analysed once, in the widest of their projects.
     """
-    found = [each for path in paths for each in _sources(path, overrides)]
+    walked: _Walked = {}
+    found = [each for path in paths for each in _sources(path, overrides, walked)]
     owners = {source: project for project, source in sorted(found, key=lambda each: _narrowness(each[0]), reverse=True)}
     wanted: dict[Project, set[str]] = {}
     for _, source in found:
         wanted.setdefault(owners[source], set()).add(source)
-    return [_load(project, sources, overrides, loading) for project, sources in wanted.items()]
+    loadable = ((walked.get(each) or _walk(each, overrides), sources) for each, sources in wanted.items())
+    return [_load(snapshot, discovered, sources, loading) for (snapshot, discovered), sources in loadable]
+
+
+def _walk(project: Project, overrides: Mapping[str, Any] | None) -> tuple[Snapshot, list[str]]:
+    snapshot = Snapshot(project, load_settings(project, overrides))
+    return snapshot, snapshot.discover()
 
 
 def _narrowness(project: Project) -> tuple[int, bool]:
     return len(project.root), project.is_flat
 
 
-def _sources(named: str, overrides: Mapping[str, Any] | None) -> list[tuple[Project, str]]:
+def _sources(named: str, overrides: Mapping[str, Any] | None, walked: _Walked) -> list[tuple[Project, str]]:
     path = absolute(named)
     if not os.path.lexists(path):
         raise EnergyLsError(f"{named}: no such file or directory")
@@ -72,26 +80,28 @@ def _sources(named: str, overrides: Mapping[str, Any] | None) -> list[tuple[Proj
         if language_of(path) is None:
             raise EnergyLsError(f"{named}: not a source file ({', '.join(LANGUAGE_OF_SUFFIX)})")
         return [(project, path)]
-    discovery = Discovery(project, load_settings(project, overrides).exclude)
-    sources = (discovery if discovery.reaches(path) else Discovery(Project(path), ())).sources_under(path)
-    nested = {each: _nested_project(each, project) for each in set(map(dirname, sources))}
+    if path == project.root:
+        _, sources = walked[project] = _walk(project, overrides)
+    else:
+        discovery = Discovery(project, load_settings(project, overrides).exclude)
+        sources = (discovery if discovery.reaches(path) else Discovery(Project(path), ())).sources_under(path)
+    nested = {project.root: project}
+    owned = [(_nested_project(dirname(source), nested), source) for source in sources]
     inner = {each: Discovery(each, load_settings(each, overrides).exclude) for each in set(nested.values()) - {project}}
-    owned = ((nested[dirname(source)], source) for source in sources)
     return [(owner, source) for owner, source in owned if owner == project or inner[owner].reaches(source)]
 
 
-def _nested_project(directory: str, outer: Project) -> Project:
+def _nested_project(directory: str, known: dict[str, Project]) -> Project:
     """Settings or a separate build further down hold for the files below them, as if those were named."""
-    while is_within(directory, outer.root) and directory != outer.root:
-        if any(os.path.exists(f"{directory}/{each}") for each in (SETTINGS_FILE, *BUILD_FILES)):
-            return project_around(directory)
-        directory = dirname(directory)
-    return outer
+    if directory not in known:
+        is_marked = any(os.path.exists(f"{directory}/{each}") for each in (SETTINGS_FILE, *BUILD_FILES))
+        is_own = is_marked or directory == dirname(directory)
+        known[directory] = project_around(directory) if is_own else _nested_project(dirname(directory), known)
+    return known[directory]
 
 
-def _load(project: Project, sources: set[str], overrides: Mapping[str, Any] | None, loading: Loading) -> Selection:
-    snapshot = Snapshot(project, load_settings(project, overrides))
-    pending = dict.fromkeys(sorted({*snapshot.discover(), *sources}))
+def _load(snapshot: Snapshot, discovered: list[str], sources: set[str], loading: Loading) -> Selection:
+    pending = dict.fromkeys(sorted({*discovered, *sources}))
     total, java = len(pending), [path for path in pending if language_of(path) == "java"]
     is_bulk = loading.in_bulk and len(java) >= MIN_FILES
     bulk = BulkLoad(snapshot, use_cache=loading.use_cache and is_bulk)

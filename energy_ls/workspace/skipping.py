@@ -3,7 +3,7 @@
 import os
 from functools import lru_cache
 from pathlib import Path
-from posixpath import basename, dirname
+from posixpath import dirname
 from typing import TYPE_CHECKING
 
 from energy_ls.workspace.disk import is_within
@@ -22,19 +22,16 @@ class Skipping:
 
     def __init__(self, top: str) -> None:
         self._top = top
-        self._ignored: dict[str, GitIgnoreSpec | None] = {}
+        self._ignore_files: dict[str, list[tuple[str, GitIgnoreSpec]]] = {}
 
     def skips(self, path: str, *, is_directory: bool) -> bool:
-        name, parent = basename(path), dirname(path)
+        parent, _, name = path.rpartition("/")
         if name.startswith(".") or name in _NEVER_SOURCE or (is_directory and _is_build_output(name, parent)):
             return True
         written = path + "/" if is_directory else path
-        while is_within(parent, self._top):
-            ignored = self._ignore_file(parent)
-            verdict = ignored.check_file(written[len(parent) :].lstrip("/")).include if ignored else None
-            if verdict is not None or parent == self._top:
-                return bool(verdict)
-            parent = dirname(parent)
+        for directory, ignored in self._ignore_files_over(parent or "/"):
+            if (verdict := ignored.check_file(written[len(directory) :].lstrip("/")).include) is not None:
+                return verdict
         return False
 
     def skipped_on_the_way_to(self, directory: str) -> str | None:
@@ -43,14 +40,16 @@ class Skipping:
         below = (each for each in way if each != self._top and is_within(each, self._top))
         return next((each for each in below if self.skips(each, is_directory=True)), None)
 
-    def _ignore_file(self, directory: str) -> "GitIgnoreSpec | None":
-        if directory not in self._ignored:
-            try:
-                lines = Path(directory, ".gitignore").read_text("utf-8-sig", "replace").splitlines()
-            except OSError:
-                lines = []
-            self._ignored[directory] = ignore_patterns(tuple(lines))
-        return self._ignored[directory]
+    def _ignore_files_over(self, directory: str) -> "list[tuple[str, GitIgnoreSpec]]":
+        """Nearest first."""
+        if directory not in self._ignore_files:
+            found = []
+            if is_within(directory, self._top):
+                own = _read_ignore_file(directory)
+                above = self._ignore_files_over(dirname(directory)) if directory != self._top else []
+                found = [(directory, own), *above] if own else above
+            self._ignore_files[directory] = found
+        return self._ignore_files[directory]
 
 
 @lru_cache(maxsize=64)
@@ -68,6 +67,13 @@ def ignore_patterns(lines: tuple[str, ...]) -> "GitIgnoreSpec | None":
         return True
 
     return GitIgnoreSpec.from_lines(filter(is_valid, lines))
+
+
+def _read_ignore_file(directory: str) -> "GitIgnoreSpec | None":
+    try:
+        return ignore_patterns(tuple(Path(directory, ".gitignore").read_text("utf-8-sig", "replace").splitlines()))
+    except OSError:
+        return None
 
 
 def _is_build_output(name: str, parent: str) -> bool:
