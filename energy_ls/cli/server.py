@@ -1,6 +1,7 @@
 """`energy-ls server`: the language server, on standard input and output."""
 
 import argparse
+import gc
 import logging
 import sys
 
@@ -17,7 +18,9 @@ def run(arguments: argparse.Namespace) -> int:
     if sys.stdin.isatty():
         warn("waiting for an editor to speak LSP; Ctrl-D ends the server")
     # Each message waits this long, more than once, for a busy analysis thread to let go of the interpreter.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.0001)
+    # A collection stops both threads. Small ones take a millisecond; a full one can take a second, and is a chore.
+    gc.set_threshold(2000, 2, 1 << 30)
     # It warns of harmless things, such as a cancellation that comes after the answer, and editors show that as errors.
     logging.getLogger("pygls").setLevel(logging.ERROR)
     server = create_server()

@@ -1,10 +1,11 @@
 """Costs of whole files and projects, with their places: what lenses, hints and heat maps show."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.queries import query
-from energy_ls.core.spans import Location
+from energy_ls.core.spans import Location, Span
 from energy_ls.cost.estimates import loop_costs, method_cost
 from energy_ls.cost.framing import power_words
 from energy_ls.cost.main_loops import headline
@@ -17,10 +18,11 @@ from energy_ls.program.callbacks import is_frame_callback
 from energy_ls.program.program import Program
 
 
-class Label(NamedTuple):
-    location: Location
-    text: str
-    method: MethodId
+class StepCosts(NamedTuple):
+    """The most that one call of a method spends in all, and on each of its simple statements and tests."""
+
+    whole_nj: float
+    steps: tuple[tuple[Span, float], ...]
 
 
 class LineCost(NamedTuple):
@@ -54,6 +56,12 @@ def methods_in(program: Program, path: str, *, initialisers: bool = False) -> li
     ]
 
 
+def methods_between(program: Program, path: str, start: int, end: int) -> list[MethodId]:
+    """Those that reach into a range of a file, initialisers too."""
+    places = ((each, program.place_of(each)[1]) for each in methods_in(program, path, initialisers=True))
+    return [each for each, place in places if start < place.end and place.start < end]
+
+
 @query
 def method_label(program: Program, method_id: MethodId) -> str | None:
     """For a frame callback, also what its cost comes to in watts."""
@@ -65,33 +73,31 @@ def method_label(program: Program, method_id: MethodId) -> str | None:
     return f"{label} · {power_words(program, estimate, nj)}{sizes}" if nj else label
 
 
-def method_labels(program: Program, path: str) -> list[Label]:
-    labels = ((method_id, method_label(program, method_id)) for method_id in methods_in(program, path))
-    return [Label(program.locate_name(method_id), text, method_id) for method_id, text in labels if text]
+@query
+def loop_labels(program: Program, method_id: MethodId) -> tuple[tuple[Span, str], ...]:
+    """Each with its loop's header."""
+    return tuple((header_of(loop.node), loop.label) for loop in loop_costs(program, method_id))
 
 
-def loop_labels(program: Program, path: str, start: int = 0, end: int | None = None) -> list[Label]:
-    """The location is the loop's header, without the space after it."""
-    labels = []
-    for method_id in _methods_between(program, path, start, end):
-        source = program.place_of(method_id)[0].source
-        for loop in loop_costs(program, method_id):
-            header = program.locate(method_id, header_of(loop.node))
-            width = len(source[header.start : header.end].rstrip())
-            labels.append(Label(header._replace(end=header.start + width), loop.label, method_id))
-    return sorted(labels)
+@query
+def step_costs(program: Program, method_id: MethodId) -> StepCosts:
+    """Inputs count as `TYPICAL_SIZE`."""
+    estimate = method_cost(program, method_id)
+    whole = estimate.upper.typical_nj if estimate else 0
+    steps = steps_of(program, method_id) if whole else ()
+    spent = ((Span(each.node.start, each.node.end), Bound(each.in_all, is_upper=True).typical_nj) for each in steps)
+    return StepCosts(whole, tuple(spent))
 
 
-def line_costs(program: Program, path: str, start: int = 0, end: int | None = None) -> list[LineCost]:
-    """Inputs count as `TYPICAL_SIZE`. Lines on different branches can add up to more than their method."""
-    lines, found = program.lines(path), []
-    for method_id in _methods_between(program, path, start, end):
-        estimate = method_cost(program, method_id)
-        whole = estimate.upper.typical_nj if estimate else 0
+def line_costs(program: Program, path: str, methods: Iterable[MethodId] | None = None) -> list[LineCost]:
+    """Of some methods of a file, or all. Lines on different branches can add up to more than their method."""
+    found = []
+    for method_id in methods_in(program, path, initialisers=True) if methods is None else methods:
+        whole, steps = step_costs(program, method_id)
         spent: dict[int, float] = {}
-        for step in steps_of(program, method_id) if whole else ():
-            line = lines.line_of(program.locate(method_id, step.node).start) + 1
-            spent[line] = spent.get(line, 0) + Bound(step.in_all, is_upper=True).typical_nj
+        for span, nj in steps:
+            line = program.line_number(program.locate(method_id, span))
+            spent[line] = spent.get(line, 0) + nj
         found += [LineCost(line, nj, min(nj / whole, 1), method_id) for line, nj in spent.items() if nj]
     return sorted(found)
 
@@ -113,11 +119,6 @@ def hot_spots(program: Program, limit: int = 50) -> list[HotSpot]:
         where, name = program.locate_name(method_id), program.name_of(method_id)
         spots.append(HotSpot(where, name, -negated, label or "", not is_outside, method_id))
     return spots
-
-
-def _methods_between(program: Program, path: str, start: int, end: int | None) -> list[MethodId]:
-    places = ((each, program.place_of(each)[1]) for each in methods_in(program, path, initialisers=True))
-    return [each for each, place in places if start < place.end and (end is None or place.start < end)]
 
 
 @query

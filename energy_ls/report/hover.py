@@ -1,17 +1,20 @@
 """What the editor shows for the code under the pointer."""
 
+from collections.abc import Callable
 from itertools import pairwise
 from posixpath import basename
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
+from energy_ls.core.deadlines import Deadline
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.spans import Span, Spanned, contains
-from energy_ls.core.wording import capitalised, first_of, listed
+from energy_ls.core.wording import capitalised, first_of, listed, some_of
 from energy_ls.cost.assertions import budgets_of
 from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
 from energy_ls.cost.facts.reach import is_settled
 from energy_ls.cost.framing import is_frame_code, power_words
 from energy_ls.cost.main_loops import headline
+from energy_ls.cost.own_work import own_work
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.values.methods import NO_OVERFLOW
 from energy_ls.cost.work.amounts import NOTHING, added
@@ -28,6 +31,15 @@ from energy_ls.program.program import Program
 from energy_ls.report.markdown import code, escaped, with_code
 from energy_ls.report.xc_notes import notes
 
+Part = TypeVar("Part")
+
+STILL_WORKING = "Still working out"
+
+_CHEAPEST_PATH = "its cheapest path"
+_EACH_FRAME = "whether it runs on every frame"
+_SCREEN = "whether it draws a screen"
+_SHARE = "its share of the method"
+_TIMING = "its timing"
 _SHOWN = 3
 _SHOWN_CAUSES = 5
 
@@ -37,15 +49,35 @@ class Hover(NamedTuple):
     span: Span
 
 
-def hover_at(program: Program, path: str, offset: int) -> Hover | None:
-    cost = _cost_hover(program, path, offset)
-    screen = what_keeps_awake(program, path, offset) if _is_on_a_name(program, path, offset) else None
-    if screen is None:
-        return cost
-    text = _screen_text(program, screen)
-    return Hover(
-        f"{cost.markdown}\n\n---\n\n{text}" if cost else text, Span(screen.location.start, screen.location.end)
-    )
+def hover_at(program: Program, path: str, offset: int, deadline: Deadline | None = None) -> Hover | None:
+    """With a deadline, the parts that are not ready in time are named and left out."""
+    parts = _Parts(deadline or Deadline(program.database))
+    hover = _cost_hover(program, path, offset, parts)
+    is_on_a_name = _is_on_a_name(program, path, offset)
+    if is_on_a_name and (screen := parts.attempt(_SCREEN, what_keeps_awake, program, path, offset)):
+        text = _screen_text(program, screen)
+        span = Span(screen.location.start, screen.location.end)
+        hover = Hover(f"{hover.markdown}\n\n---\n\n{text}" if hover else text, span)
+    if hover and parts.missing:
+        return hover._replace(markdown=f"{hover.markdown}\n\n{STILL_WORKING} {some_of(parts.missing)}. Hover again.")
+    return hover
+
+
+class _Parts:
+    """Keeps the names of the parts that missed the deadline."""
+
+    def __init__(self, deadline: Deadline) -> None:
+        self.deadline = deadline
+        self.missing: list[str] = []
+
+    def attempt(self, name: str, work: Callable[..., Part], *arguments: object) -> Part | None:
+        done = self.deadline.attempt(lambda: [work(*arguments)])
+        if done is None and name not in self.missing:
+            self.missing.append(name)
+        return done[0] if done else None
+
+    def lines(self, name: str, work: Callable[..., list[str]], *arguments: object) -> list[str]:
+        return self.attempt(name, work, *arguments) or []
 
 
 def _is_on_a_name(program: Program, path: str, offset: int) -> bool:
@@ -63,11 +95,10 @@ def _screen_text(program: Program, screen: ScreenReport) -> str:
     return "\n- ".join([with_code(screen.summary), *first_of(causes, _SHOWN_CAUSES)])
 
 
-def _cost_hover(program: Program, path: str, offset: int) -> Hover | None:
+def _cost_hover(program: Program, path: str, offset: int, parts: _Parts) -> Hover | None:
     found = program.method_at(path, offset)
     body = program.body(found[0]) if found else None
-    whole = method_cost(program, found[0]) if found else None
-    if found is None or body is None or whole is None:
+    if found is None or body is None:
         return None
     method_id, inner = found
     around = nodes_at(body.root, inner)
@@ -75,10 +106,14 @@ def _cost_hover(program: Program, path: str, offset: int) -> Hover | None:
     if node is None:
         _, place = program.place_of(method_id)
         span = Span(place.name_start, place.name_end) if place.name_start <= offset < place.name_end else None
-        return Hover(_method_text(program, body, whole), span or Span(place.start, place.end))
+        text = _method_text(program, body, parts)
+        return Hover(
+            text or _own_work_text(program, body, body.root, "method", parts), span or Span(place.start, place.end)
+        )
     location = program.locate(method_id, node)
     is_in_lambda = any(isinstance(each, Lambda) and each is not node for each in around[: around.index(node)])
-    return Hover(_node_text(program, body, node, None if is_in_lambda else whole), Span(location.start, location.end))
+    text = _node_text(program, body, node, is_in_lambda, parts)
+    return Hover(text or _own_work_text(program, body, node, _kind(node), parts), Span(location.start, location.end))
 
 
 def _subject(body: Body, around: list[Node]) -> Node | None:
@@ -94,35 +129,69 @@ def _subject(body: Body, around: list[Node]) -> Node | None:
     return None
 
 
-def _method_text(program: Program, body: Body, estimate: Estimate) -> str:
-    method_id = body.method.id
-    shown = headline(program, method_id, estimate)
-    lines = [f"**{escaped(shown.label)}** of {code(program.name_of(method_id))}", *_range(program, method_id, shown)]
-    lines += _frame_lines(program, method_id, estimate, estimate.upper)
-    lines += [escaped(capitalised(each.text)) for each in budgets_of(program, method_id)]
-    lines += map(escaped, notes(program, method_id, None, estimate))
-    return _finished(program, body, estimate, lines)
-
-
-def _node_text(program: Program, body: Body, node: Node, whole: Estimate | None) -> str:
-    method_id = body.method.id
+def _kind(node: Node) -> str:
     if isinstance(node, Loop | ForEach):
-        loop = loop_cost(program, method_id, node)
-        estimate = loop.total if loop.most is not None else loop.turn
-        lines = [f"**{escaped(estimate.figure)}** for {'this loop' if loop.most is not None else 'one turn'}"]
-        if loop.most is not None:
-            lines += [escaped(f"{loop.how_often}, {loop.turn.figure} a turn"), *_range(program, method_id, estimate)]
-        estimate = loop.total
-    else:
+        return "loop"
+    return "expression" if isinstance(node, Expression) else "block" if isinstance(node, Block) else "statement"
+
+
+def _method_text(program: Program, body: Body, parts: _Parts) -> str | None:
+    """None if its figure is not ready in time."""
+    method_id = body.method.id
+    estimate = parts.deadline.attempt(method_cost, program, method_id)
+    shown = parts.deadline.attempt(headline, program, method_id, estimate) if estimate else None
+    if estimate is None or shown is None:
+        return None
+    lines = [f"**{escaped(shown.label)}** of {code(program.name_of(method_id))}"]
+    lines += parts.lines(_CHEAPEST_PATH, _range, program, method_id, shown)
+    lines += parts.lines(_EACH_FRAME, _frame_lines, program, method_id, estimate, estimate.upper)
+    budgets = parts.attempt("any budgets", budgets_of, program, method_id) or ()
+    lines += [escaped(capitalised(each.text)) for each in budgets]
+    lines += map(escaped, parts.lines(_TIMING, notes, program, method_id, None, estimate))
+    return _finished(program, body, estimate, lines, parts)
+
+
+def _node_text(program: Program, body: Body, node: Node, is_in_lambda: bool, parts: _Parts) -> str | None:
+    """None if its figure is not ready in time."""
+    method_id = body.method.id
+    figure = parts.deadline.attempt(_node_figure, program, method_id, node)
+    if figure is None:
+        return None
+    estimate, lines, has_range = figure
+    lines += parts.lines(_CHEAPEST_PATH, _range, program, method_id, estimate) if has_range else ()
+    if not is_in_lambda:
+        whole = parts.attempt(_SHARE, method_cost, program, method_id)
+        in_all = parts.attempt(_SHARE, _over_one_call, program, method_id, node, estimate) if whole else None
+        if whole and in_all:
+            lines += _share(program, method_id, in_all, whole)
+            lines += parts.lines(_EACH_FRAME, _frame_lines, program, method_id, estimate, *in_all)
+        else:
+            parts.missing.append(_EACH_FRAME)
+    lines += map(escaped, parts.lines(_TIMING, notes, program, method_id, node, estimate))
+    return _finished(program, body, estimate, lines, parts)
+
+
+def _node_figure(program: Program, method_id: MethodId, node: Node) -> tuple[Estimate, list[str], bool]:
+    """The estimate, its words, and whether those are for the whole node and not one turn of it."""
+    if not isinstance(node, Loop | ForEach):
         estimate = node_cost(program, method_id, node)
-        kind = "expression" if isinstance(node, Expression) else "block" if isinstance(node, Block) else "statement"
-        lines = [f"**{escaped(estimate.figure)}** for this {kind}", *_range(program, method_id, estimate)]
-    if whole is not None:
-        in_all = _over_one_call(program, method_id, node, estimate)
-        lines += _share(program, method_id, in_all, whole)
-        lines += _frame_lines(program, method_id, estimate, *in_all)
-    lines += map(escaped, notes(program, method_id, node, estimate))
-    return _finished(program, body, estimate, lines)
+        return estimate, [f"**{escaped(estimate.figure)}** for this {_kind(node)}"], True
+    loop = loop_cost(program, method_id, node)
+    if loop.most is None:
+        return loop.total, [f"**{escaped(loop.turn.figure)}** for one turn"], False
+    turns = escaped(f"{loop.how_often}, {loop.turn.figure} a turn")
+    return loop.total, [f"**{escaped(loop.total.figure)}** for this loop", turns], True
+
+
+def _own_work_text(program: Program, body: Body, node: Node, kind: str, parts: _Parts) -> str:
+    nj, calls = own_work(program, body, node)
+    parts.missing.append(f"the cost of {listed(list(map(code, calls)), _SHOWN)}" if calls else "the rest")
+    figure = f"**≈ {format_energy(nj)} + unknown**" if nj else "**Unknown**"
+    model = program.model(body.language)
+    return (
+        f"{figure} for this {kind} so far: only its own operations, each counted once"
+        f"\n\n*Model {escaped(model.name)}, {model.basis}*"
+    )
 
 
 def _over_one_call(program: Program, method_id: MethodId, node: Spanned, estimate: Estimate) -> tuple[Bound, float]:
@@ -169,14 +238,15 @@ def _sizes(bound: Bound) -> str:
     return f"{code(bound.symbols[0])} at {TYPICAL_SIZE}" if len(bound.symbols) == 1 else f"sizes of {TYPICAL_SIZE}"
 
 
-def _finished(program: Program, body: Body, estimate: Estimate, lines: list[str]) -> str:
+def _finished(program: Program, body: Body, estimate: Estimate, lines: list[str], parts: _Parts) -> str:
     if costliest := _costliest(program, body, estimate):
         lines.append(f"Costliest: {costliest}")
     unbounded = list(dict.fromkeys(gap.reason for gap in estimate.gaps if gap.is_unbounded))
     lines += [f"Unknown: {with_code(reason)}" for reason in unbounded[:2]]
     if unpriced := estimate.caveats.names(GapKind.UNPRICED):
         lines.append(f"Not modelled: {listed(list(map(code, unpriced)), _SHOWN)}")
-    if estimate.status == "bounded" and (assumes := [each for each in estimate.assumes if each != NO_OVERFLOW]):
+    taken = parts.lines("what it assumes", lambda: estimate.assumes) if estimate.status == "bounded" else []
+    if assumes := [each for each in taken if each != NO_OVERFLOW]:
         lines.append(f"Assumes {listed(list(map(code, assumes)), _SHOWN)}")
     model = estimate.model
     basis: str = model.basis

@@ -8,7 +8,7 @@ from energy_ls.server.diagnostics import Diagnostics
 from energy_ls.server.open_project import OpenProject
 from energy_ls.server.projects import Projects
 from energy_ls.server.scheduler import Chore, Urgency
-from energy_ls.server.warming import Warming
+from energy_ls.server.warming import next_warming
 
 
 class Observer(Protocol):
@@ -26,7 +26,6 @@ class Chores:
         self._diagnostics = diagnostics
         self._observer = observer
         self._settled_on: list[OpenProject] | None = None
-        self._warming = Warming()
 
     def next(self) -> Chore | None:
         projects = self._projects
@@ -49,7 +48,9 @@ class Chores:
                 return Chore(Urgency.FIRST_CHECK, each.check_first)
         if self._settled_on != everything:
             return Chore(Urgency.DIAGNOSE, self._settle)
-        return Chore(Urgency.TIDY, self._collect_garbage) if projects.has_garbage else self._warming.next(edited)
+        if projects.has_garbage:
+            return Chore(Urgency.PREPARE, self._collect_garbage)
+        return next_warming(edited)
 
     def _publish(self, project: OpenProject) -> None:
         self._settled_on = None
@@ -76,6 +77,6 @@ class Chores:
         self._observer.settled()
 
     def _collect_garbage(self) -> None:
-        """A snapshot is full of cycles, and an idle server would never collect one that was dropped."""
+        """A snapshot is full of cycles, and the server has no other full collection that would free a dropped one."""
         self._projects.has_garbage = False
         gc.collect()

@@ -42,7 +42,11 @@ def register(server: Connection) -> None:
             offers = (offer for offer in _offers(view, params) if _is_wanted(offer.kind, params.context))
             return list(filter(None, (_to_action(offer, view, versioned) for offer in offers)))
 
-        return await server.ask_about(params.text_document.uri, Urgency.PROMPT, answer) or []
+        uri, context = params.text_document.uri, params.context
+        # A menu that the user has called up must be whole. The bulb beside the cursor can do without a refactoring.
+        if context.only or context.trigger_kind == types.CodeActionTriggerKind.Invoked:
+            return await server.ask_about(uri, Urgency.PROMPT, answer) or []
+        return await server.ask_promptly(uri, (uri, params.range), answer) or []
 
 
 def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
@@ -67,9 +71,11 @@ def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
     # Editors also ask at every move of the cursor. That should neither price its method nor light a bulb on each call.
     is_asked_for = context.trigger_kind != types.CodeActionTriggerKind.Automatic
     if is_asked_for and _is_wanted(QUICK_FIX, context) and not any(finding.fix for finding in here):
-        yield from (_Offer(QUICK_FIX, fix) for fix in annotation_fixes(view.program, view.path, start, end))
+        fixes = view.deadline.attempt(annotation_fixes, view.program, view.path, start, end)
+        yield from (_Offer(QUICK_FIX, fix) for fix in fixes or ())
     if _is_wanted(REFACTOR, context):
-        yield from (_Offer(REFACTOR, each.fix) for each in refactorings_at(view.program, view.path, start))
+        refactorings = view.deadline.attempt(refactorings_at, view.program, view.path, start)
+        yield from (_Offer(REFACTOR, each.fix) for each in refactorings or ())
     is_browsing = bool(here) and not context.only and is_asked_for
     if (asks_for_all or is_browsing) and any(finding.fix and finding.fix.safe for finding in in_file):
         yield _Offer(FIX_ALL, Fix("Fix all energy findings in this file", _all_safe_edits(view)))

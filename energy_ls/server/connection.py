@@ -1,13 +1,16 @@
 """Where the protocol's thread meets the analysis thread. Features reach projects only through here."""
 
 import asyncio
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Coroutine, Hashable
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from math import inf
+from time import perf_counter
+from typing import Any, NamedTuple, TypeVar
 
 from lsprotocol import types
 from pygls.lsp.server import LanguageServer
 
+from energy_ls.core.deadlines import Deadline
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.lines import ColumnUnit
 from energy_ls.program.program import Program
@@ -23,11 +26,26 @@ Result = TypeVar("Result")
 
 NAME = "energy-ls"
 
+_LEAST_SECONDS = 0.002
+"""A request that has had to queue still gets the time to put cached figures together."""
+_AT_A_POSITION = (Urgency.PROMPT, Urgency.FOLLOW_UP)
+
 _UNITS: dict[str | None, ColumnUnit] = {
     types.PositionEncodingKind.Utf8: "utf-8",
     types.PositionEncodingKind.Utf16: "utf-16",
     types.PositionEncodingKind.Utf32: "utf-32",
 }
+
+
+class Patience(NamedTuple):
+    """The seconds that a request may spend on figures, before and after its file's callees have been priced."""
+
+    cold: float
+    warm: float
+
+
+AT_ONCE = Patience(0.005, 0.005)
+_ENDLESS = Patience(inf, inf)
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +56,13 @@ class FileView:
     project: OpenProject
     program: Program
     positions: Positions
+    deadline: Deadline
+
+    @property
+    def version(self) -> int | None:
+        """None if the file is not open."""
+        document = self.positions.documents.get(self.path)
+        return document.version if document else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,6 +86,8 @@ class Connection(LanguageServer):
         self.projects = Projects(LiveSettings(self.warn), self.scheduler.checkpoint)
         self.loop: asyncio.AbstractEventLoop | None = None
         self._tasks: set[asyncio.Task[None]] = set()
+        self._latest: dict[Hashable, asyncio.Task[object]] = {}
+        self._left_incomplete: object = None
 
     def path_of(self, uri: str) -> str | None:
         return file_path(uri) or self.unsaved_paths.get(uri)
@@ -81,25 +108,53 @@ class Connection(LanguageServer):
     async def ask(self, urgency: Urgency, answer: Callable[[Projects], Result]) -> Result:
         return await asyncio.wrap_future(self.scheduler.submit(urgency, lambda: answer(self.projects)))
 
-    async def ask_about(self, uri: str, urgency: Urgency, answer: Callable[[FileView], Result]) -> Result | None:
-        """None if the file is not ours, or if a prompt request's positions are in a text that has since changed."""
-        path = self.path_of(uri)
+    async def ask_about(
+        self,
+        uri: str,
+        urgency: Urgency,
+        answer: Callable[[FileView], Result],
+        *,
+        patience: Patience = _ENDLESS,
+        late: Callable[[], None] | None = None,
+    ) -> Result | None:
+        """None if the file is not ours, or if a prompt request's positions are in a text that has since changed.
+
+        `patience` counts only in a large project. If the answer runs out of it, `late` is called.
+        """
+        path, arrival = self.path_of(uri), perf_counter()
         if path is None:
             return None
         document = self.documents.get(path)
 
         def with_view(projects: Projects) -> Result | None:
             project = projects.holding(path)
-            if project is None or (urgency is Urgency.PROMPT and projects.documents.get(path) is not document):
+            if project is None or (urgency in _AT_A_POSITION and projects.documents.get(path) is not document):
                 return None
             program = project.snapshot_for(path).program
+            seconds = inf if not project.is_large else patience.warm if path in project.warm else patience.cold
+            deadline = Deadline(program.database, max(arrival + seconds, perf_counter() + _LEAST_SECONDS))
             try:
-                return answer(FileView(path, project, program, self.positions(program)))
+                return answer(FileView(path, project, program, self.positions(program), deadline))
             except EnergyLsError as refusal:
                 self.log(f"{path}: {refusal}")
                 return None
+            finally:
+                if deadline.was_missed and late:
+                    self.post(late)
 
         return await self.ask(urgency, with_view)
+
+    async def ask_promptly(self, uri: str, subject: object, answer: Callable[[FileView], Result]) -> Result | None:
+        """What the answer has to leave out is worked out next. Asking about its subject again waits for that."""
+        question = subject, self.documents.get(self.path_of(uri) or "")
+        if question == self._left_incomplete:
+            return await self.ask_about(uri, Urgency.FOLLOW_UP, answer)
+
+        def follow_up() -> None:
+            self._left_incomplete = question
+            self.spawn_instead(Urgency.FOLLOW_UP, self.ask_about(uri, Urgency.FOLLOW_UP, answer))
+
+        return await self.ask_about(uri, Urgency.PROMPT, answer, patience=AT_ONCE, late=follow_up)
 
     def positions(self, program: Program) -> Positions:
         return Positions(program, self.projects.documents, _UNITS[self.workspace.position_encoding])
@@ -114,6 +169,12 @@ class Connection(LanguageServer):
         task = asyncio.create_task(work)
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
+
+    def spawn_instead(self, purpose: Hashable, work: Coroutine[Any, Any, object]) -> None:
+        """Start a task, and cancel the last one for the same purpose: the user has moved on."""
+        if earlier := self._latest.get(purpose):
+            earlier.cancel()
+        self._latest[purpose] = asyncio.create_task(work)
 
     def warn(self, message: str) -> None:
         self.post(self.window_show_message, types.ShowMessageParams(types.MessageType.Warning, f"{NAME}: {message}"))

@@ -33,7 +33,7 @@ def register(server: Connection) -> None:
     async def file_line_costs(params: Any) -> Json | None:
         match params:
             case {"textDocument": {"uri": str(uri)}}:
-                return await server.ask_about(uri, Urgency.DECORATE, _line_costs)
+                return await server.ask_about(uri, Urgency.COMPLETE, _line_costs)
         raise JsonRpcInvalidParams("textDocument.uri is needed")
 
     @server.feature(f"{NAME}/models")
@@ -69,10 +69,9 @@ def _hot_spot(spot: HotSpot, positions: Positions) -> Json:
 
 
 def _line_costs(view: FileView) -> Json:
-    document = view.positions.documents.get(view.path)
     measured = _profiled_lines(view)
     return {
-        "version": document.version if document else None,
+        "version": view.version,
         "complete": view.project.is_indexed,
         "source": "profile" if measured else "estimate",
         "lines": measured or _estimated_lines(view),

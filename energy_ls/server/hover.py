@@ -8,7 +8,6 @@ from energy_ls.core.spans import Location
 from energy_ls.report.hover import hover_at
 from energy_ls.report.profile_views import profile_hover
 from energy_ls.server.connection import Connection, FileView
-from energy_ls.server.scheduler import Urgency
 
 _STILL_INDEXING = "Still indexing: calls into other files are left out."
 _MARKUP = re.compile(r"\\(?P<escaped>.)|(?P<fence>`+) ?(?P<code>.+?) ?(?P=fence)|\*+| +$", re.MULTILINE)
@@ -19,14 +18,13 @@ def register(server: Connection) -> None:
     async def hover(params: types.HoverParams) -> types.Hover | None:
         formats = server.capability("text_document.hover.content_format") or [types.MarkupKind.Markdown]
         kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
-        return await server.ask_about(
-            params.text_document.uri, Urgency.PROMPT, lambda view: describe(view, params.position, kind)
-        )
+        uri, position = params.text_document.uri, params.position
+        return await server.ask_promptly(uri, (uri, position.line), lambda view: describe(view, position, kind))
 
 
 def describe(view: FileView, position: types.Position, kind: types.MarkupKind) -> types.Hover | None:
     offset = view.positions.offset(view.path, position)
-    found = hover_at(view.program, view.path, offset)
+    found = hover_at(view.program, view.path, offset, view.deadline)
     if found is None:
         return None
     note = None if view.project.is_indexed else _STILL_INDEXING

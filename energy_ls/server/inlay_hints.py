@@ -4,8 +4,10 @@ from functools import partial
 
 from lsprotocol import types
 
-from energy_ls.cost.views import loop_labels
-from energy_ls.server.connection import Connection, FileView
+from energy_ls.cost.views import loop_labels, methods_between, step_costs
+from energy_ls.ir.declarations import MethodId
+from energy_ls.program.program import Program
+from energy_ls.server.connection import AT_ONCE, Connection, FileView
 from energy_ls.server.line_figures import LineFigure, line_figures
 from energy_ls.server.scheduler import Urgency
 
@@ -13,6 +15,8 @@ _COSTLY_SHARE = 0.3
 _COSTLY_NANOJOULES = 100
 """Every getter has a line with all of its cost, and nobody needs to be told."""
 _FEWEST_LINES = 3
+_PATIENCE = AT_ONCE._replace(warm=0.1)
+"""An editor keeps the old hints while it waits. Leaving out an edited method's would make them blink on every key."""
 
 
 def register(server: Connection) -> None:
@@ -21,24 +25,46 @@ def register(server: Connection) -> None:
         if not server.display.hints:
             return []
         shown = range(params.range.start.line, params.range.end.line + 1)
-        return await server.ask_about(params.text_document.uri, Urgency.DECORATE, partial(_hints, shown=shown)) or []
+        uri, answer = params.text_document.uri, partial(_hints, shown=shown)
+
+        async def finish() -> None:
+            await server.ask_about(uri, Urgency.COMPLETE, answer)
+            if not server.was_shut_down:
+                server.workspace_inlay_hint_refresh(None)
+
+        def late() -> None:
+            server.spawn_instead(uri, finish())
+
+        if server.supports("workspace.inlay_hint.refresh_support"):
+            return await server.ask_about(uri, Urgency.DECORATE, answer, patience=_PATIENCE, late=late) or []
+        return await server.ask_about(uri, Urgency.COMPLETE, answer) or []
 
 
 def _hints(view: FileView, shown: range) -> list[types.InlayHint]:
-    """Each stands at the end of its line, where it moves no code. A hint has no room to say that it is partial."""
+    """Each stands at the end of its line, where it moves no code.
+
+    A hint has no room to say that it is partial, so a method that is not priced yet has none.
+    """
     if not view.project.is_indexed:
         return []
-    lines = view.program.lines(view.path)
-    start, end = lines.line_start(shown.start), lines.line_start(shown.stop)
-    figures = line_figures(view.program, view.path, start, end)
-    texts = {each.line: f"≈ {each.label}" for each in figures if _is_costly(each)}
-    for label in loop_labels(view.program, view.path, start, end):
-        texts[lines.line_of(label.location.end - 1)] = label.text
+    program, lines = view.program, view.program.lines(view.path)
+    methods = methods_between(program, view.path, lines.line_start(shown.start), lines.line_start(shown.stop))
+    priced = [each for each in methods if view.deadline.attempt(_price, program, each)]
+    texts = {each.line: f"≈ {each.label}" for each in line_figures(program, view.path, priced) if _is_costly(each)}
+    loops = ((program.locate(method, span), label) for method in priced for span, label in loop_labels(program, method))
+    for (_, start, end), label in sorted(loops):
+        texts[lines.line_of(start + len(lines.source[start:end].rstrip()) - 1)] = label
     ends = {line: lines.line_start(line) + len(lines.line_bytes(line)) for line in texts if line in shown}
     return [
         types.InlayHint(view.positions.position(view.path, ends[line]), texts[line], padding_left=True)
         for line in sorted(ends)
     ]
+
+
+def _price(program: Program, method: MethodId) -> bool:
+    step_costs(program, method)
+    loop_labels(program, method)
+    return True
 
 
 def _is_costly(figure: LineFigure) -> bool:

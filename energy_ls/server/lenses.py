@@ -1,22 +1,42 @@
-"""A line over each method with its cost."""
+"""A line over each method with its cost. One that is not ready in time goes out unresolved, for the editor to ask."""
+
+from functools import partial
 
 from lsprotocol import types
 
-from energy_ls.cost.views import method_labels
+from energy_ls.cost.views import method_label, methods_in
+from energy_ls.ir.declarations import MethodId
 from energy_ls.report.profile_views import profile_lens
-from energy_ls.server.connection import NAME, Connection, FileView
+from energy_ls.server.connection import AT_ONCE, NAME, Connection, FileView
 from energy_ls.server.hover import describe
-from energy_ls.server.scheduler import Urgency
+from energy_ls.server.scheduler import NeedsIndexError, Urgency
 
 EXPLAIN = f"{NAME}.explain"
 
+_OVERTAKEN = types.Command("…", command="")
+
 
 def register(server: Connection) -> None:
-    @server.feature(types.TEXT_DOCUMENT_CODE_LENS)
+    def is_asked_again() -> bool:
+        return server.supports("workspace.code_lens.refresh_support") or server.supports(
+            "experimental.energyLsAnalysed"
+        )
+
+    @server.feature(types.TEXT_DOCUMENT_CODE_LENS, types.CodeLensOptions(resolve_provider=True))
     async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
         if not server.display.lenses:
             return []
-        return await server.ask_about(params.text_document.uri, Urgency.DECORATE, _lenses) or []
+        answer = partial(_lenses, takes_previews=is_asked_again())
+        return await server.ask_about(params.text_document.uri, Urgency.DECORATE, answer, patience=AT_ONCE) or []
+
+    @server.feature(types.CODE_LENS_RESOLVE)
+    async def resolve(lens: types.CodeLens) -> types.CodeLens:
+        match lens.data:
+            case [str(uri), version, int(line), int(character)]:
+                name = types.Position(line, character)
+                answer = partial(_resolved, version=version, name=name, takes_previews=is_asked_again())
+                lens.command = await server.ask_about(uri, Urgency.COMPLETE, answer) or _OVERTAKEN
+        return lens
 
     @server.command(EXPLAIN)
     async def explain(uri: str, line: int, character: int) -> None:
@@ -29,18 +49,52 @@ def register(server: Connection) -> None:
             server.window_show_message(types.ShowMessageParams(types.MessageType.Info, hover.contents.value))
 
 
-def _lenses(view: FileView) -> list[types.CodeLens]:
-    lenses = []
-    for label in method_labels(view.program, view.path):
-        estimate = label.text if view.project.is_indexed else f"{label.text} (indexing…)"
-        titles = filter(None, (estimate, profile_lens(view.program, view.path, label.method)))
-        lenses += [_lens(view, view.positions.range(label.location), title) for title in titles]
+def _lenses(view: FileView, takes_previews: bool) -> list[types.CodeLens]:
+    """A figure from before the index is whole goes only to an editor that will be told to ask again."""
+    program, lenses = view.program, []
+    may_price = view.project.is_indexed or takes_previews
+    for method in methods_in(program, view.path):
+        title = view.deadline.attempt(_title, view, method) if may_price else None
+        if title == "" or (title is None and not _has_body(view, method)):
+            continue
+        name = view.positions.range(program.locate_name(method))
+        where = _from_start_of_line(view, name)
+        if title:
+            lenses.append(types.CodeLens(where, _command(view, name.start, title)))
+        else:
+            data = [view.positions.uri(view.path), view.version, name.start.line, name.start.character]
+            lenses.append(types.CodeLens(where, data=data))
+        if measured := profile_lens(program, view.path, method):
+            lenses.append(types.CodeLens(where, _command(view, name.start, measured)))
     return lenses
 
 
-def _lens(view: FileView, name: types.Range, title: str) -> types.CodeLens:
-    # Neovim indents a lens as far as its range, which must therefore start where the line's text does.
+def _resolved(view: FileView, version: object, name: types.Position, takes_previews: bool) -> types.Command | None:
+    """None for a lens of a text that has since been edited."""
+    if view.version != version:
+        return None
+    if not (view.project.is_indexed or takes_previews):
+        raise NeedsIndexError
+    found = view.program.method_at(view.path, view.positions.offset(view.path, name))
+    return _command(view, name, _title(view, found[0]) or "cost unknown") if found else None
+
+
+def _has_body(view: FileView, method_id: MethodId) -> bool:
+    method = view.program.method(method_id)
+    return method is not None and not method.is_abstract and "native" not in method.modifiers
+
+
+def _title(view: FileView, method: MethodId) -> str:
+    """Empty for a method that has no body."""
+    label = method_label(view.program, method) or ""
+    return label if view.project.is_indexed or not label else f"{label} (indexing…)"
+
+
+def _command(view: FileView, name: types.Position, title: str) -> types.Command:
+    return types.Command(title, command=EXPLAIN, arguments=[view.positions.uri(view.path), name.line, name.character])
+
+
+def _from_start_of_line(view: FileView, name: types.Range) -> types.Range:
+    """Neovim indents a lens as far as its range, which must therefore start where the line's text does."""
     line = view.program.lines(view.path).line_bytes(name.start.line)
-    start = types.Position(name.start.line, len(line) - len(line.lstrip()))
-    arguments = [view.positions.uri(view.path), name.start.line, name.start.character]
-    return types.CodeLens(types.Range(start, name.end), types.Command(title, command=EXPLAIN, arguments=arguments))
+    return types.Range(types.Position(name.start.line, len(line) - len(line.lstrip())), name.end)

@@ -1,7 +1,7 @@
 """One figure for each line of a file, as the heat map and the hints show it."""
 
 from collections import Counter
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from math import log
 from statistics import median_low
 from typing import NamedTuple
@@ -9,6 +9,7 @@ from typing import NamedTuple
 from energy_ls.core.energy import format_energy
 from energy_ls.cost.estimates import method_cost
 from energy_ls.cost.views import line_costs
+from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program
 
 PARTLY_UNKNOWN = " + ?"
@@ -29,9 +30,9 @@ class LineFigure(NamedTuple):
     siblings: int
 
 
-def line_figures(program: Program, path: str, start: int = 0, end: int | None = None) -> list[LineFigure]:
+def line_figures(program: Program, path: str, methods: Iterable[MethodId] | None = None) -> list[LineFigure]:
     # Where two methods share a line, the costlier comes last and counts.
-    costs = list({each.line: each for each in sorted(line_costs(program, path, start, end))}.values())
+    costs = list({each.line: each for each in sorted(line_costs(program, path, methods))}.values())
     lengths = Counter(each.method for each in costs)
     with_gaps = {
         program.lines(path).line_of(program.locate(method, gap).start)

@@ -15,9 +15,9 @@ from energy_ls.workspace.languages import language_of
 from energy_ls.workspace.project import Project
 from energy_ls.workspace.snapshot import Snapshot
 
-_FILES_PER_STEP = 4
-"""A request waits for at most one step."""
 _FILES_NOT_WORTH_A_PREVIEW = 100
+_FILES_WORTH_WAITING_FOR = 300
+"""In a larger project the callees of one method can take seconds to price."""
 
 
 class OpenProject:
@@ -35,6 +35,11 @@ class OpenProject:
         self.is_indexed = False
         """Read and, if the project is large, checked once: that first check takes longer than the reading."""
         self.needs_publishing = True
+        self.to_warm: set[str] = set()
+        """The open files whose figures are to be worked out ahead of any request."""
+        self.warm: set[str] = set()
+        """Those for which that was done once, so that their callees are priced."""
+        self._edited: set[str] = set()
         self._documents = documents
         self._owner_of = owner_of
         self._checkpoint = checkpoint
@@ -44,8 +49,14 @@ class OpenProject:
         self.snapshot = self._new_snapshot()
         """Whole only once `is_read`."""
 
+    @property
+    def is_large(self) -> bool:
+        """Whether answers leave out what would make them late."""
+        return len(self._sources) > _FILES_WORTH_WAITING_FOR
+
     def index_step(self) -> None:
-        self.snapshot.load(self._unread.popleft() for _ in range(min(_FILES_PER_STEP, len(self._unread))))
+        """One file, since a request waits for the step to end."""
+        self.snapshot.load([self._unread.popleft()] if self._unread else [])
         if not self._unread:
             self._catch_up()
 
@@ -96,6 +107,17 @@ class OpenProject:
         if self.is_read and self._reads(path):
             self.snapshot.set_buffer(path, text)
             self._outdate()
+        if text is None:
+            for paths in (self.to_warm, self.warm, self._edited):
+                paths.discard(path)
+        else:
+            (self._edited if path in self.warm else self.to_warm).add(path)
+
+    def typing_paused(self) -> None:
+        """Pricing again on every key would mostly price half-typed code."""
+        if self._edited and self.is_large:
+            self.to_warm |= self._edited
+        self._edited.clear()
 
     def disk_changed(self, path: str) -> None:
         if not self.is_read:

@@ -16,6 +16,8 @@ from energy_ls.workspace.skipping import BUILD_FILES
 
 _CHANGES_WORTH_A_FRESH_START = 200
 """As when a branch is switched. Unlike catching up, indexing lets requests through."""
+_EDITS_WORTH_COLLECTING = 2000
+"""Each can leave a few hundred objects that refer to each other."""
 
 
 class Projects:
@@ -25,6 +27,7 @@ class Projects:
         self.documents: dict[str, Document] = {}
         self.open: dict[Project, OpenProject] = {}
         self.has_garbage = False
+        self._edits = 0
         self._checkpoint = checkpoint
         self._owners: dict[tuple[str, str], Project] = {}
         self._in_folders: set[Project] = set()
@@ -53,6 +56,7 @@ class Projects:
     def set_document(self, path: str, document: Document | None) -> None:
         if self.documents.get(path) is document:
             return
+        self._edits += 1
         if document:
             self.documents[path] = document
             self.holding(path)
@@ -82,6 +86,12 @@ class Projects:
         if language_of(path) and project_around(path, self.folder_of(path)) != self._owner_of(path):
             self._look_again()
         self.disk_changed([path])
+
+    def typing_paused(self) -> None:
+        for each in self.open.values():
+            each.typing_paused()
+        if self._edits >= _EDITS_WORTH_COLLECTING:
+            self._edits, self.has_garbage = 0, True
 
     def reload_settings(self) -> None:
         for each in list(self.open.values()):

@@ -26,12 +26,19 @@ class Urgency(IntEnum):
     """A request that someone is waiting for."""
     DIAGNOSE = 2
     DECORATE = 3
-    """Lenses, hints and the like."""
-    INDEX = 4
-    FIRST_CHECK = 5
-    WHOLE = 6
-    """A request that needs complete indexes."""
-    TIDY = 7
+    """Lenses and hints."""
+    FOLLOW_UP = 4
+    """What a hover or a code action had to leave out. It is likely to be asked for again."""
+    COMPLETE = 5
+    """The lenses and hints that were not ready in time, and the heat map."""
+    INDEX = 6
+    FIRST_CHECK = 7
+    AFTER_INDEX = 8
+    """A request that had to wait for the index."""
+    PREPARE = 9
+    """The figures of the open files that nobody has asked for yet."""
+    WHOLE = 10
+    """A request that prices whole projects."""
 
 
 class Chore(NamedTuple):
@@ -113,7 +120,7 @@ class Scheduler:
             except Interrupted:
                 self._put_back(job)
             except NeedsIndexError:
-                self._put_back(job._replace(urgency=Urgency.WHOLE))
+                self._put_back(job._replace(urgency=Urgency.AFTER_INDEX))
             except Exception as error:
                 if job.future is None:
                     raise

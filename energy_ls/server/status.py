@@ -10,6 +10,7 @@ from pygls.exceptions import JsonRpcException
 
 from energy_ls.core.settings import Settings
 from energy_ls.server.connection import NAME, Connection
+from energy_ls.server.projects import Projects
 from energy_ls.server.watching import Watcher, patterns_outside_folders
 
 ANALYSED = f"{NAME}/analysed"
@@ -76,6 +77,7 @@ class Status:
 
     def _announce(self, summary: list[dict[str, Any]]) -> None:
         if not self._server.was_shut_down:
+            self._server.change(Projects.typing_paused)
             refresh_decorations(self._server)
             if self._server.supports("experimental.energyLsAnalysed"):
                 self._server.protocol.notify(ANALYSED, {"projects": summary})

@@ -1,3 +1,4 @@
+from energy_ls.core.deadlines import Deadline
 from energy_ls.report.hover import code, hover_at
 from tests.cost.support import java_class, load_priced
 
@@ -60,3 +61,19 @@ def test_a_turn_of_an_endless_method_leaves_out_its_set_up(tmp_path):
     members = "int s; void forever() { for (int i = 0; i < 1000; i++) s *= 2; while (true) s *= 3; }"
     text, _ = hover(tmp_path, members, "forever", prices={"multiply.int": 1})
     assert "≈ 1 nJ a turn, endless" in text
+
+
+def test_past_its_deadline_a_hover_gives_what_is_ready_and_names_the_rest(tmp_path):
+    program = load_priced(
+        tmp_path, java_class("int g(int a) { return a * a; } int f(int b) { return g(b * b); }")
+    ).program
+    path = (tmp_path / "A.java").as_posix()
+    offset = program.outline(path).source.index(b"g(b")
+    deadline = Deadline(program.database, at=0)
+    early = hover_at(program, path, offset, deadline).markdown
+    assert deadline.was_missed
+    assert "nJ + unknown** for this expression so far" in early
+    assert "Still working out the cost of `g`" in early
+    complete = hover_at(program, path, offset).markdown
+    assert "unknown" not in complete
+    assert "Still" not in complete

@@ -60,13 +60,14 @@ class Editor:
         self.refreshes = 0
         self.client = None
 
-    async def start(self, folders=(".",), *, like="neovim@v0.11.0", options=None, encodings=None):
+    async def start(self, folders=(".",), *, like="neovim@v0.11.0", options=None, encodings=None, capabilities=None):
         environment = {**os.environ, "XDG_CACHE_HOME": str(self.directory / ".cache")}
         command = [sys.executable, "-m", "energy_ls", "server", "--stdio"]
         self.client = await pytest_lsp.ClientServerConfig(command, self._new_client, environment).start()
-        capabilities = pytest_lsp.client_capabilities(like)
-        capabilities.experimental = {"energyLsAnalysed": True}
-        capabilities.workspace.did_change_watched_files = types.DidChangeWatchedFilesClientCapabilities(True, True)
+        if capabilities is None:
+            capabilities = pytest_lsp.client_capabilities(like)
+            capabilities.experimental = {"energyLsAnalysed": True}
+            capabilities.workspace.did_change_watched_files = types.DidChangeWatchedFilesClientCapabilities(True, True)
         if encodings:
             capabilities.general.position_encodings = encodings
         self.initialized = await self.client.initialize_session(

@@ -56,6 +56,8 @@ class Execution(Calling):
 
     def run(self, node: Node, state: State, labels: tuple[str, ...] = ()) -> State:
         """Uses up `state`, and gives the state in which the statement runs on."""
+        if checkpoint := self.memory.program.database.checkpoint:
+            checkpoint()  # A long method takes longer than a request should wait.
         match node:
             case Evaluate():
                 self.value(node.expression, state)

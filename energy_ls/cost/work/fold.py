@@ -126,6 +126,8 @@ class Fold:
         return exits
 
     def statement(self, node: Node, labels: tuple[str, ...] = ()) -> Exits:
+        if checkpoint := self.program.database.checkpoint:
+            checkpoint()  # A long method takes longer than a request should wait.
         threw_before, self.may_throw = self.may_throw, False
         exits = self._statement(node, labels)
         if self.may_throw:

@@ -1,0 +1,100 @@
+"""In a large project an answer comes at once and says what it leaves out. The rest follows."""
+
+import asyncio
+
+from lsprotocol import types
+
+from energy_ls.core.settings import Settings
+from energy_ls.server.documents import Document
+from energy_ls.server.open_project import OpenProject
+from energy_ls.server.warming import next_warming
+from energy_ls.workspace.project import Project
+from tests.server.test_costs import hints, lenses
+from tests.support import write_files
+
+STILL_WORKING = "Still working out"
+LARGE, ORDINARY = 320, 90
+
+
+def project_of(files):
+    """Pricing `Main.all` takes far longer than any deadline, since it calls into every file."""
+    loops = "int s = 0;" + " for (int i = 0; i < 9; i++) s += i * x;" * 3
+    calls = "".join(f"P{number}.f(2);\n" for number in range(files))
+    method = f"void all() {{\nfor (int i = 0; i < 5; i++) {{\n{calls}}}\n}}"
+    main = f"abstract class Main {{\n{method}\nabstract void none();\n}}"
+    parts = {f"P{at}.java": f"class P{at} {{ static int f(int x) {{ {loops} return s; }} }}" for at in range(files)}
+    return {"Main.java": main, **parts}
+
+
+async def open_when_indexed(editor, files):
+    write_files(editor.directory, project_of(files))
+    await editor.start()
+    await editor.request("energy-ls/hotSpots", {"limit": 0})
+    editor.open("Main.java")
+
+
+async def resolved(editor, lens):
+    return (lens if lens.command else await editor.client.code_lens_resolve_async(lens)).command.title
+
+
+async def test_first_answers_say_what_they_leave_out_and_are_then_completed(editor):
+    await open_when_indexed(editor, LARGE)
+    hover, (lens,), first_hints = await asyncio.gather(
+        editor.hover("Main.java", "all"), lenses(editor, "Main.java"), hints(editor, "Main.java")
+    )
+    assert "+ unknown" in hover.contents.value
+    assert f"{STILL_WORKING} the cost of `f`" in hover.contents.value
+    assert lens.command is None
+    assert not first_hints
+    refreshes = editor.refreshes
+
+    again = (await editor.hover("Main.java", "all")).contents.value
+    assert STILL_WORKING not in again
+    assert f"**{await resolved(editor, lens)}**" in again
+    await editor.until(lambda: editor.refreshes > refreshes)
+    await editor.request("energy-ls/hotSpots", {"limit": 0})
+    assert (await hints(editor, "Main.java"))[0].label.startswith("5 turns")
+
+    editor.edit("Main.java", editor.texts["Main.java"].replace("i < 5", "i < 6"))
+    assert "J" not in await resolved(editor, lens), "the lens belongs to an earlier text"
+
+
+async def test_a_project_of_ordinary_size_gets_complete_answers_at_first(editor):
+    await open_when_indexed(editor, ORDINARY)
+    hover, (lens,), first_hints = await asyncio.gather(
+        editor.hover("Main.java", "all"), lenses(editor, "Main.java"), hints(editor, "Main.java")
+    )
+    assert STILL_WORKING not in hover.contents.value
+    assert f"**{lens.command.title}**" in hover.contents.value
+    assert first_hints
+
+
+async def test_an_editor_that_never_asks_again_gets_no_lens_from_before_the_index(editor):
+    write_files(editor.directory, project_of(120))
+    await editor.start(capabilities=types.ClientCapabilities())
+    editor.open("Main.java")
+    (lens,) = await lenses(editor, "Main.java")
+    title = await resolved(editor, lens)
+    assert "unknown" not in title
+    assert "indexing" not in title
+
+
+def test_a_file_is_prepared_when_it_is_opened_and_when_typing_pauses(tmp_path):
+    files = {f"P{at}.java": f"class P{at} {{ int f() {{ return 1; }} }}" for at in range(LARGE)}
+    write_files(tmp_path, files)
+    project, path, checkpoints = Project(tmp_path.as_posix()), f"{tmp_path.as_posix()}/P0.java", []
+    documents = {path: Document("", path, 1, files["P0.java"].encode())}
+    opened = OpenProject(project, Settings(), documents, lambda _: project, lambda: checkpoints.append(None))
+    while not opened.is_read:
+        opened.index_step()
+    checkpoints.clear()
+    next_warming({path: opened}).work()
+    assert checkpoints
+    opened.typing_paused()
+    assert next_warming({path: opened}) is None
+
+    documents[path] = Document("", path, 2, b"class P0 {}")
+    opened.document_changed(path)
+    assert next_warming({path: opened}) is None
+    opened.typing_paused()
+    assert next_warming({path: opened})
