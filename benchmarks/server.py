@@ -1,88 +1,95 @@
 """Times the language server over stdio, as an editor sees it, against F: one full parse of the edited file.
 
-python benchmarks/server.py PROJECT FILE [--edits N]
+python -m benchmarks.server PROJECT FILE [--edits N]
+
+In a large project an answer may be provisional: it comes at once, and leaves out what is not ready. Each row says
+how many of its answers were, and how long the complete ones took.
 """
 
 import argparse
-import json
 import random
 import re
-import subprocess
-import sys
 import time
-from collections.abc import Callable
-from itertools import count
+from collections import defaultdict
+from dataclasses import dataclass
+from math import ceil
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import tree_sitter
 import tree_sitter_java
 
-Message = dict[str, Any]
+from benchmarks.timed_editor import Editor, Message
 
-_CAPABILITIES = {"window": {"workDoneProgress": True}}
-_CURSOR_MOVED = {"diagnostics": [], "triggerKind": 2}
+_EDIT_TARGET, _REQUEST_TARGET = 3, 1
+_MOST_MEGABYTES = 400
+_METHODS = {"hover": "hover", "code actions": "codeAction", "lenses": "codeLens", "hints": "inlayHint"}
+_FIRST_PLACES = 25
 _SCREEN_LINES = 60
+_PAUSE_SECONDS = 0.6
+"""From the last key to a hover: the hand moves to the mouse, and the editor waits for the pointer to rest."""
 _STATEMENT_END = re.compile(r"^\t\t+[a-z][\w.]*\(.*\);$|^ {8,}[a-z][\w.]*\(.*\);$", re.MULTILINE)
+_MEMBER_END = re.compile(r"^(?:\t| {4})\}$", re.MULTILINE)
+_LOAD = ' new com.badlogic.gdx.graphics.Texture("typed.png");'
 
 
-class Editor:
-    """Just enough of a client. It reads only while it waits, so that it takes no time from the server."""
+class Timing(NamedTuple):
+    """Times are multiples of F. `complete_p95` is in seconds, over the provisional answers."""
 
-    def __init__(self, project: Path, file: Path) -> None:
-        self.document = {"uri": file.as_uri()}
-        self.text = file.read_text("utf-8", "replace")
-        self.version = 1
-        self.first_diagnostics: float | None = None
-        self.indexed: float | None = None
-        self._ids = count()
-        command = [sys.executable, "-m", "energy_ls", "server"]
-        self.process = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
-        self.ask("initialize", {"processId": None, "rootUri": project.as_uri(), "capabilities": _CAPABILITIES})
-        self.started = time.perf_counter()
-        self._send({"method": "initialized", "params": {}})
-        opened = {**self.document, "languageId": "java", "version": 1, "text": self.text}
-        self._send({"method": "textDocument/didOpen", "params": {"textDocument": opened}})
+    median: float
+    p95: float
+    target: float
+    count: int
+    provisional: float
+    complete_p95: float | None
 
-    def ask(self, method: str, params: Message | None) -> float:
-        start, request_id = time.perf_counter(), next(self._ids)
-        self._send({"id": request_id, "method": method, "params": params})
-        reply = self.wait(lambda message: message.get("id") == request_id and "method" not in message)
-        if "error" in reply:
-            raise SystemExit(f"{method}: {reply['error']}")
-        return time.perf_counter() - start
 
-    def edit(self, text: str) -> float:
-        start, self.text = time.perf_counter(), text
-        self.version += 1
-        change = {"textDocument": {**self.document, "version": self.version}, "contentChanges": [{"text": text}]}
-        self._send({"method": "textDocument/didChange", "params": change})
-        self.wait(lambda message: (message.get("params") or {}).get("version") == self.version)
-        return time.perf_counter() - start
+@dataclass(frozen=True)
+class ServerFigures:
+    parse_seconds: float
+    first_diagnostics_seconds: float
+    indexed_seconds: float
+    timings: dict[str, Timing]
+    peak_megabytes: float
+    idle_cpu_seconds: float
 
-    def wait(self, is_awaited: Callable[[Message], bool]) -> Message:
-        while True:
-            message = self._receive()
-            params = message.get("params") or {}
-            if "id" in message and "method" in message:
-                self._send({"id": message["id"], "result": None})
-            elif params.get("uri") == self.document["uri"] and self.first_diagnostics is None:
-                self.first_diagnostics = time.perf_counter() - self.started
-            elif params.get("value", {}).get("kind") == "end":
-                self.indexed = time.perf_counter() - self.started
-            if is_awaited(message):
-                return message
 
-    def _send(self, message: Message) -> None:
-        body = json.dumps({"jsonrpc": "2.0", **message}).encode()
-        self.process.stdin.write(b"Content-Length: %d\r\n\r\n%s" % (len(body), body))
-        self.process.stdin.flush()
+def measure(project: Path, file: Path, edits: int = 60) -> ServerFigures:
+    """Memory and idle time are read from Linux's /proc."""
+    parse_seconds = _parse_seconds(file.read_bytes())
+    editor = Editor(project.resolve(), file.resolve())
+    session = _Session(editor)
+    session.ask_while_indexing()
+    session.ask_for_the_first_time()
+    session.edit_bodies(edits)
+    session.edit_declarations(edits // 3)
+    session.edit_around_a_load(edits // 3)
+    peak_megabytes, idle_cpu_seconds = _footprint(editor)
+    editor.close()
+    timings = {name: _timing(name, samples, parse_seconds) for name, samples in session.samples.items()}
+    return ServerFigures(
+        parse_seconds, editor.first_diagnostics, editor.indexed, timings, peak_megabytes, idle_cpu_seconds
+    )
 
-    def _receive(self) -> Message:
-        length = int(self.process.stdout.readline().split(b":")[1])
-        while self.process.stdout.readline().strip():
-            pass
-        return json.loads(self.process.stdout.read(length))
+
+def rows(figures: ServerFigures) -> list[tuple[str, str, str, bool]]:
+    """For a table: the work, what was measured, the target, and whether it holds."""
+    found = []
+    for name, each in figures.timings.items():
+        measured = f"{each.p95:.2f} F (median {each.median:.2f})"
+        if each.provisional:
+            measured += f"; {100 * each.provisional:.0f} % provisional"
+        if each.complete_p95 is not None:
+            measured += f", complete in {each.complete_p95:.2f} s"
+        found.append((f"{name}, p95 of {each.count}", measured, f"≤ {each.target} F", each.p95 <= each.target))
+    first, indexed = figures.first_diagnostics_seconds, figures.indexed_seconds
+    peak, idle = figures.peak_megabytes, figures.idle_cpu_seconds
+    return [
+        *found,
+        ("first diagnostics", f"{first:.2f} s", f"before the index ({indexed:.2f} s)", first < indexed),
+        ("peak memory of the server", f"{peak:.0f} MB", f"≤ {_MOST_MEGABYTES} MB", peak <= _MOST_MEGABYTES),
+        ("CPU in 3 idle seconds", f"{1000 * idle:g} ms", "none", idle == 0),
+    ]
 
 
 def main() -> None:
@@ -91,50 +98,150 @@ def main() -> None:
     parser.add_argument("file", type=Path)
     parser.add_argument("--edits", type=int, default=60)
     arguments = parser.parse_args()
-    parse_seconds = _parse_seconds(arguments.file.read_bytes())
-    chance = random.Random(1)
-    times: dict[str, list[float]] = {}
-
-    editor = Editor(arguments.project.resolve(), arguments.file.resolve())
-    editor.wait(lambda _: editor.first_diagnostics is not None)
-    while editor.indexed is None:
-        _request_each(editor, chance, times, " while indexing")
-        time.sleep(0.25)
-    first_lenses = editor.ask("textDocument/codeLens", {"textDocument": editor.document})
-    for number in range(arguments.edits):
-        end = chance.choice(list(_STATEMENT_END.finditer(editor.text))).end()
-        before, after = editor.text[:end], editor.text[end:]
-        # Most keys leave the code half-typed, and an open brace is the dearest state to repair.
-        for typed in (" if (", " if (true) {", f" int typed{number} = {number};"):
-            times.setdefault("edit to diagnostics", []).append(editor.edit(before + typed + after))
-        _request_each(editor, chance, times, " after an edit")
-
-    print(f"F = {1000 * parse_seconds:.1f} ms")
-    print(f"first diagnostics after {editor.first_diagnostics:.2f} s; indexed and checked after {editor.indexed:.2f} s")
-    print(f"first lenses on the whole index {first_lenses:.2f} s")
-    for name, seconds in times.items():
-        median, p95 = (sorted(seconds)[int(fraction * (len(seconds) - 1))] / parse_seconds for fraction in (0.5, 0.95))
-        print(f"{name:30} median {median:6.2f} F   p95 {p95:6.2f} F   ({len(seconds)} times)")
-    _print_footprint(editor.process.pid)
-    editor.process.stdin.close()
-    editor.process.wait()
+    figures = measure(arguments.project, arguments.file, arguments.edits)
+    print(f"F = {1000 * figures.parse_seconds:.1f} ms")
+    for work, measured, target, holds in rows(figures):
+        print(f"{work:52} {measured:62} {target}{'' if holds else '  MISSED'}")
 
 
-def _request_each(editor: Editor, chance: random.Random, times: dict[str, list[float]], when: str) -> None:
-    offset = chance.choice(list(_STATEMENT_END.finditer(editor.text))).end() - 2
-    position = {
-        "line": editor.text.count("\n", 0, offset),
-        "character": offset - editor.text.rfind("\n", 0, offset) - 1,
-    }
-    requests = {
-        "hover": {"position": position},
-        "codeAction": {"range": {"start": position, "end": position}, "context": _CURSOR_MOVED},
-        "codeLens": {},
-        "inlayHint": {"range": {"start": position, "end": {"line": position["line"] + _SCREEN_LINES, "character": 0}}},
-    }
-    for name, params in requests.items():
-        seconds = editor.ask(f"textDocument/{name}", {"textDocument": editor.document, **params})
-        times.setdefault(name + when, []).append(seconds)
+@dataclass
+class _Sample:
+    start: float
+    seconds: float
+    is_provisional: bool = False
+    complete_seconds: float | None = None
+
+
+class _Session:
+    def __init__(self, editor: Editor) -> None:
+        self.samples: dict[str, list[_Sample]] = defaultdict(list)
+        self._editor = editor
+        self._chance = random.Random(1)
+
+    def ask_while_indexing(self) -> None:
+        """No answer can be complete before the index is."""
+        editor = self._editor
+        editor.wait(lambda _: editor.first_diagnostics is not None)
+        while editor.indexed is None:
+            for request in _METHODS:
+                self._time(request, "while indexing", self._some_statement())[0].is_provisional = True
+                time.sleep(0.02)
+
+    def ask_for_the_first_time(self) -> None:
+        """Straight after indexing, when no callee is priced. The lenses are resolved last, as that prices them all."""
+        for _ in range(_FIRST_PLACES):
+            sample, lenses = self._time("lenses", "at first", 0)
+            sample.is_provisional = _has_unresolved(lenses)
+            for request in ("hover", "code actions", "hints"):
+                self._time_to_the_end(request, "at first", self._some_statement())
+        self._resolve(self._ask("lenses", 0))
+        for sample in self.samples["lenses at first"]:
+            sample.complete_seconds = time.perf_counter() - sample.start
+        _wait_for_rest(self._editor)
+
+    def edit_bodies(self, count: int) -> None:
+        """Requests follow at once, at the cursor, and each kind is the first as often as any other."""
+        requests = list(_METHODS)
+        for number in range(count):
+            end = self._some_statement()
+            # Most keys leave the code half-typed, and an open brace is the dearest state to repair.
+            self._type("a body", end, " if (", " if (true) {", f" int typed{number} = {number};")
+            if number % 3 == 2:
+                time.sleep(_PAUSE_SECONDS)
+                self._time_to_the_end("hover", "after a pause", end)
+                continue
+            requests = [*requests[1:], requests[0]]
+            for request in requests:
+                self._time_to_the_end(request, "straight after an edit", end)
+
+    def edit_declarations(self, count: int) -> None:
+        for number in range(count):
+            end = self._chance.choice(list(_MEMBER_END.finditer(self._editor.text))).end()
+            field, method = f"\n\tint field{number}", f"\n\tvoid method{number}("
+            steps = (field, f"{field};", f"{field};{method}", f"{field};{method}) {{}}", f"{field};{method}int x) {{}}")
+            self._type("a declaration", end, *steps)
+
+    def edit_around_a_load(self, count: int) -> None:
+        """A texture load makes the per-frame search start from its method, so each further key disturbs that."""
+        for _ in range(count):
+            text, end = self._editor.text, self._some_statement()
+            self._type("add a texture load", end, _LOAD)
+            self._type("a body with a texture load", end, " if (", " if (true) {", " int typed = 1;")
+            self._editor.edit(text)
+
+    def _type(self, what: str, offset: int, *states: str) -> None:
+        before, after = self._editor.text[:offset], self._editor.text[offset:]
+        for typed in states:
+            self.samples[f"edit to diagnostics: {what}"].append(_Sample(0, self._editor.edit(before + typed + after)))
+
+    def _some_statement(self) -> int:
+        return self._chance.choice(list(_STATEMENT_END.finditer(self._editor.text))).end()
+
+    def _time(self, request: str, when: str, end: int) -> tuple[_Sample, Any]:
+        params, start = self._params(request, end), time.perf_counter()
+        answer = self._editor.ask(f"textDocument/{_METHODS[request]}", params)
+        self.samples[f"{request} {when}"].append(sample := _Sample(start, time.perf_counter() - start))
+        return sample, answer
+
+    def _time_to_the_end(self, request: str, when: str, end: int) -> None:
+        sample, answer = self._time(request, when, end)
+        sample.is_provisional = self._complete(request, end, answer)
+        sample.complete_seconds = time.perf_counter() - sample.start
+
+    def _complete(self, request: str, end: int, answer: Any) -> bool:
+        """Gets the complete answer, and tells whether the first one fell short of it."""
+        if request == "lenses":
+            self._resolve(answer)
+            return _has_unresolved(answer)
+        if request != "hints":
+            return self._ask(request, end) != answer  # The second time, the server waits.
+        # Lenses are resolved in turn with the hints that were late, and one of no version takes no work of its own.
+        self._resolve([{"range": _range(0, 0), "data": [self._editor.document["uri"], -1, 0, 0]}])
+        return self._ask(request, end) != answer
+
+    def _resolve(self, lenses: list[Message]) -> None:
+        for lens in lenses:
+            if "command" not in lens:
+                self._editor.ask("codeLens/resolve", lens)
+
+    def _ask(self, request: str, end: int) -> Any:
+        return self._editor.ask(f"textDocument/{_METHODS[request]}", self._params(request, end))
+
+    def _params(self, request: str, end: int) -> Message:
+        """For the call in the statement that ends there, with half a screen of code on either side."""
+        text, offset = self._editor.text, max(end - 2, 0)
+        line = text.count("\n", 0, offset)
+        position = {"line": line, "character": offset - text.rfind("\n", 0, offset) - 1}
+        cursor_moved = {"diagnostics": [], "triggerKind": 2}
+        return {"textDocument": self._editor.document} | {
+            "hover": {"position": position},
+            "code actions": {"range": {"start": position, "end": position}, "context": cursor_moved},
+            "lenses": {},
+            "hints": {"range": _range(max(line - _SCREEN_LINES // 2, 0), line + _SCREEN_LINES // 2)},
+        }[request]
+
+
+def _range(first_line: int, last_line: int) -> Message:
+    return {"start": {"line": first_line, "character": 0}, "end": {"line": last_line, "character": 0}}
+
+
+def _has_unresolved(lenses: list[Message]) -> bool:
+    return any("command" not in lens for lens in lenses)
+
+
+def _timing(name: str, samples: list[_Sample], parse_seconds: float) -> Timing:
+    ratios = [each.seconds / parse_seconds for each in samples]
+    provisional = [each for each in samples if each.is_provisional]
+    completions = [each.complete_seconds for each in provisional if each.complete_seconds is not None]
+    return Timing(
+        *(_percentile(ratios, 0.5), _percentile(ratios, 0.95)),
+        _EDIT_TARGET if name.startswith("edit") else _REQUEST_TARGET,
+        *(len(samples), len(provisional) / len(samples), _percentile(completions, 0.95) if completions else None),
+    )
+
+
+def _percentile(values: list[float], fraction: float) -> float:
+    return sorted(values)[ceil(fraction * len(values)) - 1]
 
 
 def _parse_seconds(source: bytes) -> float:
@@ -148,20 +255,25 @@ def _parse_seconds(source: bytes) -> float:
     return sorted(seconds)[len(seconds) // 2]
 
 
-def _print_footprint(process_id: int) -> None:
-    """From Linux's /proc."""
-    process = Path(f"/proc/{process_id}")
-    if not process.exists():
-        return
+def _wait_for_rest(editor: Editor) -> None:
+    """Hot spots are worked out after everything else."""
+    editor.ask("energy-ls/hotSpots", {"limit": 0})
+
+
+def _footprint(editor: Editor) -> tuple[float, float]:
+    """The peak of memory in megabytes, and the CPU seconds in three seconds after all work is done."""
+    process = Path(f"/proc/{editor.process.pid}")
 
     def busy_nanoseconds() -> int:
         return sum(int((task / "schedstat").read_text().split()[0]) for task in (process / "task").iterdir())
 
-    time.sleep(2)
+    time.sleep(_PAUSE_SECONDS)
+    _wait_for_rest(editor)
+    time.sleep(_PAUSE_SECONDS)
     before = busy_nanoseconds()
     time.sleep(3)
     peak = re.search(r"VmHWM:\s*(\d+)", (process / "status").read_text())
-    print(f"peak memory {int(peak[1]) / 1024:.0f} MB; CPU in 3 idle seconds {(busy_nanoseconds() - before) / 1e6:g} ms")
+    return int(peak[1]) / 1024, (busy_nanoseconds() - before) / 1e9
 
 
 if __name__ == "__main__":
