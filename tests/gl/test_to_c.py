@@ -231,6 +231,14 @@ def test_to_c_reports_its_figures_and_what_it_left_out(trace_command, tmp_path):
     assert "Not replayed: glOdd__Call" in (tmp_path / "c" / "trace.c").read_text()
 
 
+def test_enumerants_that_are_declared_as_numbers_have_their_names(trace_command, tmp_path):
+    t.write_apitrace(tmp_path / "a.trace", [*t.start(), *t.new_texture(1, t.RED), t.swap()])
+    trace_command("to-c", "a.trace", "--output", "c")
+    source = (tmp_path / "c" / "trace.c").read_text()
+    assert "glTexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, 2, 2, 0, GL_RGBA," in source
+    assert "GL_TEXTURE_MIN_FILTER, GL_NEAREST)" in source
+
+
 def test_desktop_gl_and_other_peoples_files_are_refused(trace_command, tmp_path):
     t.write_apitrace(tmp_path / "glx.trace", [call("glXCreateContext", 1, 2, 0, 1, result=t.CONTEXT)])
     assert "desktop OpenGL" in trace_command("to-c", "glx.trace", "--output", "c")[2]

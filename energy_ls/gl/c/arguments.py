@@ -30,8 +30,8 @@ def _argument(into: Translation, command: Command, parameter: Parameter, values:
             return entry(table, into.slot_of(table, value, binding=command.name.startswith("glBind")))
         if parameter.name in _CAPACITIES:
             value = min(value, _LARGEST_CAPACITY)
-        group = _ENUMERANT_IN_DISGUISE.get((command.name, parameter.name), parameter.group)
-        return into.number(value, c_type, group if c_type != "GLint" or group != parameter.group else "")
+        plain_group = "" if c_type == "GLint" else parameter.group
+        return into.number(value, c_type, _ENUMERANT_IN_DISGUISE.get((command.name, parameter.name), plain_group))
     if not c_type.startswith("const"):
         return Argument("replay_scratch")
     if c_type == "const GLchar *" and isinstance(value, str):
