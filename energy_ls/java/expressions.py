@@ -21,6 +21,7 @@ from energy_ls.ir.expressions import (
     This,
     Unary,
 )
+from energy_ls.ir.operators import COMPARISONS
 from energy_ls.ir.statements import Jump, JumpKind
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import BOOLEAN, INT, NULL, STRING, UNKNOWN, Type
@@ -33,7 +34,6 @@ from energy_ls.java.syntax import parts_of, text_of
 from energy_ls.java.typing_rules import converted, promoted, unboxed
 from energy_ls.symbols.hierarchy import own_type
 
-_COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _SHIFTS = ("<<", ">>", ">>>")
 
 
@@ -92,7 +92,7 @@ def _binary(scope: Scope, node: Node, expected: Type) -> Expression:
     is_logical = operator in ("&&", "||") or BOOLEAN in (unboxed(left.type), unboxed(right.type))
     is_identity = operator in ("==", "!=") and not (left.type.is_primitive or right.type.is_primitive)
     common = BOOLEAN if is_logical else UNKNOWN if is_identity else promoted(left.type, right.type)
-    result = BOOLEAN if operator in _COMPARISONS else common
+    result = BOOLEAN if operator in COMPARISONS else common
     if UNKNOWN in (left.type, right.type) and result != BOOLEAN:
         result = UNKNOWN
     return Binary(*scope.span(node), result, operator, converted(left, common), converted(right, common))

@@ -32,10 +32,8 @@ _OPERATORS: dict[str, Operator] = {
     **COMMON_OPERATORS,
     "&&": operator.and_,
     "||": operator.or_,
-    "<<": lambda value, by: value << (by & 63),
-    ">>": lambda value, by: value >> (by & 63),
-    "/": lambda a, b: a / b if float in (type(a), type(b)) else abs(a) // abs(b) * (1 if a * b >= 0 else -1),
-    "%": lambda a, b: abs(a) % abs(b) * (1 if a >= 0 else -1),
+    "<<": operator.lshift,
+    ">>": operator.rshift,
 }
 
 
@@ -123,6 +121,8 @@ class _Folder:
         if expression.type == STRING:
             joined = _as_text(left, expression.left.type) + _as_text(right, expression.right.type)
             return joined if len(joined) <= _MAX_STRING else None
+        if expression.operator in ("<<", ">>") and isinstance(right, int):
+            right %= 64 if expression.type.name == "long" else 32
         try:
             return _fitted(_OPERATORS[expression.operator](left, right), expression.type)
         except (KeyError, TypeError, ArithmeticError):

@@ -13,8 +13,6 @@ _OPERATORS: dict[str, Operator] = {
     "||": lambda left, right: bool(left or right),
     "<<": lambda value, by: value << min(by, 64),
     ">>": lambda value, by: value >> min(by, 64),
-    "/": lambda left, right: left / right if isinstance(left, float) else _quotient(left, right),
-    "%": lambda left, right: left - right * _quotient(left, right),
 }
 _INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9][0-9]{0,30})([ul]*)")
 _ESCAPES = {"a": 7, "b": 8, "t": 9, "n": 10, "v": 11, "f": 12, "r": 13, "e": 27}
@@ -58,7 +56,3 @@ def apply_unary(sign: str, value: Number) -> Number | None:
     if sign == "~":
         return ~value if isinstance(value, int) else None
     return {"!": int(not value), "-": -value, "+": value}.get(sign)
-
-
-def _quotient(left: int, right: int) -> int:
-    return abs(left) // abs(right) * (1 if (left < 0) == (right < 0) else -1)

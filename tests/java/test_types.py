@@ -101,6 +101,11 @@ def test_constants_fold_as_in_java(tmp_path, expression, expected):
     assert constant_value(*probed(tmp_path, f"probe({expression});")) == expected
 
 
+@pytest.mark.parametrize(("expression", "expected"), [("1 << 33", 2), ("1L << 33", 2**33), ("-8 >> 33", -4)])
+def test_a_shift_counts_within_the_width_of_its_type(tmp_path, expression, expected):
+    assert constant_value(*probed(tmp_path, f"probe({expression});")) == expected
+
+
 def test_cyclic_declarations_do_not_hang(tmp_path):
     source = """
         class A extends B.Missing { static final int X = B.Y; int f() { return X + g(); } }
