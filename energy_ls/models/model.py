@@ -58,6 +58,10 @@ class TextureUpload:
     def energy(self, file_bytes: int) -> Energy:
         return self.fixed.energy + self.per_byte.energy * file_bytes
 
+    def origin(self, file_bytes: int) -> str:
+        how = "extrapolated from smaller files" if file_bytes > self.largest_bytes else "from measurements"
+        return f"{how} on a {self.device}"
+
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Model:

@@ -5,16 +5,16 @@ from dataclasses import asdict
 from typing import Any
 
 from energy_ls.core.wording import counted
-from energy_ls.gl.c.project import Project
+from energy_ls.gl.c.project import ReplayProject
 from energy_ls.report.terminal import printable
 
 
-def project_json(project: Project, warnings: list[str]) -> dict[str, Any]:
+def project_json(project: ReplayProject, warnings: list[str]) -> dict[str, Any]:
     figures = {key: value for key, value in asdict(project).items() if key != "shortfalls"}
     return {"schema": 1, **figures, **shortfalls_json(project), "warnings": warnings}
 
 
-def project_text(project: Project, directory: str) -> str:
+def project_text(project: ReplayProject, directory: str) -> str:
     statements = counted(project.statements_before, "statement")
     if project.functions:
         ratio = project.statements_before / project.statements_after
@@ -27,13 +27,13 @@ def project_text(project: Project, directory: str) -> str:
     )
 
 
-def shortfall_warnings(project: Project) -> Iterator[str]:
+def shortfall_warnings(project: ReplayProject) -> Iterator[str]:
     for each in project.shortfalls:
         where = f"call {each.first_call}" if each.count == 1 else f"{each.count:,} calls, from call {each.first_call}"
         yield f"{each.function} is {'not exact' if each.replayed else 'not replayed'} ({where}): {each.reason}"
 
 
-def shortfalls_json(project: Project) -> dict[str, Any]:
+def shortfalls_json(project: ReplayProject) -> dict[str, Any]:
     return {
         key: [
             {"function": each.function, "count": each.count, "first_call": each.first_call, "reason": each.reason}

@@ -9,7 +9,7 @@ from typing import Any
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import counted
-from energy_ls.gl.c.project import Project
+from energy_ls.gl.c.project import ReplayProject
 from energy_ls.gl.replay import Timing
 from energy_ls.report.axes import round_step
 from energy_ls.report.terminal import printable
@@ -21,7 +21,7 @@ _PLOT_WIDTH, _PLOT_HEIGHT, _LEFT, _RIGHT, _TOP, _BOTTOM = 900, 380, 70, 30, 64, 
 
 @dataclass(frozen=True, slots=True)
 class Replay:
-    project: Project
+    project: ReplayProject
     timing: Timing
     size: tuple[int, int]
     in_window: bool

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from math import prod
 
+from energy_ls.assets.pages import PAGE_SIDE
 from energy_ls.core.findings import Finding, TracePoint
 from energy_ls.gl import enums
 from energy_ls.gl.check.findings import FRAMES_FOR_A_HABIT, dimensions, finding
@@ -11,9 +12,8 @@ from energy_ls.gl.check.image_files import ImageFiles
 from energy_ls.gl.state.events import Drawn
 from energy_ls.gl.state.objects import Texture
 
-# The page that every phone can hold. An image of more than half its side is a backdrop, or an atlas already.
-_ATLAS_SIDE = 2048
-_LARGEST_SIDE = _ATLAS_SIDE // 2
+# An image of more than half the side of a page is a backdrop, or an atlas already.
+_LARGEST_SIDE = PAGE_SIDE // 2
 # A packed game still draws from its atlas, a font and a backdrop, and binds each of them at every flush.
 _TEXTURES_WORTH_PACKING = 4
 _MANY_A_FRAME = 8
@@ -131,13 +131,13 @@ def _unpacked(habit: _Habit, images: ImageFiles) -> Finding:
     textures = list({each.pixels or each: each for each in worst.textures}.values())  # Copies count once.
     names = [_name(each, images) for each in textures[:_NAMES_SHOWN]]
     more = f" and {len(textures) - len(names)} more" if len(textures) > len(names) else ""
-    filled = sum(prod(each.size) for each in textures) / _ATLAS_SIDE**2
+    filled = sum(prod(each.size) for each in textures) / PAGE_SIDE**2
     return finding(
         "unpacked-textures",
         worst.point,
         f"Drawing switches between {len(worst.textures)} separate textures up to {worst.count:,} times a frame",
         f"in {habit.frames:,} frames: {', '.join(names)}{more}",
-        f"their pixels would fill {max(filled, 0.01):.0%} of an atlas page of {_ATLAS_SIDE}×{_ATLAS_SIDE}",
+        f"their pixels would fill {max(filled, 0.01):.0%} of an atlas page of {PAGE_SIDE}×{PAGE_SIDE}",
     )
 
 

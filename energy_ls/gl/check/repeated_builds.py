@@ -135,7 +135,6 @@ def _cost(history: _History, file: ImageFile | None, load_model: Callable[[], Mo
     energy, per = upload.energy(file.bytes), "frame" if history.is_every_frame else "spawn"
     if history.is_every_frame:
         energy *= history.times / history.frames
-    basis = "extrapolated from smaller files" if file.bytes > upload.largest_bytes else "from measurements"
     words = f"≈ {format_energy(energy.nj)} {'a frame' if history.is_every_frame else 'each time'}"
-    source = f"{byte_size(file.bytes)} file, if it is read each time; {basis} on a {upload.device}"
+    source = f"{byte_size(file.bytes)} file, if it is read each time; {upload.origin(file.bytes)}"
     return Waste(energy, per, f"{words} ({source})")

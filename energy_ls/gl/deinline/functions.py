@@ -39,7 +39,7 @@ class Statement(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Program:
+class Listing:
     """A function comes after those that it calls."""
 
     frames: list[list[Statement]]
@@ -50,7 +50,7 @@ class Program:
         return sum(map(len, self.frames)) + sum(len(function.body) for function in self.functions)
 
 
-def deinline(frames: Sequence[Sequence[Statement]], max_parameters: int = MAX_PARAMETERS) -> Program:
+def deinline(frames: Sequence[Sequence[Statement]], max_parameters: int = MAX_PARAMETERS) -> Listing:
     symbols: dict[Operation | Function, int] = {}
     sequences = [[symbols.setdefault(each.callee, len(symbols)) for each in frame] for frame in frames]
     grammar = find_grammar(sequences, len(symbols))
@@ -78,7 +78,7 @@ class _Builder:
         self._functions: dict[int, Function] = {}
         self._arguments: dict[int, dict[int, tuple[Hashable, ...]]] = {}
 
-    def program(self) -> Program:
+    def program(self) -> Listing:
         for rule, body in self._grammar.rules.items():
             self._lengths[rule] = sum(self._lengths.get(symbol, 1) for symbol in body)
         starts = self._starts()
@@ -88,7 +88,7 @@ class _Builder:
         for top in self._grammar.tops:
             frames.append([self._statement(symbol, at) for symbol, at in self._placed(self._flat(top), start)])
             start += sum(self._lengths.get(symbol, 1) for symbol in top)
-        return Program(frames, list(self._functions.values()))
+        return Listing(frames, list(self._functions.values()))
 
     def _starts(self) -> dict[int, list[int]]:
         rules = self._grammar.rules

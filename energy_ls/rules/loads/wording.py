@@ -64,6 +64,5 @@ def cost_of(program: Program, load: RepeatedLoad) -> tuple[Waste | None, tuple[s
         fps = program.settings.java.fps
         words = f"≈ {format_energy(energy.nj)} a frame, {format_power(energy.nj, fps)} at {fps:g} fps"
         words += ", for each turn of the loop" if repetition.is_in_loop else ""
-    basis = "extrapolated from smaller files" if size > upload.largest_bytes else "from measurements"
     per = "frame" if repetition.is_every_frame else "spawn"
-    return Waste(energy, per, f"{words} ({byte_size(size)} file; {basis} on a {upload.device})"), ()
+    return Waste(energy, per, f"{words} ({byte_size(size)} file; {upload.origin(size)})"), ()

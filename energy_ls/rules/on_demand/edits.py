@@ -9,10 +9,10 @@ from energy_ls.java.editing import JavaEditor
 from energy_ls.program.animation.rendering_mode import is_reset_on_every_frame
 from energy_ls.program.program import Program
 from energy_ls.program.screens import Screen
+from energy_ls.program.spelling import spell_type
 from energy_ls.rules.on_demand.frame_time import Cap
 from energy_ls.rules.on_demand.life_cycle import FrameByFrame, LifeCycle
 from energy_ls.rules.on_demand.plan import Plan
-from energy_ls.symbols.hierarchy import type_named
 
 _GDX = "com.badlogic.gdx.Gdx"
 _MATH = "java.lang.Math"
@@ -48,7 +48,6 @@ def edits_for(program: Program, screen: Screen, life_cycle: LifeCycle | FrameByF
 class _Writer:
     def __init__(self, program: Program) -> None:
         self._program = program
-        self._imported: set[str] = set()
         self.editors: dict[str, JavaEditor] = {}
 
     def switch(self, screen: Screen, life_cycle: LifeCycle) -> None:
@@ -87,16 +86,8 @@ class _Writer:
             raise LookupError(f"{method_id} is not in the project")
         return self._editor(home.path), home.owner
 
-    def name(self, scope: TypeId, qualified: str) -> bytes:
-        """How code in a class can name a type, which is imported if need be."""
-        simple = qualified.rpartition(".")[2]
-        found = type_named(self._program.symbols, scope, simple)
-        if found is not None and found.name != qualified:
-            return qualified.encode()
-        if found is None and (path := self._program.path_of(scope)) not in self._imported:
-            self._imported.add(path)
-            self._editor(path).add_import(qualified)
-        return simple.encode()
+    def name(self, scope: TypeId, wanted: TypeId) -> bytes:
+        return spell_type(self._program, self._editor(self._program.path_of(scope)), scope, wanted)
 
     def _prepend(self, method_id: MethodId, lines: list[bytes]) -> None:
         outline, place = self._program.place_of(method_id)
