@@ -1,16 +1,15 @@
 """Scores `animation-statement` against animation-labels.tsv.
 
-    python benchmarks/animation_statements.py CORPUS [--list]
+    python -m benchmarks.animation_statements CORPUS [--list]
 
 CORPUS holds each labelled repository in a folder called `owner+name@commit`, with seven digits of the commit.
 """
 
 import argparse
 import csv
-import json
-import subprocess
-import sys
 from pathlib import Path
+
+from benchmarks.command import json_report
 
 LABELS = Path(__file__).with_name("animation-labels.tsv")
 # Statements that took part in an animation, and statements reported: Kim et al., section VII.F.
@@ -53,9 +52,8 @@ def read_labels() -> dict[tuple[str, str], dict[Line, str]]:
 
 
 def reported_lines(folder: Path) -> set[Line]:
-    command = [sys.executable, "-m", "energy_ls", "check", "--select", "animation-statement", "--format", "json"]
-    output = subprocess.run([*command, "--no-cache"], cwd=folder, stdout=subprocess.PIPE, check=True).stdout
-    return {(finding["path"], finding["line"]) for finding in json.loads(output)["findings"]}
+    report = json_report("check", "--select", "animation-statement", "--no-cache", cwd=folder)
+    return {(finding["path"], finding["line"]) for finding in report["findings"]}
 
 
 def share(part: int, whole: int) -> str:

@@ -1,6 +1,6 @@
 """Scores the resource rules on a table of model-labelled cases from public games.
 
-    python benchmarks/gdx_cases.py CASES.tsv CHECKOUTS
+    python -m benchmarks.gdx_cases CASES.tsv CHECKOUTS
 
 The table has the columns repo, commit, path, line and expected. CHECKOUTS holds each commit in a folder named
 `owner+name@commit`, with the commit's first seven digits.
@@ -8,11 +8,11 @@ The table has the columns repo, commit, path, line and expected. CHECKOUTS holds
 
 import argparse
 import csv
-import json
-import subprocess
 import sys
 from functools import cache
 from pathlib import Path
+
+from benchmarks.command import json_report
 
 RULES = ("per-frame-resource", "per-spawn-resource")
 
@@ -37,16 +37,7 @@ def main() -> int:
 
 @cache
 def reported(checkout: Path) -> dict[tuple[str, int], str]:
-    command = [
-        sys.executable,
-        "-m",
-        "energy_ls",
-        "check",
-        "--format=json",
-        "--exit-zero",
-        f"--select={','.join(RULES)}",
-    ]
-    report = json.loads(subprocess.run(command, cwd=checkout, stdout=subprocess.PIPE, check=True).stdout)
+    report = json_report("check", f"--select={','.join(RULES)}", cwd=checkout)
     return {(finding["path"], finding["line"]): finding["rule"] for finding in report["findings"]}
 
 

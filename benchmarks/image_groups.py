@@ -6,13 +6,12 @@ compared with what LibGDX's own TexturePacker makes of the output.
 
 import argparse
 import csv
-import json
-import subprocess
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
+from benchmarks.command import json_report
 from benchmarks.running_game.harness import pack
 from energy_ls.assets.atlas_file import parse_atlas
 
@@ -31,8 +30,7 @@ def main() -> int:
         game = next(arguments.corpus.glob(f"{repository}*"))
         expected = expected_pairs(game, [row for row in rows if row["repository"] == repository])
         with tempfile.TemporaryDirectory() as output:
-            command = [sys.executable, "-m", "energy_ls", "atlas", game, "--format", "json", "--output", output]
-            report = json.loads(subprocess.run(command, check=True, stdout=subprocess.PIPE).stdout)
+            report = json_report("atlas", game, "--output", output)
             found = {(group["screen"], image) for group in report["groups"] for image in group["images"]}
             screens = len({screen for screen, _ in expected})
             print(f"{repository}: {screens} screens, {len(found & expected)} of {len(expected)} labelled pairs found")

@@ -1,6 +1,6 @@
 """Each held-out program's predicted time beside its measured one, from the measurements that the models came from.
 
-python benchmarks/model_accuracy.py [MEASUREMENTS]
+python -m benchmarks.model_accuracy [MEASUREMENTS]
 """
 
 import sys

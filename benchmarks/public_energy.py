@@ -1,6 +1,6 @@
 """The desktop model against published joules that played no part in its fit.
 
-    python benchmarks/public_energy.py DATA ENERGY_LANGUAGES
+    python -m benchmarks.public_energy DATA ENERGY_LANGUAGES
 
 DATA holds the folders energy-languages-2017, energy-languages-powercap, balosin-jvm and jstanley-collections
 (docs/models.md names their sources). ENERGY_LANGUAGES is a checkout of greensoftwarelab/Energy-Languages at 321358b.

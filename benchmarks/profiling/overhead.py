@@ -11,6 +11,7 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.command import energy_ls
 from benchmarks.running_game import harness, variants
 
 HERE = Path(__file__).parent
@@ -51,8 +52,7 @@ def loops(scratch: Path) -> None:
 
 def _instrumented(tree: Path) -> Path:
     copy = tree.with_name(f"{tree.name}-copy")
-    command = [sys.executable, "-m", "energy_ls", "profile", "instrument", tree, "--copy", copy]
-    subprocess.run(command, check=True, stdout=subprocess.DEVNULL)
+    energy_ls("profile", "instrument", tree, "--copy", copy)
     return copy
 
 

@@ -1,6 +1,6 @@
 """Builds a library's sources with and without probes, and compares what a driver prints with each.
 
-python benchmarks/profiling/same_output.py SOURCES DRIVER.java [--class-path JARS]
+python -m benchmarks.profiling.same_output SOURCES DRIVER.java [--class-path JARS]
 """
 
 import argparse
@@ -9,6 +9,8 @@ import subprocess
 import sys
 import tempfile
 from pathlib import Path
+
+from benchmarks.command import energy_ls
 
 
 def main() -> int:
@@ -19,9 +21,7 @@ def main() -> int:
     arguments = parser.parse_args()
     with tempfile.TemporaryDirectory() as scratch:
         copy, outputs = Path(scratch, "copy"), []
-        subprocess.run(
-            [sys.executable, "-m", "energy_ls", "profile", "instrument", arguments.sources, "--copy", copy], check=True
-        )
+        print(energy_ls("profile", "instrument", arguments.sources, "--copy", copy), end="")
         for at, tree in enumerate((arguments.sources, copy)):
             classes = f"{scratch}/{at}"
             options = "-J-XX:TieredStopAtLevel=1", "-nowarn", "-encoding", "UTF-8", "-cp", arguments.class_path

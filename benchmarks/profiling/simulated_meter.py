@@ -1,6 +1,6 @@
 """Attribution against a SIMULATED meter, whose truth is known. No real energy is measured here.
 
-    python benchmarks/profiling/simulated_meter.py [--seeds N]
+    python -m benchmarks.profiling.simulated_meter [--seeds N]
 
 The code is that of examples/gems. Its true costs are not the model's: each operation's is off by a random factor,
 and each line's by another. Three threads run random mixes of its paths, and call a radio and a disk.

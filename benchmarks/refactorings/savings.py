@@ -1,6 +1,6 @@
 """Sets each refactoring's predicted saving beside the one that CPU time shows.
 
-    python benchmarks/refactorings/savings.py
+    python -m benchmarks.refactorings.savings
 
 The measured side is CPU time under the first-tier compiler, converted as the default model converts it. It is no
 meter reading, and is comparable only on the machine that the model was calibrated on.

@@ -1,10 +1,9 @@
 """Copies of examples/gems, each changed by what energy-ls makes of it."""
 
 import shutil
-import subprocess
-import sys
 from pathlib import Path
 
+from benchmarks.command import energy_ls
 from benchmarks.running_game.harness import REPOSITORY, pack
 
 PLAY_BUTTON = "tap:240:508"
@@ -17,18 +16,18 @@ def original(game: Path) -> Path:
 
 
 def hoisted(game: Path) -> Path:
-    _energy_ls("check", original(game), "--select", "per-frame-resource", "--fix")
+    energy_ls("check", original(game), "--select", "per-frame-resource", "--fix")
     return game
 
 
 def on_demand(game: Path) -> Path:
-    _energy_ls("check", original(game), "--select", "identical-frames", "--fix", "--unsafe-fixes")
+    energy_ls("check", original(game), "--select", "identical-frames", "--fix", "--unsafe-fixes")
     return game
 
 
 def hoisted_and_packed(game: Path) -> Path:
     """The tiles, gems and star come from the atlas that the real TexturePacker makes of `energy-ls atlas --output`."""
-    _energy_ls("atlas", hoisted(game), "--output", game / "atlas-input")
+    energy_ls("atlas", hoisted(game), "--output", game / "atlas-input")
     pack(game / "atlas-input" / "game", game / "assets", "game")
     art = game / "src/main/java/gems/BoardArt.java"
     source = art.read_text(encoding="utf-8")
@@ -47,7 +46,3 @@ def hoisted_and_packed(game: Path) -> Path:
 """
     art.write_text(source[: source.index("    private TextureRegion load(")] + from_atlas, encoding="utf-8")
     return game
-
-
-def _energy_ls(*arguments: str | Path) -> None:
-    subprocess.run([sys.executable, "-m", "energy_ls", *arguments], check=True, stdout=subprocess.DEVNULL)

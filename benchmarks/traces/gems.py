@@ -6,11 +6,10 @@ python -m benchmarks.traces.gems
 import json
 import re
 import shutil
-import subprocess
-import sys
 import tempfile
 from pathlib import Path
 
+from benchmarks.command import energy_ls
 from benchmarks.running_game.harness import REPOSITORY, build, pack, play
 
 # Ten ticks on the title, then the board, where a few groups of gems are cleared.
@@ -42,16 +41,16 @@ def main() -> None:
                 _fix(game)
             build(game, game / "classes")
             play(game, game / "classes", SCRIPT, inspect=False, trace=game / "gems.trace")
-            stats = json.loads(_energy_ls(game, "trace", "stats", "gems.trace", "--format", "json"))
+            stats = json.loads(energy_ls("trace", "stats", "gems.trace", "--format", "json", cwd=game))
             print(f"== {name}:", *(f"{stats[key]:,} {key}" for key in ("frames", "draws", "bytes_uploaded")))
-            print(_energy_ls(game, "check", "--format", "concise", "--exit-zero"))
-            print(_energy_ls(game, "trace", "check", "gems.trace", "--exit-zero"))
+            print(energy_ls("check", "--format", "concise", "--exit-zero", cwd=game))
+            print(energy_ls("trace", "check", "gems.trace", "--exit-zero", cwd=game))
 
 
 def _fix(game: Path) -> None:
     """energy-ls makes the fixes and the atlas's input. Drawing from the atlas is the user's edit, made here."""
-    _energy_ls(game, "check", "--fix", "--unsafe-fixes", "--exit-zero")
-    _energy_ls(game, "atlas", "--output", "atlas-input")
+    energy_ls("check", "--fix", "--unsafe-fixes", "--exit-zero", cwd=game)
+    energy_ls("atlas", "--output", "atlas-input", cwd=game)
     pack(game / "atlas-input" / "game", game / "assets", "game")
     sources = game / "src/main/java/gems"
     for file in sources.iterdir():
@@ -62,11 +61,6 @@ def _fix(game: Path) -> None:
             text = text.replace("new Texture(", "Atlas.find(").replace("graphics.Texture;", "graphics.g2d.Texture;")
             file.write_text(re.sub(r"\bTexture\b", "TextureRegion", text), encoding="utf-8")
     (sources / "Atlas.java").write_text(_ATLAS, encoding="utf-8")
-
-
-def _energy_ls(game: Path, *arguments: str) -> str:
-    command = [sys.executable, "-m", "energy_ls", *arguments]
-    return subprocess.run(command, cwd=game, check=True, stdout=subprocess.PIPE, encoding="utf-8").stdout
 
 
 if __name__ == "__main__":
