@@ -1,6 +1,7 @@
 """`energy-ls check`."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 
@@ -43,6 +44,7 @@ def run(arguments: argparse.Namespace) -> int:
     if arguments.diff and (arguments.format in ("json", "sarif") or arguments.write_baseline):
         other = "--write-baseline" if arguments.write_baseline else f"--format {arguments.format}"
         raise EnergyLsError(f"--diff prints a patch and writes nothing, so it does not go with {other}")
+    gc.disable()  # A check makes next to no garbage, and looking for it costs time.
     baseline = read_baseline(arguments.baseline) if arguments.baseline else []
     selections = _load(arguments)
     report = CheckReport()

@@ -80,6 +80,10 @@ def _run(argv: list[str]) -> int:
         return 0
     if arguments.command is None:
         parser.error("a command is needed")
-    status: int = import_module(f"energy_ls.cli.{arguments.command}").run(arguments)
+    try:
+        status: int = import_module(f"energy_ls.cli.{arguments.command}").run(arguments)
+    finally:
+        gc.freeze()  # Taking the graphs apart at exit would add a tenth to the run.
+        gc.enable()
     sys.stdout.flush()
     return status

@@ -98,6 +98,22 @@ class Imports(NamedTuple):
     static_on_demand: tuple[str, ...] = ()
 
 
+class TypeHeader(NamedTuple):
+    """A declaration without its fields and methods, so that adding one changes nothing for those who read this."""
+
+    id: TypeId
+    name: str
+    kind: TypeKind
+    modifiers: frozenset[str]
+    type_parameters: tuple[TypeParameter, ...]
+    supertypes: tuple[Type, ...]
+    nested: Mapping[str, TypeId]
+    outer: TypeId | None
+    path: str
+    imports: Imports
+    neighbours: Mapping[str, TypeId]
+
+
 class TypeDeclaration(NamedTuple):
     """`name` is what people call it (`Outer.Inner`). A library's type has no `path`."""
 
@@ -115,3 +131,7 @@ class TypeDeclaration(NamedTuple):
     imports: Imports = Imports()
     neighbours: Mapping[str, TypeId] = {}
     """For a local or anonymous class, the local classes of the member that declares it."""
+
+    @property
+    def header(self) -> TypeHeader:
+        return TypeHeader(*self[:6], *self[8:])

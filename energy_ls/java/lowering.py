@@ -126,7 +126,7 @@ class _UnitLowering:
 
     def _lower_class(self, outer: Scope, body: Node) -> TypeId | None:
         type_id = self._unit.local_types.get(outer.span(body)[0])
-        declared = self._symbols.declaration(type_id) if type_id else None
+        declared = self._symbols.header(type_id) if type_id else None
         if declared is None:
             return None
         if declared.kind is not TypeKind.ANONYMOUS:

@@ -79,7 +79,7 @@ def _dotted_name(scope: Scope, node: Node) -> Expression | Type:
         return FieldAccess(start, end, field.type, None if is_plain_qualifier else before, field)
     if isinstance(before, Opaque) and not before.parts:
         dotted = f"{before.text}.{name}"
-        declared = scope.symbols.declaration(scope.owner)
+        declared = scope.symbols.header(scope.owner)
         found = scope.symbols.find(dotted, declared.path if declared else "")
         return Type(found) if found else Opaque(start, end, UNKNOWN, dotted)
     return Opaque(start, end, UNKNOWN, name, (before,))

@@ -12,7 +12,7 @@ from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import VOID, TypeId, is_in_project, simple_name
 from energy_ls.program.program import Program
 from energy_ls.program.text_search import Use, units_that_may_use, units_using_name
-from energy_ls.symbols.hierarchy import direct_subtypes, is_subtype
+from energy_ls.symbols.hierarchy import direct_subtypes, is_subtype, subtypes_by_name
 from energy_ls.symbols.members import declared_methods, overridden_by
 
 
@@ -106,7 +106,7 @@ def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:
         )
         return
     symbols = program.symbols
-    declared = symbols.declaration(method.owner)
+    declared = symbols.header(method.owner)
     yield from (each.id for each in declared_methods(symbols, method.owner, CONSTRUCTOR))
     if declared and declared.kind is TypeKind.ANONYMOUS and (home := program.index.homes[method.id]):
         yield from program.bodies(home.unit)
@@ -121,9 +121,12 @@ def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:
 @stored_query
 def _overrides_within(program: Program, receiver: TypeId, target: MethodId, name: str) -> tuple[MethodId, ...]:
     symbols = program.symbols
+    owners = symbols.declaring_method(name)
+    if is_in_project(receiver) and len(owners) > 1:
+        owners = tuple(filter(subtypes_by_name(symbols, receiver).__contains__, owners))
     return tuple(
         method.id
-        for owner in symbols.declaring_method(name)
+        for owner in owners
         if owner != receiver and is_subtype(symbols, owner, receiver)
         for method in declared_methods(symbols, owner, name)
         if not method.is_abstract and any(each.id == target for each in overridden_by(symbols, method))
@@ -133,7 +136,7 @@ def _overrides_within(program: Program, receiver: TypeId, target: MethodId, name
 @query
 def _anonymous_initialisers(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
     """An anonymous class has no constructor to run them, so its creation does."""
-    declared = program.symbols.declaration(type_id)
+    declared = program.symbols.header(type_id)
     if declared is None or declared.kind is not TypeKind.ANONYMOUS:
         return ()
-    return tuple(each.id for each in declared.methods.get(INITIALISER, ()) if not each.is_static)
+    return tuple(each.id for each in program.symbols.methods(type_id, INITIALISER) if not each.is_static)

@@ -69,7 +69,7 @@ def _is_among(program: Program, method_id: MethodId, callbacks: MethodSet) -> bo
     named = (each for each in ancestors(symbols, method.owner) if callbacks.names(each, method.name))
     return any(
         is_in_project(owner)
-        or symbols.declaration(owner) is None
+        or symbols.header(owner) is None
         or any(_is_like(method, each) for each in declared_methods(symbols, owner, method.name))
         for owner in named
     )

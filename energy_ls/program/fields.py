@@ -51,8 +51,7 @@ def is_initialisation(program: Program, method_id: MethodId, field: FieldKey) ->
 
 
 def _methods_that_may_write(program: Program, field: FieldKey) -> list[MethodId]:
-    declared = program.symbols.declaration(field[0])
-    own = declared.fields.get(field[1]) if declared else None
+    own = program.symbols.field(*field)
     if own is None:
         return []
     home = program.index.homes[own.initialiser] if own.initialiser else None
@@ -62,10 +61,10 @@ def _methods_that_may_write(program: Program, field: FieldKey) -> list[MethodId]
 
 def _methods_that_may_use(program: Program, field: FieldKey) -> list[MethodId]:
     owner, name = field
-    declared = program.symbols.declaration(owner)
-    units = program.index.mentions[name]
-    if declared and name in declared.fields and "private" in declared.fields[name].modifiers:
-        units = tuple(each for each in units if (home := program.index.homes[each]) and home.path == declared.path)
+    own, units = program.symbols.field(owner, name), program.index.mentions[name]
+    if own and "private" in own.modifiers:
+        path = program.path_of(owner)
+        units = tuple(each for each in units if (home := program.index.homes[each]) and home.path == path)
     return [method_id for unit in units for method_id in program.bodies(unit)]
 
 

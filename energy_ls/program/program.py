@@ -97,18 +97,21 @@ class Program:
     def name_of(self, method_id: MethodId) -> str:
         """What people call a method: `Hud.draw`, `Hud.<init>`, or the field that an initialiser sets."""
         method = self.method(method_id)
-        declared = self.symbols.declaration(method.owner) if method else None
+        declared = self.symbols.header(method.owner) if method else None
         if method is None or declared is None:
             return method_id
         if declared.kind is TypeKind.MODULE:
             return method.name
         if method.name == INITIALISER:
-            fields = (field.name for field in declared.fields.values() if field.initialiser == method_id)
+            whole = self.symbols.declaration(method.owner)
+            fields = (
+                field.name for field in (whole.fields.values() if whole else ()) if field.initialiser == method_id
+            )
             return f"{declared.name}.{next(fields, '<clinit>' if method.is_static else CONSTRUCTOR)}"
         return f"{declared.name}.{method.name}"
 
     def type_name(self, type_id: TypeId) -> str:
-        declared = self.symbols.declaration(type_id)
+        declared = self.symbols.header(type_id)
         return declared.name if declared else simple_name(type_id)
 
     def outline(self, path: str) -> FileOutline | None:
@@ -144,7 +147,7 @@ class Program:
 
     def path_of(self, type_id: TypeId) -> str:
         """Empty for a type that is not the project's."""
-        declared = self.symbols.declaration(type_id)
+        declared = self.symbols.header(type_id)
         return declared.path if declared else ""
 
     def line_number(self, location: Location) -> int:

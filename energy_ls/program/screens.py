@@ -152,7 +152,7 @@ def is_drawing(call: Call) -> bool:
 
 
 def _concrete_screen(program: Program, type_id: TypeId) -> Screen | None:
-    declared, kind = program.symbols.declaration(type_id), screen_kind(program, type_id)
+    declared, kind = program.symbols.header(type_id), screen_kind(program, type_id)
     if not declared or not kind or declared.kind is TypeKind.INTERFACE or "abstract" in declared.modifiers:
         return None
     names = sorted(role_method_names(program, type_id)) if kind is ScreenKind.HOME_MADE else ["render"]

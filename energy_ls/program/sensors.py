@@ -106,9 +106,7 @@ def _is_read(program: Program, readers: tuple[str, ...], peripherals: tuple[str,
         return True
     owners = (site.call.owner for name in readers for site in calls_named(program, name))
     return any(
-        each == UNKNOWN
-        or not program.symbols.declaration(each.name)
-        or _INPUT in ancestor_names(program.symbols, each.name)
+        each == UNKNOWN or not program.symbols.header(each.name) or _INPUT in ancestor_names(program.symbols, each.name)
         for each in owners
     )
 

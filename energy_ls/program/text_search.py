@@ -31,29 +31,39 @@ class Use(Enum):
 
 class _Mention(NamedTuple):
     unit: UnitId
-    path: str
     own_types: tuple[TypeId, ...] | None
     """The classes around the unit, if it only ever uses the name on its own object."""
 
 
-def units_that_may_use(program: Program, member: Method | Field, use: Use) -> list[UnitId]:
-    symbols, owner = program.symbols, member.owner
-    declared = symbols.declaration(owner)
-    only_path = declared.path if declared and "private" in member.modifiers else None
-    return [
-        unit_id
-        for unit_id, path, own_types in _mentions(program, member.name, use)
-        if only_path in (None, path)
-        and (
-            own_types is None
-            or member.is_static
-            or any(is_subtype(symbols, each, owner) or is_subtype(symbols, owner, each) for each in own_types)
-        )
-    ]
+def units_that_may_use(program: Program, member: Method | Field, use: Use) -> tuple[UnitId, ...]:
+    return _units_that_may_use(program, member.owner, member.name, use, "private" in member.modifiers, member.is_static)
 
 
 def units_using_name(program: Program, name: str, use: Use) -> list[UnitId]:
     return [each.unit for each in _mentions(program, name, use)]
+
+
+@stored_query
+def _units_that_may_use(
+    program: Program, owner: TypeId, name: str, use: Use, is_private: bool, is_static: bool
+) -> tuple[UnitId, ...]:
+    symbols = program.symbols
+    if is_private:
+        mentions = _mentions_within(program, name, use, program.path_of(owner))
+    else:
+        mentions = _mentions(program, name, use)
+    return tuple(
+        unit_id
+        for unit_id, own_types in mentions
+        if own_types is None
+        or is_static
+        or any(is_subtype(symbols, each, owner) or is_subtype(symbols, owner, each) for each in own_types)
+    )
+
+
+def _mentions_within(program: Program, name: str, use: Use, path: str) -> tuple[_Mention, ...]:
+    units = (each for each in program.index.mentions[name] if (home := program.index.homes[each]) and home.path == path)
+    return tuple(filter(None, (_mention(program, unit_id, name, use) for unit_id in units)))
 
 
 @stored_query
@@ -63,12 +73,12 @@ def _mentions(program: Program, name: str, use: Use) -> tuple[_Mention, ...]:
 
 @stored_query
 def _mention(program: Program, unit_id: UnitId, name: str, use: Use) -> _Mention | None:
-    unit, home = program.index.units[unit_id], program.index.homes[unit_id]
+    unit = program.index.units[unit_id]
     qualified = _qualifications(unit, name, use) if unit else set()
-    if not (unit and home and qualified):
+    if not (unit and qualified):
         return None
     enclosing = (each.id for each in enclosing_types(program.symbols, unit.owner))
-    return _Mention(unit_id, home.path, None if True in qualified else (*enclosing, *unit.local_types.values()))
+    return _Mention(unit_id, None if True in qualified else (*enclosing, *unit.local_types.values()))
 
 
 def _qualifications(unit: Unit, name: str, use: Use) -> set[bool]:

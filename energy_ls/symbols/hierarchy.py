@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from posixpath import dirname
 
 from energy_ls.core.queries import CycleError, query
-from energy_ls.ir.declarations import TypeDeclaration, TypeKind, TypeParameter
+from energy_ls.ir.declarations import TypeHeader, TypeKind, TypeParameter
 from energy_ls.ir.types import (
     OBJECT,
     PRIMITIVES,
@@ -34,7 +34,7 @@ def resolve(symbols: Symbols, scope: TypeId, written: Type, names: Mapping[str, 
 
 @query
 def type_named(symbols: Symbols, scope: TypeId, name: str) -> Type | None:
-    declared = symbols.declaration(scope)
+    declared = symbols.header(scope)
     return _lookup(symbols, declared, name, inherited=True) if declared else None
 
 
@@ -70,7 +70,8 @@ def substitute(value: Type, bindings: Mapping[str, Type]) -> Type:
 
 def bindings_of(symbols: Symbols, value: Type) -> dict[str, Type]:
     """What a parameterised type binds its variables to. A raw type binds them to the unknown type."""
-    names = _variable_names(symbols, value.name)
+    if not (names := _variable_names(symbols, value.name)):
+        return {}
     arguments = value.arguments if len(value.arguments) == len(names) else (UNKNOWN,) * len(names)
     return dict(zip(names, arguments, strict=True))
 
@@ -78,14 +79,14 @@ def bindings_of(symbols: Symbols, value: Type) -> dict[str, Type]:
 @query
 def own_type(symbols: Symbols, type_id: TypeId) -> Type:
     """The type of `this`."""
-    declared = symbols.declaration(type_id)
+    declared = symbols.header(type_id)
     variables = type_variables(symbols, type_id, declared.type_parameters if declared else ())
     return Type(type_id, tuple(variables.values()))
 
 
 @query
 def supertypes(symbols: Symbols, type_id: TypeId) -> tuple[Type, ...]:
-    declared = symbols.declaration(type_id)
+    declared = symbols.header(type_id)
     if declared is None or not is_in_project(type_id):
         return declared.supertypes if declared else ()
     return tuple(
@@ -126,7 +127,7 @@ def is_subtype(symbols: Symbols, type_id: TypeId, ancestor: TypeId) -> bool:
 @query
 def is_fully_known(symbols: Symbols, type_id: TypeId) -> bool:
     """False if the type, or one that it inherits from, belongs to a library that is not known."""
-    return all(each.startswith("java.") or symbols.declaration(each) for each in ancestors(symbols, type_id))
+    return all(each.startswith("java.") or symbols.header(each) for each in ancestors(symbols, type_id))
 
 
 def as_ancestor(symbols: Symbols, value: Type, ancestor: TypeId) -> Type | None:
@@ -137,7 +138,7 @@ def as_ancestor(symbols: Symbols, value: Type, ancestor: TypeId) -> Type | None:
 
 
 def superclass(symbols: Symbols, type_id: TypeId) -> Type:
-    declared = symbols.declaration(type_id)
+    declared = symbols.header(type_id)
     first = next(iter(supertypes(symbols, type_id)), OBJECT)
     extends = declared and declared.modifiers.isdisjoint(("no-superclass",))
     return first if extends and not is_interface(symbols, first.name) else OBJECT
@@ -154,25 +155,36 @@ def direct_subtypes(symbols: Symbols, type_id: TypeId) -> tuple[TypeId, ...]:
 
 
 @query
+def subtypes_by_name(symbols: Symbols, type_id: TypeId) -> frozenset[TypeId]:
+    """All the subtypes of a type of the project, and those of its namesakes. No declaration is read for it."""
+    found, pending = set[TypeId](), [type_id]
+    while pending:
+        subtypes = [each for each in symbols.naming_supertype(simple_name(pending.pop())) if each not in found]
+        found.update(subtypes)
+        pending += subtypes
+    return frozenset(found)
+
+
+@query
 def is_interface(symbols: Symbols, type_id: TypeId) -> bool:
-    declared = symbols.declaration(type_id)
+    declared = symbols.header(type_id)
     return declared is not None and declared.kind is TypeKind.INTERFACE
 
 
 @query
 def member_type(symbols: Symbols, owner: TypeId, name: str) -> TypeId | None:
-    declarations = filter(None, map(symbols.declaration, ancestors(symbols, owner)))
+    declarations = filter(None, map(symbols.header, ancestors(symbols, owner)))
     return next((declared.nested[name] for declared in declarations if name in declared.nested), None)
 
 
-def enclosing_types(symbols: Symbols, type_id: TypeId | None) -> Iterator[TypeDeclaration]:
+def enclosing_types(symbols: Symbols, type_id: TypeId | None) -> Iterator[TypeHeader]:
     """The type and those around it, innermost first."""
-    while type_id and (declared := symbols.declaration(type_id)):
+    while type_id and (declared := symbols.header(type_id)):
         yield declared
         type_id = declared.outer
 
 
-def imported_type(symbols: Symbols, scope: TypeDeclaration, qualified: str) -> TypeId:
+def imported_type(symbols: Symbols, scope: TypeHeader, qualified: str) -> TypeId:
     """The type that an import names, which may be nested in another."""
     if found := symbols.find(qualified, scope.path):
         return found
@@ -181,7 +193,7 @@ def imported_type(symbols: Symbols, scope: TypeDeclaration, qualified: str) -> T
     return (owner_id and _member_unless_cyclic(symbols, owner_id, name)) or qualified
 
 
-def _lookup(symbols: Symbols, scope: TypeDeclaration, name: str, *, inherited: bool) -> Type | None:
+def _lookup(symbols: Symbols, scope: TypeHeader, name: str, *, inherited: bool) -> Type | None:
     first, *rest = name.split(".")
     found = _lookup_simple(symbols, scope, first, inherited=inherited)
     if found is None:
@@ -191,7 +203,7 @@ def _lookup(symbols: Symbols, scope: TypeDeclaration, name: str, *, inherited: b
     return found
 
 
-def _lookup_simple(symbols: Symbols, scope: TypeDeclaration, name: str, *, inherited: bool) -> Type | None:
+def _lookup_simple(symbols: Symbols, scope: TypeHeader, name: str, *, inherited: bool) -> Type | None:
     for enclosing in enclosing_types(symbols, scope.id):
         for parameter in enclosing.type_parameters:
             if parameter.name == name:
@@ -206,7 +218,7 @@ def _lookup_simple(symbols: Symbols, scope: TypeDeclaration, name: str, *, inher
     return Type(found) if found else None
 
 
-def _lookup_import(symbols: Symbols, scope: TypeDeclaration, name: str) -> TypeId | None:
+def _lookup_import(symbols: Symbols, scope: TypeHeader, name: str) -> TypeId | None:
     imports = scope.imports
     if name in imports.single:
         return imported_type(symbols, scope, imports.single[name])
@@ -224,14 +236,14 @@ def _is_beside(type_id: TypeId, path: str) -> bool:
     return dirname(type_id.partition("@")[2]) == dirname(path)
 
 
-def _bound(symbols: Symbols, scope: TypeDeclaration, name: str) -> Type | None:
+def _bound(symbols: Symbols, scope: TypeHeader, name: str) -> Type | None:
     """A bound that is itself a variable is dropped, which also ends `<A extends B, B extends A>`."""
     if any(parameter.name == name for parameter in scope.type_parameters):
         return None
     return Type(scope.nested[name]) if name in scope.nested else _lookup(symbols, scope, name, inherited=False)
 
 
-def _supertype_argument(symbols: Symbols, scope: TypeDeclaration, written: Type) -> Type:
+def _supertype_argument(symbols: Symbols, scope: TypeHeader, written: Type) -> Type:
     found = _lookup(symbols, scope, written.name, inherited=False) or Type(written.name)
     arguments = tuple(_supertype_argument(symbols, scope, each) for each in written.arguments)
     return Type(found.name, arguments or found.arguments, written.dimensions)
@@ -239,12 +251,12 @@ def _supertype_argument(symbols: Symbols, scope: TypeDeclaration, written: Type)
 
 @query
 def _variable_names(symbols: Symbols, type_id: TypeId) -> tuple[str, ...]:
-    declared = symbols.declaration(type_id)
+    declared = symbols.header(type_id)
     return tuple(each.name for each in declared.type_parameters) if declared else ()
 
 
 def _member_unless_cyclic(symbols: Symbols, owner: TypeId, name: str) -> TypeId | None:
-    declared = symbols.declaration(owner)
+    declared = symbols.header(owner)
     if declared and name in declared.nested:
         return declared.nested[name]
     try:

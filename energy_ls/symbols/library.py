@@ -8,7 +8,7 @@ import re
 from functools import cache
 from pathlib import Path
 
-from energy_ls.ir.declarations import Field, Method, TypeDeclaration, TypeKind, TypeParameter
+from energy_ls.ir.declarations import Field, Method, TypeDeclaration, TypeHeader, TypeKind, TypeParameter
 from energy_ls.ir.types import Type, TypeId, simple_name
 
 _TYPE_TOKEN = re.compile(r"[^<>,\[\]]+|\[\]|[<>]")
@@ -16,6 +16,11 @@ _TYPE_TOKEN = re.compile(r"[^<>,\[\]]+|\[\]|[<>]")
 
 def is_library_type(name: str) -> bool:
     return name in _lines()
+
+
+@cache
+def library_header(name: TypeId) -> TypeHeader | None:
+    return declared.header if (declared := library_type(name)) else None
 
 
 @cache

@@ -35,15 +35,13 @@ def find_methods(symbols: Symbols, receiver: Type, name: str) -> Sequence[Method
 
 @query
 def declared_methods(symbols: Symbols, type_id: TypeId, name: str) -> tuple[Method, ...]:
-    declared = symbols.declaration(type_id)
-    methods = declared.methods.get(name, ()) if declared else ()
+    methods = symbols.methods(type_id, name)
     return tuple(_resolved(symbols, method) for method in methods) if is_in_project(type_id) else methods
 
 
 @query
 def declared_method(symbols: Symbols, owner: TypeId, method_id: MethodId) -> Method | None:
-    found = _methods_by_id(symbols, owner).get(method_id)
-    return _resolved(symbols, found) if found and is_in_project(owner) else found
+    return _resolved(symbols, found) if (found := symbols.method(owner, method_id)) else None
 
 
 def overrides(method: Method, inherited: Method) -> bool:
@@ -62,7 +60,7 @@ def overridden_by(symbols: Symbols, method: Method) -> tuple[Method, ...]:
     return tuple(
         inherited
         for ancestor, instance in ancestors(symbols, method.owner).items()
-        if ancestor != method.owner
+        if ancestor != method.owner and symbols.methods(ancestor, method.name)
         for inherited in declared_methods(symbols, ancestor, method.name)
         if inherited.is_overridable and overrides(method, _substituted(inherited, bindings_of(symbols, instance)))
     )
@@ -72,12 +70,6 @@ def functional_method(symbols: Symbols, interface: Type) -> Method | None:
     """The method that a lambda of this type implements."""
     name = _functional_name(symbols, interface.name)
     return next((each for each in find_methods(symbols, interface, name) if each.is_abstract), None) if name else None
-
-
-@query
-def _methods_by_id(symbols: Symbols, owner: TypeId) -> dict[MethodId, Method]:
-    declared = symbols.declaration(owner)
-    return {method.id: method for methods in declared.methods.values() for method in methods} if declared else {}
 
 
 @query
@@ -94,8 +86,7 @@ def _functional_name(symbols: Symbols, type_id: TypeId) -> str | None:
 @query
 def _inherited_field(symbols: Symbols, type_id: TypeId, name: str) -> Field | None:
     for ancestor, instance in ancestors(symbols, type_id).items():
-        declared = symbols.declaration(ancestor)
-        field = declared.fields.get(name) if declared else None
+        field = symbols.field(ancestor, name)
         if field and (ancestor == type_id or "private" not in field.modifiers):
             field_type = resolve(symbols, ancestor, field.type) if is_in_project(ancestor) else field.type
             bindings = bindings_of(symbols, instance) if ancestor != type_id else {}
@@ -109,15 +100,15 @@ def _inherited_methods(symbols: Symbols, type_id: TypeId, name: str) -> tuple[Me
     if name == CONSTRUCTOR:
         return tuple(found)
     for ancestor, instance in ancestors(symbols, type_id).items():
-        if ancestor != type_id and (methods := declared_methods(symbols, ancestor, name)):
-            bindings = bindings_of(symbols, instance)
+        if ancestor != type_id and symbols.methods(ancestor, name):
+            methods, bindings = declared_methods(symbols, ancestor, name), bindings_of(symbols, instance)
             inherited = (_substituted(each, bindings) for each in methods if "private" not in each.modifiers)
             found += [each for each in inherited if not any(overrides(nearer, each) for nearer in found)]
     return tuple(found)
 
 
 def _resolved(symbols: Symbols, method: Method) -> Method:
-    if (declared := symbols.declaration(method.owner)) and declared.kind is TypeKind.MODULE:
+    if (declared := symbols.header(method.owner)) and declared.kind is TypeKind.MODULE:
         return method  # C has no scopes to resolve a type in; its front end has done that already.
     variables = type_variables(symbols, method.owner, method.type_parameters) if method.type_parameters else None
     return method._replace(

@@ -59,7 +59,7 @@ def is_foreign(program: Program, type_id: TypeId) -> bool:
     """Whether the type is, or inherits from, one of a library that we know nothing about."""
     if is_in_project(type_id):
         return not is_fully_known(program.symbols, type_id)
-    return program.symbols.declaration(type_id) is None
+    return program.symbols.header(type_id) is None
 
 
 def is_size_field(field: Field) -> bool:

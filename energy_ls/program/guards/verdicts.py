@@ -225,8 +225,7 @@ def _later_writes(program: Program, slot: Slot) -> Iterator[tuple[MethodId, Node
 
 @query
 def _writes_after_initialisation(program: Program, field: FieldKey) -> tuple[tuple[MethodId, Node, Write], ...]:
-    declared = program.symbols.declaration(field[0])
-    own = declared.fields.get(field[1]) if declared else None
+    own = program.symbols.field(*field)
     if own is None or len(units_that_may_use(program, own, Use.WRITE)) > _MAX_WRITERS:
         return ()
     return tuple(
