@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from energy_ls.ir.declarations import Method
 from energy_ls.ir.expressions import Convert, Expression, Literal
-from energy_ls.ir.types import INT, NULL, NUMERIC_RANK, OBJECT, UNKNOWN, Type
+from energy_ls.ir.types import INT, NULL, NUMERIC_RANK, OBJECT, UNKNOWN, Type, qualified_name
 from energy_ls.symbols.hierarchy import ancestors, as_ancestor, erased, is_fully_known, is_interface
 from energy_ls.symbols.table import Symbols
 
@@ -132,4 +132,7 @@ def _reference_cost(symbols: Symbols, argument: Type, parameter: Type) -> int | 
     lineage = list(ancestors(symbols, argument.name))
     if parameter.name in lineage:
         return lineage.index(parameter.name)
+    # The library's `String` is a `CharSequence` even where the project has a copy of that.
+    if parameter.name.startswith("java.") and qualified_name(parameter.name) in map(qualified_name, lineage):
+        return list(map(qualified_name, lineage)).index(qualified_name(parameter.name))
     return None if is_fully_known(symbols, argument.name) else _UNSURE

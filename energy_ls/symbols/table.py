@@ -10,6 +10,10 @@ from energy_ls.ir.declarations import Field, Method, MethodId, TypeDeclaration, 
 from energy_ls.ir.types import TypeId, is_in_project, qualified_name
 from energy_ls.symbols.library import is_library_type, library_header, library_type
 
+_BOXES = ("Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Short")
+_BUILT_IN = frozenset(f"java.lang.{name}" for name in ("Object", "String", "Enum", *_BOXES))
+"""Literals, boxing and inheritance give the library's, so a copy, as in the JDK, counts only in its own file."""
+
 
 class TypeKeys(NamedTuple):
     """The names by which a type is found."""
@@ -74,7 +78,8 @@ class Symbols:
     def find(self, qualified: str, seen_from: str) -> TypeId | None:
         """Where games in one repository share a name, the declaration nearest to the file `seen_from` wins."""
         if candidates := self._by_name[qualified]:
-            return nearest(tuple(candidates), seen_from)
+            found = nearest(tuple(candidates), seen_from)
+            return qualified if qualified in _BUILT_IN and found.partition("@")[2] != seen_from else found
         return qualified if is_library_type(qualified) or qualified in self._external_types else None
 
     def declaring_method(self, name: str) -> tuple[TypeId, ...]:
