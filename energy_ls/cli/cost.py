@@ -1,6 +1,7 @@
 """`energy-ls cost`."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Mapping, Sequence
 from difflib import get_close_matches
@@ -9,8 +10,9 @@ from typing import Any, NamedTuple
 
 from energy_ls.cli.cost_arguments import read_input, read_percent
 from energy_ls.cli.output import warn
-from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems
+from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems, progress_bar
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.forking import usable_processes
 from energy_ls.cost.studies.expectation import Choices
 from energy_ls.cost.views import methods_in
 from energy_ls.cost.work.bounds import Inputs
@@ -61,13 +63,14 @@ def run(arguments: argparse.Namespace) -> int:
     earlier = read_report(arguments.compare) if arguments.compare else None
     choices: dict[str, Choices] = dict(arguments.at)
     inputs = {name: float(max(value for value, _ in each)) for name, each in choices.items()}
+    gc.disable()  # There is little garbage until the survey drops results, and then it collects.
     selections = load_projects(arguments.paths, arguments.model, use_cache=not arguments.no_cache)
-    describe = partial(_described, arguments, choices)
-    entries = costliest_first(
-        entry
-        for each in selections
-        for entry in survey(each.snapshot.program, each.paths, describe, inputs, arguments.function)
-    )
+    describe, entries = partial(_described, arguments, choices), list[Entry[_Function]]()
+    with progress_bar("Costing") as progress:
+        surveyed = partial(survey, processes=usable_processes(), progress=progress)
+        for each in selections:
+            entries += surveyed(each.snapshot.program, each.paths, describe, inputs, arguments.function)
+    entries = costliest_first(entries)
     functions = [entry.content for entry in entries]
     page = _page(selections, entries, inputs) if arguments.format == "html" else b""
     problems = [problem for each in selections for problem in each.concerning(each.snapshot.problems())]

@@ -3,7 +3,8 @@
 import argparse
 import os
 import sys
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from energy_ls.cli.output import warn
@@ -37,19 +38,22 @@ def load_projects(
             raise EnergyLsError(f"--model is given twice for {language}")
         is_file = name not in shipped_model_names() and os.path.isfile(name)
         flags[language] = {"model": absolute(name) if is_file else name}
-    loading = Loading(in_bulk=True, use_cache=use_cache, recall=recall)
+    with progress_bar("Reading") as progress:
+        return select(paths, flags, Loading(in_bulk=True, use_cache=use_cache, recall=recall, progress=progress))
+
+
+@contextmanager
+def progress_bar(title: str) -> Iterator[Callable[[int, int], object]]:
+    """Gives a function that takes how much is done, and out of what. Only a terminal shows it."""
     if not sys.stderr.isatty():
-        return select(paths, flags, loading)
+        yield lambda done, total: None
+        return
     from rich.console import Console
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True) as progress:
-        task = progress.add_task("Reading", total=None)
-        return select(
-            paths,
-            flags,
-            loading._replace(progress=lambda done, total: progress.update(task, completed=done, total=total)),
-        )
+        task = progress.add_task(title, total=None)
+        yield lambda done, total: progress.update(task, completed=done, total=total)
 
 
 def print_problems(problems: Iterable[Problem]) -> None:

@@ -16,6 +16,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 _NO_VALUE: Any = object()
 _REVISIONS_KEPT = 2000
+_LASTING: set[Callable[..., Any]] = set()
 
 
 class CycleError(Exception):
@@ -65,10 +66,11 @@ class Database:
         """No input changes from here on, so nobody needs to know what a query read."""
         self._is_sealed = True
 
-    def forget(self) -> None:
-        """Drop every result of a sealed database. Some hold the IR nodes of others, so they go together."""
+    def forget(self, *, keep_lasting: bool) -> None:
+        """Drop the results of a sealed database. Some hold the IR nodes of others, so they go together."""
         assert self._is_sealed
-        self.results.clear()
+        for function in [each for each in self.results if not (keep_lasting and each in _LASTING)]:
+            del self.results[function]
 
     @contextmanager
     def announcements(self) -> Iterator[set[tuple[str, Hashable]]]:
@@ -195,6 +197,12 @@ def query(function: Function) -> Function:
         return cell.value
 
     return cast("Function", ask)
+
+
+def lasting_query(function: Function) -> Function:
+    """A query whose result is small, holds no IR node and is slow to work out again, so `forget` can spare it."""
+    _LASTING.add(function)
+    return query(function)
 
 
 class Inputs(Generic[Key, Value]):

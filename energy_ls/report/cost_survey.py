@@ -1,11 +1,15 @@
 """Goes through all the functions of a project in bounded memory. One that fails costs only itself."""
 
 import gc
-from collections.abc import Callable, Container, Iterable
+from collections.abc import Callable, Container, Iterable, Sequence
 from typing import Generic, NamedTuple, TypeVar
 
+from energy_ls.core.findings import Problem
+from energy_ls.core.forking import forked_map
+from energy_ls.core.queries import Database
 from energy_ls.cost.work.bounds import Inputs
 from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.outline import UnitId
 from energy_ls.program.program import Program
 from energy_ls.report.cost_report import FunctionReport, function_reports
 
@@ -13,6 +17,12 @@ Content = TypeVar("Content")
 
 MOST_RESULTS = 600_000
 """About 500 MB. A game of 200,000 lines stays below it, and so has nothing worked out twice."""
+
+FILES_WORTH_PROCESSES = 3000
+"""In a smaller project, each process would spend most of its time on the callees that the others need too."""
+
+_FILES_PER_TASK = 250
+_MOST_LASTING = 0.6
 
 
 class Entry(NamedTuple, Generic[Content]):
@@ -25,29 +35,50 @@ class Entry(NamedTuple, Generic[Content]):
 
 def survey(
     program: Program,
-    paths: Iterable[str],
+    paths: Sequence[str],
     describe: Callable[[FunctionReport], Content],
     inputs: Inputs | None = None,
     name: str | None = None,
     among: Container[MethodId] | None = None,
+    *,
+    processes: int = 1,
+    progress: Callable[[int, int], object] = lambda done, total: None,
 ) -> list[Entry[Content]]:
     """`describe` takes what it needs from each of `function_reports`. The program cannot be edited afterwards."""
+
+    def work(some: Sequence[str]) -> tuple[list[Entry[Content]], dict[UnitId, Problem]]:
+        entries, failures = [], dict(program.failures)
+        for path in some:
+            for report in function_reports(program, [path], inputs, name, among):
+                try:
+                    entries.append(Entry(report.nj, path, report.line, report.method, describe(report)))
+                except Exception as error:
+                    program.note_failure(report.method, error)
+            # Lowering a unit again takes it off the list.
+            failures |= program.failures
+            _make_room(program.database)
+        return entries, failures
+
     program.database.seal()
-    entries, failures = [], dict(program.failures)
-    for path in paths:
-        for report in function_reports(program, [path], inputs, name, among):
-            try:
-                entries.append(Entry(report.nj, path, report.line, report.method, describe(report)))
-            except Exception as error:
-                program.note_failure(report.method, error)
-        failures |= program.failures
-        if program.database.size > MOST_RESULTS:
-            program.database.forget()
-            gc.collect()
-    # Lowering a unit again takes it off the list.
+    is_shared = processes > 1 and len(paths) >= FILES_WORTH_PROCESSES and name is None and among is None
+    size = _FILES_PER_TASK if is_shared else 1
+    tasks = [paths[at : at + size] for at in range(0, len(paths), size)]
+    entries, failures = list[Entry[Content]](), dict[UnitId, Problem]()
+    for done, (more, failed) in enumerate(forked_map(work, tasks, processes if is_shared else 1), 1):
+        entries += more
+        failures |= failed
+        progress(done, len(tasks))
     program.failures |= failures
     return entries
 
 
 def costliest_first(entries: Iterable[Entry[Content]]) -> list[Entry[Content]]:
     return sorted(entries, key=lambda entry: (-entry.nj, entry.path, entry.line))
+
+
+def _make_room(database: Database) -> None:
+    if database.size > MOST_RESULTS:
+        database.forget(keep_lasting=True)
+        if database.size > MOST_RESULTS * _MOST_LASTING:
+            database.forget(keep_lasting=False)
+        gc.collect()

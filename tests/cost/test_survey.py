@@ -1,6 +1,8 @@
 """A whole project is costed in bounded memory, and a fault in one method costs that method alone."""
 
 import json
+import os
+import sys
 
 import pytest
 
@@ -69,3 +71,51 @@ def test_forgetting_changes_no_result(monkeypatch, capsys):
     monkeypatch.setattr("energy_ls.cost.values.methods._VALUES_KEPT", 1)
     assert len(remembering[1]) > 10
     assert costs(capsys, REPOSITORY / "examples") == remembering
+
+
+def test_a_project_that_declares_java_lang_costs_what_any_other_does(tmp_path, capsys):
+    user = """
+        class A {
+            int size(CharSequence text) { return 1; }
+            int size(int number) { return 2; }
+            Object f(String name, Integer count, Object any) { return size("a") + name + (count + 1) + any.hashCode(); }
+            public int hashCode() { return size(1) * 31; }
+        }"""
+    platform = {
+        "java/lang/Object.java": "package java.lang; public class Object {}",
+        "java/lang/CharSequence.java": "package java.lang; public interface CharSequence { int length(); }",
+        "java/lang/Integer.java": "package java.lang; public final class Integer {}",
+        "java/lang/String.java": """package java.lang;
+            public final class String { byte[] value; int of(String other) { return other.value.length; } }""",
+    }
+    write_files(tmp_path, {"A.java": user})
+    plain = costs(capsys, tmp_path)[1]
+    write_files(tmp_path, platform)
+    with_platform = costs(capsys, tmp_path)[1]
+    assert with_platform["A.f"] == plain["A.f"]
+    assert with_platform["String.of"]["blocks"][0]["operations"] == {"array.length": 1, "field.read": 1}
+
+
+@pytest.fixture
+def two_processes(monkeypatch):
+    if sys.platform != "linux":
+        pytest.skip("only Linux forks")
+    monkeypatch.setattr("energy_ls.cli.cost.usable_processes", lambda: 2)
+    monkeypatch.setattr("energy_ls.report.cost_survey.FILES_WORTH_PROCESSES", 2)
+    monkeypatch.setattr("energy_ls.report.cost_survey._FILES_PER_TASK", 1)
+
+
+@pytest.mark.usefixtures("failing_analysis")
+def test_two_processes_give_the_results_and_the_failures_of_one(tmp_path, capsys, request):
+    alone = costs(capsys, tmp_path)
+    request.getfixturevalue("two_processes")
+    assert costs(capsys, tmp_path) == alone
+
+
+@pytest.mark.usefixtures("two_processes")
+def test_the_work_of_a_process_that_dies_is_done_by_the_first(tmp_path, monkeypatch, capsys):
+    write_files(tmp_path, FILES)
+    first = os.getpid()
+    monkeypatch.setattr(FunctionReport, "signature", property(lambda _: "()" if os.getpid() == first else os._exit(1)))
+    status, functions, _ = costs(capsys, tmp_path)
+    assert (status, sorted(functions)) == (0, ["A.apart", "A.caller", "B.faulty"])

@@ -5,7 +5,7 @@ its calls soon end, or run round a small cycle: it is then analysed in full, onc
 levels only. Both depend on the program alone, never on what was asked before.
 """
 
-from energy_ls.core.queries import query
+from energy_ls.core.queries import lasting_query, query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.call_graph import calls_by_name, targets
 from energy_ls.program.program import Program
@@ -28,7 +28,7 @@ def cycle_of(program: Program, method_id: MethodId) -> frozenset[MethodId]:
     return frozenset({method_id, *(each for each in tangle if method_id in (_tangle(program, each) or ()))})
 
 
-@query
+@lasting_query
 def followed_callees(program: Program, method_id: MethodId) -> tuple[MethodId, ...]:
     """Apart from itself, and from the targets of a call that has too many."""
     calls = (call for same_name in calls_by_name(program, method_id).values() for call in same_name)
@@ -36,7 +36,7 @@ def followed_callees(program: Program, method_id: MethodId) -> tuple[MethodId, .
     return tuple(sorted(set(found) - {method_id}))
 
 
-@query
+@lasting_query
 def _tangle(program: Program, method_id: MethodId) -> frozenset[MethodId] | None:
     """The methods within reach whose calls go deep, or None if there are many."""
     if _ends_within(program, method_id, _MAX_DEPTH):
@@ -55,6 +55,6 @@ def _ends_within(program: Program, method_id: MethodId, depth: int) -> bool:
     return not followed_callees(program, method_id) or (depth > 0 and _callees_end_within(program, method_id, depth))
 
 
-@query
+@lasting_query
 def _callees_end_within(program: Program, method_id: MethodId, depth: int) -> bool:
     return all(_ends_within(program, callee, depth - 1) for callee in followed_callees(program, method_id))
