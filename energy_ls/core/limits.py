@@ -9,6 +9,9 @@ Result = TypeVar("Result")
 
 MAX_SOURCE_BYTES = 8 * 1024 * 1024
 MAX_NESTING = 10_000
+"""The depth of a syntax tree, to which each `+` or `else if` of a chain adds one."""
+MAX_BRACKETS = 500
+"""Lower, because loops in loops and classes in classes take more than linear time."""
 
 _STACK_BYTES = 250 * 1024 * 1024
 _RECURSION_LIMIT = 200_000

@@ -1,5 +1,6 @@
 """What a front end hands over: a cheap outline of each file, and the bodies of a unit on demand."""
 
+from bisect import bisect_left
 from collections.abc import Hashable, Mapping
 from typing import NamedTuple
 
@@ -25,6 +26,10 @@ class Annotation(NamedTuple):
     def is_included(self) -> bool:
         """It comes from a header, and stands with no width at the `#include`."""
         return self.start == self.end
+
+
+def annotations_between(in_order: tuple[Annotation, ...], start: int, end: int) -> tuple[Annotation, ...]:
+    return in_order[bisect_left(in_order, (start,)) : bisect_left(in_order, (end,))]
 
 
 class Unit(NamedTuple):

@@ -6,6 +6,7 @@ from tree_sitter import Node
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.limits import MAX_NESTING
+from energy_ls.core.nesting import TOO_DEEP
 from energy_ls.ir.expressions import (
     Assign,
     Binary,
@@ -50,7 +51,7 @@ def lower_expression(scope: Scope, node: Node | None, expected: Type) -> Express
 
 def check_depth(scope: Scope) -> None:
     if scope.depth > MAX_NESTING:
-        raise EnergyLsError(f"code is nested more than {MAX_NESTING:,} levels deep")
+        raise EnergyLsError(TOO_DEEP)
 
 
 def lower_unparsed(scope: Scope, node: Node, expected: Type) -> Expression:

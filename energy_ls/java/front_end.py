@@ -1,13 +1,19 @@
 """Java's side of the `FrontEnd` protocol."""
 
 from collections.abc import Mapping
+from functools import partial
 
+from tree_sitter import Node
+
+from energy_ls.core.limits import MAX_NESTING
+from energy_ls.core.lines import LineIndex
+from energy_ls.core.nesting import check_brackets, check_tree
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.outline import FileOutline, Unit
 from energy_ls.ir.statements import Body
 from energy_ls.java.lowering import lower_unit
 from energy_ls.java.outline import outline_of
-from energy_ls.java.repair import Repair, repair
+from energy_ls.java.repair import Repair, balanced, repair
 from energy_ls.java.syntax import Parsed, parse, with_plain_line_ends
 from energy_ls.symbols.table import Symbols
 
@@ -18,6 +24,7 @@ class JavaFrontEnd:
 
     def outline(self, path: str, source: bytes, *, is_open: bool) -> FileOutline:
         text = with_plain_line_ends(source)
+        check_brackets(text, partial(_line_of, text, 0))
         earlier = self._open_trees.get(path)
         repaired, tree = Repair(text, text, ()), parse(text, earlier)
         if tree.root_node.has_error:
@@ -26,6 +33,7 @@ class JavaFrontEnd:
         if tree.root_node.has_error and earlier:
             # Recovery from an error may depend on the earlier tree; a result must depend on the text alone.
             tree = parse(repaired.parsable)
+        _check_depth(tree.root_node, repaired)
         if is_open:
             self._open_trees[path] = (repaired.parsable, tree)
         return outline_of(path, source, tree.root_node, repaired)
@@ -35,3 +43,16 @@ class JavaFrontEnd:
 
     def forget(self, path: str) -> None:
         self._open_trees.pop(path, None)
+
+
+def _check_depth(root: Node, repaired: Repair) -> None:
+    """The insides of broken methods are missing from the tree, so those that could be too deep are parsed apart."""
+    text = repaired.readable
+    check_tree(root, partial(_line_of, text, 0))
+    for start, end in repaired.damaged:
+        if end - start > MAX_NESTING:
+            check_tree(parse(balanced(text[start : end + 1])).root_node, partial(_line_of, text, start))
+
+
+def _line_of(text: bytes, origin: int, offset: int) -> int:
+    return LineIndex(text).line_of(origin + offset)

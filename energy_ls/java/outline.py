@@ -16,7 +16,7 @@ from energy_ls.ir.declarations import (
     TypeDeclaration,
     TypeKind,
 )
-from energy_ls.ir.outline import ANNOTATION_MARKER, Annotation, FileOutline, Place, Unit, UnitId
+from energy_ls.ir.outline import ANNOTATION_MARKER, Annotation, FileOutline, Place, Unit, UnitId, annotations_between
 from energy_ls.ir.types import VOID, Type, TypeId, qualified_name
 from energy_ls.java.imports import imports_of
 from energy_ls.java.repair import Repair
@@ -46,7 +46,7 @@ ENUM_CONSTANT = "enum constant"
 
 # Each starts with a literal, which lets the search skip ahead; one alternation would be ten times slower.
 _TYPE_KEYWORDS = [re.compile(word + rb"\b") for word in (b"new", b"class", b"enum", b"interface", b"record")]
-_ANNOTATION = re.compile(ANNOTATION_MARKER.encode() + rb"[ \t]*([^\r\n]*?)[ \t]*(?:\*/|\r|\n|\Z)")
+_ANNOTATION = re.compile(ANNOTATION_MARKER.encode() + rb"[ \t]*+((?:[ \t]*+(?!\*/)[^\r\n])*+)[ \t]*+")
 _COMMENT_OPENING = re.compile(rb"(?://+|/\*+|^[ \t]*\*)[ \t]*\Z")
 
 
@@ -217,8 +217,7 @@ class _Builder:
                 member.has_error or any(overlaps(each, Span(start, end)) for each in self._repaired.damaged),
                 tuple(
                     Annotation(each.start - start, each.end - start, each.text)
-                    for each in self.annotations
-                    if owner.previous_end <= each.start < end
+                    for each in annotations_between(self.annotations, owner.previous_end, end)
                 ),
                 *(unit.types, unit.methods, ENUM_CONSTANT if member.type == "enum_constant" else None),
             )
@@ -231,7 +230,9 @@ class _Builder:
             end = constant_body.start_byte
         added: list[Span] = []
         for offset in self._keywords[bisect_left(self._keywords, start) : bisect_left(self._keywords, end)]:
-            if any(each.start <= offset < each.end for each in added):
+            while added and added[-1].end <= offset:
+                added.pop()
+            if any(each.start <= offset for each in added):
                 continue
             node = member.named_descendant_for_byte_range(offset, offset + 1)
             if node is None or node == member:

@@ -11,7 +11,7 @@ BUILD_FILES = ("Makefile", "CMakeLists.txt", "module_build_info", "lib_build_inf
 
 _COMMENT = re.compile(r"#[^\n]*")
 _CONTINUATION = re.compile(r"\\\r?\n")
-_CMAKE_COMMAND = re.compile(r"(\w+)\s*\(([^()]*)\)")
+_CMAKE_COMMAND = re.compile(r"\b(\w++)\s*+\(([^()]*+)\)")
 _FLAG = re.compile(r"(?<![\w-])-D[ \t]*(\w+)(?:=(\S*))?")
 _BARE_DEFINITION = re.compile(r"(?<!\S)\"?([A-Za-z_]\w*)(?:=(\S*))?(?!\S)")
 _CONFIGURATION = re.compile(r"\s*(?:XCC_FLAGS|APP_COMPILER_FLAGS)_(\S+?)[\s+:?=]")

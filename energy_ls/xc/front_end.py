@@ -52,7 +52,7 @@ class XcFrontEnd:
     def _parse(self, path: str, source: bytes, *, is_xc: bool) -> Parsed:
         defines, build_files = build_defines(path, self._root, self._files)
         file = preprocess(path, source, {**defines, **self._settings.defines}, self._files, self._search, is_xc=is_xc)
-        return parse_file(file._replace(includes=file.includes.union(build_files)), is_xc=is_xc)
+        return parse_file(file._replace(includes=file.includes.union(build_files)), source, is_xc=is_xc)
 
     def _parse_header(self, path: str, source: bytes) -> Parsed:
         """A header is read on its own, for its inline functions: as XC, or as C if that goes better."""

@@ -8,9 +8,15 @@ from typing import NamedTuple
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.xc.scanning import QUOTED
 
+MAX_CALL_BYTES = 1024 * 1024
 MAX_EXPANSION_BYTES = 4 * 1024 * 1024
+EXPANSION_PER_SOURCE_BYTE = 16
+"""What a file may expand to beyond `MAX_EXPANSION_BYTES`, since a generated table calls a macro for each entry."""
 MAX_MACRO_NESTING = 256
 
+_BYTES_PER_TOKEN = 4
+"""A token counts for more than its text, since it is tokens that take the time."""
+_HIDDEN_NAMES_PER_BYTE = 32
 _MAX_REMEMBERED = 20_000
 _MAX_REMEMBERED_LENGTH = 2_000
 _OPENING = re.compile(r"\s*\(")
@@ -127,9 +133,10 @@ class _Stream:
 class Macros:
     """The macros in force while one file and its headers are read."""
 
-    def __init__(self, defined: dict[str, Macro]) -> None:
-        self.defined = defined
-        self._bytes_left = MAX_EXPANSION_BYTES
+    def __init__(self, source_bytes: int) -> None:
+        self.defined: dict[str, Macro] = {}
+        self._limit = self._bytes_left = MAX_EXPANSION_BYTES + EXPANSION_PER_SOURCE_BYTE * source_bytes
+        self._bytes_before_call = self._bytes_left
         self._nesting = 0
         self._consulted: set[str] = set()
 
@@ -146,7 +153,11 @@ class Macros:
                 expanded = self._invoke(stream, found)
                 yield Expansion(found.start(), stream.position, expanded)
 
-    def expand(self, tokens: list[Token]) -> list[Token]:
+    def expand_directive(self, argument: str) -> list[Token]:
+        self._bytes_before_call = self._bytes_left
+        return self._expand_argument(list(tokens_of(argument)))
+
+    def _expand_argument(self, tokens: list[Token]) -> list[Token]:
         if self._nesting >= MAX_MACRO_NESTING:
             raise EnergyLsError(f"macro calls are nested more than {MAX_MACRO_NESTING} deep")
         self._nesting += 1
@@ -163,14 +174,15 @@ class Macros:
             stream.position, self._bytes_left = start + known.length, self._bytes_left - known.cost
             return known.text
         stream.stack, stream.position = [Token(name[1])], name.end()
-        self._consulted, bytes_left = set(), self._bytes_left
+        self._consulted, self._bytes_before_call = set(), self._bytes_left
         expanded = f" {' '.join(each.text for each in self._expand(stream))} "
         length, names = stream.position - start, tuple(self._consulted)
         if written and length <= len(written) and stream.text is text:
             if len(_REMEMBERED) > _MAX_REMEMBERED:
                 _REMEMBERED.clear()
             macros = tuple(map(self.defined.get, names))
-            _REMEMBERED[written] = _Remembered(expanded, length, bytes_left - self._bytes_left, names, macros)
+            cost = self._bytes_before_call - self._bytes_left
+            _REMEMBERED[written] = _Remembered(expanded, length, cost, names, macros)
         return expanded
 
     def _expand(self, stream: _Stream) -> list[Token]:
@@ -188,9 +200,12 @@ class Macros:
             else:
                 hidden = token.hidden | {macro.name}
                 replacement = self._substitute(macro, dict(zip(macro.parameters or (), arguments, strict=False)))
+                self._charge(macro, len(hidden) // _HIDDEN_NAMES_PER_BYTE)
                 stream.stack += [
-                    Token(text, is_spaced, own | hidden if own else hidden)
-                    for text, is_spaced, own in reversed(replacement)
+                    Token(each.text, each.is_spaced, each.hidden | hidden if each.hidden else hidden)
+                    if each.text in self.defined
+                    else each
+                    for each in reversed(replacement)
                 ]
         return output
 
@@ -212,9 +227,10 @@ class Macros:
                 part = arguments.get(name, [])
             else:
                 if name not in expanded:
-                    expanded[name] = self.expand(arguments.get(name, []))
+                    self._charge(macro, len(arguments.get(name, ())))  # Each level of a nest reads it again.
+                    expanded[name] = self._expand_argument(arguments.get(name, []))
                 part = expanded[name]
-            self._charge(macro, part)
+            self._charge(macro, _size(part) if name in parameters else len(name) + _BYTES_PER_TOKEN)
             if before != "##" or was_empty or not output:
                 output += part
             elif output[-1].text == "," and macro.is_variadic and name == parameters[-1]:
@@ -224,11 +240,16 @@ class Macros:
             was_empty = not part and (was_empty or before != "##")
         return output
 
-    def _charge(self, macro: Macro, tokens: list[Token]) -> None:
-        # A token counts for more than its text, since it is tokens that take the time.
-        self._bytes_left -= sum(len(each.text) + 4 for each in tokens)
+    def _charge(self, macro: Macro, cost: int) -> None:
+        self._bytes_left -= cost
+        if self._bytes_before_call - self._bytes_left > MAX_CALL_BYTES:
+            raise EnergyLsError(f"one macro call expands past the limit of {MAX_CALL_BYTES >> 20} MiB, in {macro.name}")
         if self._bytes_left < 0:
-            raise EnergyLsError(f"macros expand past the limit of {MAX_EXPANSION_BYTES // 2**20} MiB, in {macro.name}")
+            raise EnergyLsError(f"macros expand past this file's limit of {self._limit >> 20} MiB, in {macro.name}")
+
+
+def _size(tokens: list[Token]) -> int:
+    return sum([len(each.text) for each in tokens]) + _BYTES_PER_TOKEN * len(tokens)
 
 
 def _invocation_at(text: str, name: re.Match[str]) -> str | None:

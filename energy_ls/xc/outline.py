@@ -7,6 +7,8 @@ from typing import NamedTuple
 
 from tree_sitter import Node
 
+from energy_ls.core.lines import LineIndex
+from energy_ls.core.nesting import check_brackets, check_tree
 from energy_ls.core.spans import Span
 from energy_ls.ir.declarations import Field, Method, MethodId, TypeDeclaration, TypeKind
 from energy_ls.ir.outline import Annotation, FileOutline, Place, Unit
@@ -43,8 +45,13 @@ class Parsed(NamedTuple):
     is_xc: bool
 
 
-def parse_file(file: Preprocessed, *, is_xc: bool) -> Parsed:
+def parse_file(file: Preprocessed, source: bytes, *, is_xc: bool) -> Parsed:
+    def line_of(offset: int) -> int:
+        return LineIndex(source).line_of(file.map.span(offset, offset)[0])
+
+    check_brackets(file.text, line_of)
     root = parse(file.text)
+    check_tree(root, line_of)
     if not root.has_error:
         whole = [Item(each, 0, False, len(file.text)) for each in file_scope_items(root)]
         return Parsed(file, whole, file.errors + (count_mistakes(root) if is_xc else 0), is_xc)

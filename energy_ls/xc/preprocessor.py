@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.files import Files
-from energy_ls.ir.outline import Annotation
+from energy_ls.ir.outline import Annotation, annotations_between
 from energy_ls.xc.conditions import holds
 from energy_ls.xc.headers import HeaderSearch
 from energy_ls.xc.keywords import as_c, with_c_blocks
@@ -47,7 +47,7 @@ class Preprocessed(NamedTuple):
 def preprocess(
     path: str, source: bytes, defines: Mapping[str, str], files: Files, search: HeaderSearch, *, is_xc: bool
 ) -> Preprocessed:
-    run = _Preprocessor(files, search)
+    run = _Preprocessor(files, search, Macros(len(source)))
     for name, value in {**({"__XC__": "1"} if is_xc else {}), **defines}.items():
         run.macros.define(f"{name} {value.encode().decode('latin-1')}")
     run.include_stand_in("predefined", is_c=not is_xc)
@@ -101,8 +101,8 @@ class _Conditional:
 
 
 class _Preprocessor:
-    def __init__(self, files: Files, search: HeaderSearch) -> None:
-        self.macros = Macros({})
+    def __init__(self, files: Files, search: HeaderSearch, macros: Macros) -> None:
+        self.macros = macros
         self.headers: list[bytes] = []
         self.includes: set[str] = set()
         self._files = files
@@ -120,7 +120,7 @@ class _Preprocessor:
             is_active = not conditionals or conditionals[-1].is_active
             if is_active:
                 output.waiting += scanned.text[position : directive.start], " " * (directive.end - directive.start)
-                output.comments += (each for each in scanned.annotations if position <= each.start < directive.end)
+                output.comments += annotations_between(scanned.annotations, position, directive.end)
             else:
                 output.waiting.append(" " * (directive.end - position))
             position = directive.end
@@ -205,7 +205,7 @@ class _Preprocessor:
 
     def _find(self, written: str) -> tuple[str, str | None]:
         if not written.startswith(('"', "<")):
-            written = "".join(each.text for each in self.macros.expand(list(tokens_of(written))))
+            written = "".join(each.text for each in self.macros.expand_directive(written))
         found = _HEADER_NAME.match(written)
         if found is None:
             return "", None

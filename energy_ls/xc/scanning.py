@@ -17,7 +17,7 @@ _LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n")
 _COMMENT_OR_QUOTED = re.compile(rf"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|{QUOTED}")
 _DIRECTIVE = re.compile(r"^[^\S\n]*+#[^\S\n]*(\w*)[^\S\n]*(.*)", re.MULTILINE)
-_ANNOTATION = re.compile(rf"^[ \t/*]*+{ANNOTATION_MARKER}[ \t]*(.*?)[ \t\r]*(?:\*+/)?$", re.MULTILINE)
+_ANNOTATION = re.compile(rf"^[ \t/*]*+{ANNOTATION_MARKER}[ \t]*+(.*)", re.MULTILINE)
 
 
 class Directive(NamedTuple):
@@ -53,7 +53,8 @@ def scan(source: bytes) -> Scanned:
         has_open_comment = written[1] == "*" and not written[2:].endswith("*/")
         if "energy:" in written.lower():
             for line in _ANNOTATION.finditer(written):
-                annotations.append(annotation_at(found.start() + line.start(1), line[1]))
+                said = line[1].removesuffix("/").rstrip("*") if line[1].endswith("*/") else line[1]
+                annotations.append(annotation_at(found.start() + line.start(1), said.rstrip(" \t\r")))
         return blank(found)
 
     text = _COMMENT_OR_QUOTED.sub(blank_comment, _CONTINUATION.sub(blank, text))

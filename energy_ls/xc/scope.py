@@ -10,6 +10,7 @@ from tree_sitter import Node
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.limits import MAX_NESTING
+from energy_ls.core.nesting import TOO_DEEP
 from energy_ls.ir.expressions import Expression, Variable
 from energy_ls.ir.statements import Block, Statement
 from energy_ls.xc.c_types import UNKNOWN, CType
@@ -126,7 +127,7 @@ class Scope:
     def _descend(self) -> None:
         self.depth += 1
         if self.depth > MAX_NESTING:
-            raise EnergyLsError(f"code is nested more than {MAX_NESTING:,} levels deep")
+            raise EnergyLsError(TOO_DEEP)
 
 
 def read_until_settled(text: bytes, scope: Scope, read: Callable[[Node], object]) -> None:

@@ -143,7 +143,9 @@ def test_defines_come_from_the_build_and_settings_override_them(tmp_path, build)
     [
         ({"main.xc": '#include "a.h"', "a.h": '#include "b.h"', "b.h": '#include "a.h"'}, "more than 64 deep"),
         ({"main.xc": '#include "0.h"', **{f"{n}.h": f'#include "{n + 1}.h"\n' * 2 for n in range(30)}}, "5,000 files"),
-        ({"main.xc": "#define D(x) x x x x\nint y = " + "D(" * 40 + "1" + ")" * 40 + ";"}, "limit of 4 MiB"),
+        ({"main.xc": "#define D(x) x x x x\nint y = " + "D(" * 40 + "1" + ")" * 40 + ";"}, "limit of 1 MiB"),
+        ({"main.xc": "".join(f"#define A{n + 1} A{n} A{n}\n" for n in range(40)) + "int y = A40;"}, "limit of 1 MiB"),
+        ({"main.xc": f"#define A {'x' * 100_000}\n" + "A " * 100}, "file's limit of 5 MiB"),
     ],
 )
 def test_runaway_input_stops_at_a_stated_limit(tmp_path, files, limit):

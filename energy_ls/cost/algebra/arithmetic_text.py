@@ -11,14 +11,15 @@ from energy_ls.cost.algebra.formulas import MAX_DEGREE, Formula, Symbol, TooComp
 # People type either the micro sign or the Greek letter.
 _UNITS = {**NANOJOULES_PER_UNIT, "μJ": NANOJOULES_PER_UNIT["uJ"]}
 _TOKEN = re.compile(
-    r"\s*(?:(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2}(?!\d))?)"
+    r"(?P<number>(?:\d[\d_]*\.?\d*|\.\d+)(?:[eE][-+]?\d{1,2}(?!\d))?)"
     r"|(?P<name>(?:[^\W\d]|\$)[\w$]*(?:\(\))?(?:\[0?\]|(?:\.|->)(?:[^\W\d]|\$)[\w$]*(?:\(\))?)*)"
-    r"|(?P<sign>==>|[<>=!]=|&&|\|\||\S))"
+    r"|(?P<sign>==>|[<>=!]=|&&|\|\||\S)"
 )
 _COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
 _SPELLINGS = {"≤": "<=", "≥": ">=", "·": "*", "×": "*"}
 _FUNCTIONS = {"log2": 1, "min": 2, "max": 2}
 _MAX_TOKENS = 300
+_MAX_DIGITS = 280
 
 
 class MalformedError(Exception):
@@ -158,6 +159,11 @@ class Reader:
             return apply("power", (base,), exponent.value)
         raise MalformedError(f"a power needs a number from 0 to {MAX_DEGREE}, or a base of 1 or more", *token[2:])
 
+    def _number(self, token: Token) -> Formula:
+        if len(token.text) > _MAX_DIGITS:
+            raise MalformedError(f"a number may have at most {_MAX_DIGITS} digits", token.start, token.end)
+        return number(Fraction(token.text.replace("_", "")))
+
     def _operand(self) -> Formula:
         token = self.next
         if self.take("("):
@@ -168,7 +174,7 @@ class Reader:
             self.fail("a number or a name")
         self.position += 1
         if token.kind == "number":
-            return number(Fraction(token.text[:60].replace("_", "")))
+            return self._number(token)
         if token.text not in _FUNCTIONS or not self.take("("):
             name = token.text.replace("->", ".")
             self.names.setdefault(name, token)

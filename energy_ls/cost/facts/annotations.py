@@ -11,7 +11,7 @@ from energy_ls.cost.algebra.conditions import Condition
 from energy_ls.cost.algebra.formulas import ZERO, Formula
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z]+)\b")
-_FUNCTION = re.compile(r"\s*(\w+)\s*(?:\(([^()]*)\))?\s*:")
+_FUNCTION = re.compile(r"\s*+(\w++)\s*+(?:\(([^()]*+)\))?\s*+:")
 _KEYWORDS = ("loop", "loopbound", "probability", "taken", "check", "trust")
 
 
@@ -108,7 +108,7 @@ def _assertion(text: str, start: int, is_trusted: bool) -> Assertion:
         reader.fail("the end of the annotation")
     if is_trusted and "high" not in limits:
         raise MalformedError("a trusted cost needs an upper limit, such as `energy <= 40 nJ`", start, len(text))
-    listed = re.findall(r"(\w+)\s*(?:\[[^\]]*\]\s*)*(?:,|$)", function[2] or "") if function else ()
+    listed = re.findall(r"\b(\w++)\s*+(?:\[[^\[\]]*+\]\s*+)*+(?:,|$)", function[2] or "") if function else ()
     names = {name: token for name, token in reader.names.items() if name != "energy"}
     own = (function[1], tuple(listed)) if function else ("", ())
     return Assertion(is_trusted, premise, limits.get("low"), limits.get("high"), names, *own)

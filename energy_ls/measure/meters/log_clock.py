@@ -8,7 +8,7 @@ from functools import lru_cache
 from energy_ls.core.errors import EnergyLsError
 
 _STAMP = re.compile(
-    r"(?P<day>.*?)[ T,_]*(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d):(?P<second>\d\d)(?:[.,:](?P<fraction>\d+))?"
+    r"(?P<day>.{0,60}?)[ T,_]*+(?<!\d)(?P<hour>\d\d?):(?P<minute>\d\d):(?P<second>\d\d)(?:[.,:](?P<fraction>\d+))?"
     r" *(?P<half>[ap]m)? *(?P<zone>z|utc|[-+]\d\d:?\d\d)?",
     re.IGNORECASE,
 )

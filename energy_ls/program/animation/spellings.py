@@ -1,6 +1,7 @@
 """Names for the way to a value, such as `this.ship.x`, which see through simple getters and setters."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import MethodId
@@ -14,6 +15,7 @@ from energy_ls.program.program import Program
 _MAX_ACCESSOR_BYTES = 400
 
 
+@lru_cache(maxsize=64)  # A chain of calls asks for each link in turn, which would take quadratic time.
 def spelling_of(expression: Expression | None) -> str:
     match expression and unconverted(expression):
         case This():
