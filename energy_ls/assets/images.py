@@ -14,4 +14,4 @@ def image_size(content: bytes) -> Size | None:
     if content.startswith(_PNG_SIGNATURE) and b"IEND" not in content:
         return None
     width, height = imagesize.get(BytesIO(content), exif_rotation=False)
-    return Size(int(width), int(height)) if width > 0 and height > 0 else None
+    return Size(int(width), int(height)) if width >= 1 and height >= 1 else None

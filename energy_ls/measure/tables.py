@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.stored import LARGEST_FIGURE
 from energy_ls.core.wording import listed
 
 Record = TypeVar("Record")
@@ -64,6 +65,8 @@ class Table:
             value = float(plain) if re.fullmatch(r"[-+]?\d*\.?\d+([eE][-+]?\d+)?", plain) else math.nan
         if not math.isfinite(value):
             raise ValueError(f"{cell[:40]!r} is not a number" if cell else "a value is missing")
+        if value and not 1 / LARGEST_FIGURE < abs(value) < LARGEST_FIGURE:
+            raise ValueError(f"{cell[:40]!r} is too {'large' if abs(value) > 1 else 'small'} to be a reading")
         return value
 
     def is_numeric(self, column: int) -> bool:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from energy_ls.core.energy import Energy
+from energy_ls.core.stored import Signed
 from energy_ls.ir.operations import general_operation
 
 MODEL_FORMAT = 1
@@ -34,7 +35,7 @@ class Validation:
     cases: int
     folds: int
     nmae: float
-    r: float
+    r: Signed
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,7 +44,7 @@ class HeldOut:
 
     programs: int
     nmae: float
-    r: float
+    r: Signed
 
 
 @dataclass(frozen=True, slots=True)

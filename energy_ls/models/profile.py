@@ -5,7 +5,7 @@ import json
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict, dataclass
 
-from energy_ls.core.stored import parse_stored
+from energy_ls.core.stored import Signed, parse_stored
 from energy_ls.models.model import Basis
 
 PROFILE_FORMAT = 1
@@ -71,7 +71,7 @@ class Totals:
     code_nj: float
     library_nj: float
     tail_nj: float
-    outlier_nj: float
+    outlier_nj: Signed
     outside_nj: float
     idle_nj: float
 
@@ -90,7 +90,7 @@ class Quality:
     windows: int
     outliers: int
     unmetered: int
-    r_squared: float | None
+    r_squared: Signed | None
     total_error: float | None
 
 

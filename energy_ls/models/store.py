@@ -1,6 +1,7 @@
 """Finds, reads and writes model files."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict
 from importlib.resources import files
 from pathlib import Path
@@ -23,9 +24,12 @@ def load_model(name_or_path: str) -> Model:
     if not file.is_file():
         raise EnergyLsError(f"no model {name_or_path!r}: give a model file or one of {', '.join(shipped)}")
     try:
-        return parse_stored(file.read_bytes(), name_or_path, "a model file", MODEL_FORMAT, Model)
+        model = parse_stored(file.read_bytes(), name_or_path, "a model file", MODEL_FORMAT, Model)
     except OSError as error:
         raise EnergyLsError(f"{name_or_path}: cannot be read: {error.strerror}") from error
+    if fault := next(_faults(model), None):
+        raise EnergyLsError(f"{name_or_path}: {fault}")
+    return model
 
 
 def model_file(model: Model) -> str:
@@ -34,3 +38,13 @@ def model_file(model: Model) -> str:
     prices = (f"    {json.dumps(name)}: {json.dumps(price)}" for name, price in content.pop("operations").items())
     head = json.dumps(content, indent=2).removesuffix("\n}")
     return head + ',\n  "operations": {\n' + ",\n".join(prices) + "\n  }\n}\n"
+
+
+def _faults(model: Model) -> Iterator[str]:
+    upload = model.texture_upload
+    uploads = {"texture_upload.fixed": upload.fixed, "texture_upload.per_byte": upload.per_byte} if upload else {}
+    for name, price in {**model.operations, **uploads}.items():
+        if not price.low_nj <= price.nj <= price.high_nj:
+            yield f"{name}: nj must lie between low_nj and high_nj"
+    if model.language not in ("java", "xc"):
+        yield f'language: expected "java" or "xc", found {model.language[:40]!r}'

@@ -1,6 +1,5 @@
 """What has grown since an earlier report."""
 
-import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
 from fractions import Fraction
@@ -9,6 +8,7 @@ from typing import Any, NamedTuple
 
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.stored import parse_versioned
 from energy_ls.cost.algebra.arithmetic_text import MalformedError, Reader
 from energy_ls.cost.algebra.formulas import Formula
 from energy_ls.cost.work.bounds import Inputs
@@ -18,6 +18,7 @@ Function = Mapping[str, Any]
 """A function as the JSON report has it."""
 
 _SIZES = (10, 100, 1000)
+_HIGHEST_DEGREE = 10_000
 
 
 class Regression(NamedTuple):
@@ -29,13 +30,13 @@ class Regression(NamedTuple):
 
 
 def read_report(path: str) -> list[Function]:
+    kind = "a report of `energy-ls cost --format json`"
     try:
-        content = json.loads(Path(path).read_bytes())
-    except (OSError, ValueError) as error:
-        raise EnergyLsError(f"{path}: not a report of `energy-ls cost --format json`: {error}") from error
-    functions = content.get("functions") if isinstance(content, dict) and content.get("schema") == SCHEMA else None
+        functions = parse_versioned(Path(path).read_bytes(), path, kind, SCHEMA, "schema").get("functions")
+    except OSError as error:
+        raise EnergyLsError(f"{path}: cannot be read: {error.strerror}") from error
     if not isinstance(functions, list) or not all(map(_is_function, functions)):
-        raise EnergyLsError(f"{path}: not a report of `energy-ls cost --format json` with schema {SCHEMA}")
+        raise EnergyLsError(f"{path}: not {kind}")
     return functions
 
 
@@ -65,10 +66,14 @@ def _is_function(entry: Any) -> bool:
     return all(
         isinstance(each, dict)
         and isinstance(each.get("expression"), str)
-        and isinstance(each.get("degree", ""), int | float | None)
-        and isinstance(each.get("log_degree"), int)
+        and (each.get("degree", "") is None or _is_degree(each.get("degree"), (int, float)))
+        and _is_degree(each.get("log_degree"), (int,))
         for each in bounds
     )
+
+
+def _is_degree(value: Any, kinds: tuple[type, ...]) -> bool:
+    return type(value) in kinds and 0 <= value <= _HIGHEST_DEGREE
 
 
 def _pairs(earlier: Sequence[Function], now: Sequence[Function]) -> Iterator[tuple[Function, Function]]:

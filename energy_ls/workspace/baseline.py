@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Finding
+from energy_ls.core.stored import parse_versioned
 from energy_ls.program.program import Program
 from energy_ls.workspace.disk import absolute, relative_to, write_atomically
 
@@ -62,19 +63,13 @@ def match(accepted: Sequence[Identity], found: Sequence[Identity]) -> tuple[set[
 
 def read_baseline(file: str) -> list[Identity]:
     try:
-        content = json.loads(Path(file).read_bytes())
+        content = parse_versioned(Path(file).read_bytes(), file, "a baseline", BASELINE_FORMAT)
     except FileNotFoundError as error:
         raise EnergyLsError(f"{file}: no such baseline; --write-baseline makes one") from error
     except OSError as error:
         raise EnergyLsError(f"{file}: cannot be read: {error.strerror}") from error
-    except (ValueError, RecursionError) as error:
-        raise EnergyLsError(f"{file}: not a baseline: {error}") from error
-    if not isinstance(content, dict) or not isinstance(content.get("accepted"), list):
+    if not isinstance(content.get("accepted"), list):
         raise EnergyLsError(f'{file}: not a baseline: it has no "accepted" list')
-    if content.get("format") != BASELINE_FORMAT:
-        raise EnergyLsError(
-            f"{file}: this version reads baseline format {BASELINE_FORMAT}, not {content.get('format')!r}"
-        )
     return [_entry(file, number, each) for number, each in enumerate(content["accepted"], 1)]
 
 

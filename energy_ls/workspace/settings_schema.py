@@ -11,6 +11,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.settings import RULE_ID, SETTINGS_FORMAT, Form, Settings
+from energy_ls.core.stored import version_fault
 from energy_ls.rules.catalogue import all_rules, find_rule
 
 Schema = dict[str, Any]
@@ -32,9 +33,8 @@ def settings_schema() -> Schema:
 
 def validate_settings(content: Mapping[str, Any]) -> None:
     """Raise at the first fault, with its key and its cause. A null, which editors send, means "not set"."""
-    version = content.get("format", SETTINGS_FORMAT)
-    if type(version) is not int or version != SETTINGS_FORMAT:
-        raise EnergyLsError(f"format: this version of energy-ls reads format {SETTINGS_FORMAT}, not {_shown(version)}")
+    if fault := version_fault(content.get("format", SETTINGS_FORMAT), SETTINGS_FORMAT):
+        raise EnergyLsError(fault)
     _validate(content, settings_schema(), "")
 
 

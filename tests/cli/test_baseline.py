@@ -86,7 +86,7 @@ def test_fix_leaves_accepted_findings_alone(project):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        ('{"format": 2, "accepted": []}', "reads baseline format 1, not 2"),
+        ('{"format": 2, "accepted": []}', "format 2 is from a later energy-ls"),
         ('{"format": 1, "accepted": [{"path": "A.java"}]}', "entry 1 has no string 'rule'"),
         ("[]", "not a baseline"),
         ("<<<<<<< HEAD", "not a baseline"),

@@ -33,7 +33,7 @@ BROKEN = [
     ("[java]\nframe-callbacks = ['a.Scene.update()']", "java.frame-callbacks: expected a method with its class"),
     ("[xc]\ndefines = { A = [] }", "xc.defines.A: expected a string or a whole number, found a list"),
     ("[xc]\ndefines = { '-DA' = '1' }", "xc.defines: expected a macro's name"),
-    ("format = 2\nnew-key = 1", "format: this version of energy-ls reads format 1, not 2"),
+    ("format = 2\nnew-key = 1", "format 2 is from a later energy-ls, and this one reads format 1"),
 ]
 BROKEN_BEYOND_THE_SCHEMA = [
     ("[java]\nmodel = 'pixel'", "java.model: no model 'pixel'"),

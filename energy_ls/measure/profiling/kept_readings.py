@@ -1,20 +1,30 @@
 """RAPL can be read only while a program runs, so its readings are kept beside the recording for later reports."""
 
 import json
+from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
 
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.stored import parse_stored
 from energy_ls.measure.meters.trace import EnergyTrace
 
-_FORMAT = 1
+READINGS_FORMAT = 1
+
 _SUFFIX = ".readings"
 
 
+@dataclass(frozen=True, slots=True)
+class _Readings:
+    label: str
+    times: list[float]
+    joules: list[float]
+
+
 def keep_readings(trace: EnergyTrace, recording: Path) -> None:
-    content = {"format": _FORMAT, "label": trace.label, "times": trace.times.tolist(), "joules": trace.joules.tolist()}
-    recording.with_suffix(_SUFFIX).write_text(json.dumps(content))
+    series = {"times": trace.times.tolist(), "joules": trace.joules.tolist()}
+    recording.with_suffix(_SUFFIX).write_text(json.dumps({"format": READINGS_FORMAT, "label": trace.label, **series}))
 
 
 def kept_readings(recording: Path) -> EnergyTrace | None:
@@ -22,10 +32,10 @@ def kept_readings(recording: Path) -> EnergyTrace | None:
     if not file.exists():
         return None
     try:
-        content = json.loads(file.read_bytes())
-        if content["format"] == _FORMAT:
-            times, joules = np.array([content["times"], content["joules"]], dtype=float)
-            return EnergyTrace(times, joules, "measured", str(content["label"]))
-    except (ValueError, LookupError, TypeError):
-        pass
-    raise EnergyLsError(f"{file}: not readings of format {_FORMAT}; report with --cpu-time, or run again")
+        kept = parse_stored(file.read_bytes(), file, "a meter's readings", READINGS_FORMAT, _Readings)
+        times, joules = np.array(kept.times), np.array(kept.joules)
+        if not 2 <= len(times) == len(joules) or (np.diff(times) <= 0).any() or (np.diff(joules) < 0).any():
+            raise EnergyLsError(f"{file}: the readings are damaged")
+    except EnergyLsError as error:
+        raise EnergyLsError(f"{error}; or report with --cpu-time") from error
+    return EnergyTrace(times, joules, "measured", kept.label)

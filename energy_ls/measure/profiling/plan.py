@@ -2,13 +2,14 @@
 
 import json
 from dataclasses import dataclass, field
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Literal
 
 import cattrs
 
 from energy_ls.core.errors import EnergyLsError
-from energy_ls.core.stored import parse_stored
+from energy_ls.core.stored import Signed, parse_stored
 
 PLAN_FORMAT = 1
 PLAN_FILE = "energy-ls-plan.json"
@@ -34,7 +35,7 @@ class PlannedBlock:
 
     lines: dict[int, dict[str, int]] = field(default_factory=dict)
     part_of: int | None = None
-    derived: dict[int, float] = field(default_factory=dict)
+    derived: dict[int, Signed] = field(default_factory=dict)
 
 
 @dataclass(slots=True)
@@ -113,6 +114,29 @@ def load_plan(copy: Path) -> Plan:
     if not file.is_file():
         raise EnergyLsError(f"{copy} is not an instrumented copy; make one with `energy-ls profile instrument`")
     try:
-        return parse_stored(file.read_bytes(), file, "a plan", PLAN_FORMAT, Plan)
+        plan = parse_stored(file.read_bytes(), file, "a plan", PLAN_FORMAT, Plan)
+        if not _is_whole(plan):
+            raise EnergyLsError(f"{file}: the plan is damaged")
     except EnergyLsError as error:
-        raise EnergyLsError(f"{error}; instrument and run again") from error
+        raise EnergyLsError(f"{error}; or instrument and run again") from error
+    return plan
+
+
+def _is_whole(plan: Plan) -> bool:
+    """Whether every number refers to something, and every path comes to an end."""
+    routines = plan.routines
+    return all(each.method < len(plan.methods) and _is_whole_routine(each) for each in routines) and all(
+        each.routine < len(routines) and each.block < len(routines[each.routine].blocks) for each in plan.sites
+    )
+
+
+def _is_whole_routine(routine: Routine) -> bool:
+    edges = [edge for leaving in routine.edges.values() for edge in leaving]
+    blocks = [*routine.starts.values(), *(each.part_of or 0 for each in routine.blocks)]
+    blocks += (block for edge in edges for block in (edge.target or 0, *edge.through))
+    targets = {at: [each.target for each in out if each.target is not None] for at, out in routine.edges.items()}
+    try:
+        TopologicalSorter(targets).prepare()
+    except CycleError:
+        return False
+    return 0 in routine.starts and max(blocks) < len(routine.blocks)

@@ -9,10 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from energy_ls.core.errors import EnergyLsError
+from energy_ls.core.stored import version_fault
 from energy_ls.measure.profiling.plan import FIRST_SITE, Plan
 
 RECORDING_SUFFIX = ".recording"
-_HEADER = [b"energy-ls-recording", b"1"]
+RECORDING_FORMAT = 1
+
+_MAGIC = b"energy-ls-recording"
+_LATEST_START_MILLISECONDS = 10**13
 
 Integers = NDArray[np.int64]
 
@@ -42,8 +46,12 @@ def read_recording(file: Path, plan: Plan) -> Recording:
     tables = {b"P": _Table(3), b"C": _Table(4)}
     with file.open("rb") as lines:
         header = lines.readline(200).removeprefix(codecs.BOM_UTF8).split()
-        if header[:2] != _HEADER or len(header) != 4 or not header[3].isdigit():
-            raise EnergyLsError(f"{file}: not a recording of format 1")
+        if len(header) < 2 or header[0] != _MAGIC or not header[1].isdigit():
+            raise EnergyLsError(f"{file}: not a recording")
+        if fault := version_fault(int(header[1]), RECORDING_FORMAT):
+            raise EnergyLsError(f"{file}: {fault}")
+        if len(header) != 4 or not header[3].isdigit() or int(header[3]) > _LATEST_START_MILLISECONDS:
+            raise EnergyLsError(f"{file}:1: the recording is damaged")
         if header[2] != plan.id.encode():
             raise EnergyLsError(f"{file} was recorded by another instrumented copy; build and run this one")
         for number, line in enumerate(lines, 2):
