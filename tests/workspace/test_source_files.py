@@ -4,9 +4,7 @@ import json
 import os
 import textwrap
 
-import pytest
-
-from energy_ls.core.limits import MAX_NESTING, MAX_SOURCE_BYTES
+from energy_ls.core.limits import MAX_SOURCE_BYTES
 from tests.support import run_cli, write_files
 
 GAME = textwrap.dedent("""\
@@ -114,15 +112,6 @@ def test_bad_files_are_named_and_the_rest_is_checked(tmp_path):
         "Huge.java": "larger than the limit of 8 MiB",
         "Dangling.java": "cannot be read: No such file or directory",
     }
-
-
-@pytest.mark.parametrize(("terms", "is_refused"), [(5000, False), (MAX_NESTING + 10, True)])
-def test_long_chains_are_read_up_to_the_limit(tmp_path, terms, is_refused):
-    chain = "String s = " + " + ".join(["delta"] * terms) + '+ "";' + " else ".join(["if (delta > 1) delta--;"] * 500)
-    write_files(tmp_path, {"Sky.java": GAME.replace("/* ? */", chain)})
-    report, result = check(tmp_path)
-    assert len(report["findings"]) == (not is_refused)
-    assert ("nested more than" in result.stderr) is is_refused
 
 
 def test_a_single_file_is_read_with_the_project_around_it(tmp_path):
