@@ -2,14 +2,14 @@
 
     python -m benchmarks.animation_statements CORPUS [--list]
 
-CORPUS holds each labelled repository in a folder called `owner+name@commit`, with seven digits of the commit.
+CORPUS holds each labelled repository at its commit, named as corpus.py says.
 """
 
 import argparse
-import csv
 from pathlib import Path
 
 from benchmarks.command import json_report
+from benchmarks.corpus import checkout, read_table
 
 LABELS = Path(__file__).with_name("animation-labels.tsv")
 # Statements that took part in an animation, and statements reported: Kim et al., section VII.F.
@@ -25,10 +25,7 @@ def main() -> None:
     arguments = parser.parse_args()
     rows, mistakes = [], []
     for (repository, commit), labels in read_labels().items():
-        folder = arguments.corpus / f"{repository.replace('/', '+')}@{commit[:7]}"
-        if not folder.is_dir():
-            parser.error(f"{folder} is missing")
-        reported = reported_lines(folder)
+        reported = reported_lines(checkout(arguments.corpus, repository, commit))
         drawn = {line for line, label in labels.items() if label == "drawn"}
         rows.append((repository, len(reported & drawn), len(reported), len(drawn), *PAPER[repository]))
         mistakes += [("wrong", labels.get(line, "unlabelled"), line) for line in sorted(reported - drawn)]
@@ -44,9 +41,8 @@ def main() -> None:
 
 
 def read_labels() -> dict[tuple[str, str], dict[Line, str]]:
-    lines = [line for line in LABELS.read_text(encoding="utf-8").splitlines() if not line.startswith("#")]
     games: dict[tuple[str, str], dict[Line, str]] = {}
-    for row in csv.DictReader(lines, delimiter="\t"):
+    for row in read_table(LABELS):
         games.setdefault((row["repository"], row["commit"]), {})[row["path"], int(row["line"])] = row["label"]
     return games
 

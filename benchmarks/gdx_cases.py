@@ -2,17 +2,16 @@
 
     python -m benchmarks.gdx_cases CASES.tsv CHECKOUTS
 
-The table has the columns repo, commit, path, line and expected. CHECKOUTS holds each commit in a folder named
-`owner+name@commit`, with the commit's first seven digits.
+The table has the columns repo, commit, path, line and expected. CHECKOUTS holds each commit, named as corpus.py says.
 """
 
 import argparse
-import csv
 import sys
 from functools import cache
 from pathlib import Path
 
 from benchmarks.command import json_report
+from benchmarks.corpus import checkout, read_table
 
 RULES = ("per-frame-resource", "per-spawn-resource")
 
@@ -22,12 +21,11 @@ def main() -> int:
     parser.add_argument("cases", type=Path)
     parser.add_argument("checkouts", type=Path)
     arguments = parser.parse_args()
-    with arguments.cases.open(encoding="utf-8-sig", newline="") as table:
-        rows = list(csv.DictReader(table, delimiter="\t", quoting=csv.QUOTE_NONE))
+    rows = read_table(arguments.cases)
     right = 0
     for row in rows:
-        checkout = arguments.checkouts / f"{row['repo'].replace('/', '+')}@{row['commit'][:7]}"
-        found = reported(checkout).get((row["path"], int(row["line"])), "none")
+        game = checkout(arguments.checkouts, row["repo"], row["commit"])
+        found = reported(game).get((row["path"], int(row["line"])), "none")
         is_right = found == row["expected"] or (row["expected"] == "either rule" and found in RULES)
         right += is_right
         print(f"{'ok   ' if is_right else 'WRONG'} {row['repo']} {Path(row['path']).name}:{row['line']} {found}")
@@ -36,8 +34,8 @@ def main() -> int:
 
 
 @cache
-def reported(checkout: Path) -> dict[tuple[str, int], str]:
-    report = json_report("check", f"--select={','.join(RULES)}", cwd=checkout)
+def reported(game: Path) -> dict[tuple[str, int], str]:
+    report = json_report("check", f"--select={','.join(RULES)}", cwd=game)
     return {(finding["path"], finding["line"]): finding["rule"] for finding in report["findings"]}
 
 

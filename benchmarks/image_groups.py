@@ -1,17 +1,17 @@
 """Scores `energy-ls atlas` against image-groups.tsv: python -m benchmarks.image_groups CORPUS [--pack]
 
-CORPUS holds the games in folders whose names start as in the table. With --pack, the announced page counts are
+CORPUS holds the games in folders named as corpus.py says. With --pack, the announced page counts are
 compared with what LibGDX's own TexturePacker makes of the output.
 """
 
 import argparse
-import csv
 import sys
 import tempfile
 from pathlib import Path
 from typing import Any
 
 from benchmarks.command import json_report
+from benchmarks.corpus import checkout, read_table
 from benchmarks.running_game.harness import pack
 from energy_ls.assets.atlas_file import parse_atlas
 
@@ -23,11 +23,10 @@ def main() -> int:
     parser.add_argument("corpus", type=Path)
     parser.add_argument("--pack", action="store_true")
     arguments = parser.parse_args()
-    lines = (line for line in LABELS.read_text(encoding="utf-8").splitlines() if not line.startswith("#"))
-    rows = list(csv.DictReader(lines, delimiter="\t"))
+    rows = read_table(LABELS)
     wrong = 0
     for repository in dict.fromkeys(row["repository"] for row in rows):
-        game = next(arguments.corpus.glob(f"{repository}*"))
+        game = checkout(arguments.corpus, repository)
         expected = expected_pairs(game, [row for row in rows if row["repository"] == repository])
         with tempfile.TemporaryDirectory() as output:
             report = json_report("atlas", game, "--output", output)

@@ -21,7 +21,8 @@ MARKER = re.compile(rb"public long (\w+)\(\).*?^([^\n]*) // (\w+), ([^\n,]+), (\
 
 def main() -> None:
     source = KERNELS.read_bytes()
-    [(snapshot, [path])] = select([str(KERNELS)])
+    [selection] = select([str(KERNELS)])
+    snapshot, [path] = selection.snapshot, selection.paths
     model = snapshot.program.model("java")
     print(f"| Refactoring | Predicted ({model.name}) | From CPU time | Of the kernel |\n|---|---|---|---|")
     for marker in MARKER.finditer(source):

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
+from energy_ls.core.edits import with_insertions
 from energy_ls.core.settings import Settings
 from energy_ls.ir.c_operations import entry_operations, evaluated_children, operations_of, turn_operations
 from energy_ls.ir.expressions import Binary, Conditional, Expression, Literal, Node
@@ -83,11 +84,7 @@ class _Counters:
         self._sequence(body.root.statements)
 
     def inserted_in(self, text: bytes) -> bytes:
-        parts, position = [], 0
-        for offset, insertion in sorted(self._insertions, key=lambda each: each[0]):
-            parts += text[position:offset], insertion.encode()
-            position = offset
-        return b"".join(parts) + text[position:]
+        return with_insertions(text, self._insertions)
 
     def _sequence(self, statements: Sequence[Statement]) -> None:
         # Braces would end a declaration's scope, so its counter stands before it.
