@@ -105,11 +105,10 @@ def _cost_hover(program: Program, path: str, offset: int, parts: _Parts) -> Hove
     node = _subject(body, around)
     if node is None:
         _, place = program.place_of(method_id)
-        span = Span(place.name_start, place.name_end) if place.name_start <= offset < place.name_end else None
+        is_on_name = place.name_start <= offset < place.name_end
+        span = Span(place.name_start, place.name_end) if is_on_name else Span(place.start, place.end)
         text = _method_text(program, body, parts)
-        return Hover(
-            text or _own_work_text(program, body, body.root, "method", parts), span or Span(place.start, place.end)
-        )
+        return Hover(text or _own_work_text(program, body, body.root, "method", parts), span)
     location = program.locate(method_id, node)
     is_in_lambda = any(isinstance(each, Lambda) and each is not node for each in around[: around.index(node)])
     text = _node_text(program, body, node, is_in_lambda, parts)
