@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
-from tree_sitter import Node
+from tree_sitter import Node, Tree
 
 from energy_ls.core.limits import MAX_NESTING
 from energy_ls.core.lines import LineIndex
@@ -12,7 +12,7 @@ from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.outline import FileOutline, Unit
 from energy_ls.ir.statements import Body
 from energy_ls.java.lowering import lower_unit
-from energy_ls.java.outline import outline_of
+from energy_ls.java.outline import PlainMethods, outline_of
 from energy_ls.java.repair import Repair, balanced, repair
 from energy_ls.java.syntax import Parsed, parse, with_plain_line_ends
 from energy_ls.symbols.table import Symbols
@@ -21,12 +21,20 @@ from energy_ls.symbols.table import Symbols
 class JavaFrontEnd:
     def __init__(self) -> None:
         self._open_trees: dict[str, Parsed] = {}
+        self._open_methods: dict[str, PlainMethods] = {}
+        self._parsed_ahead: dict[bytes, Tree] = {}
+
+    def parse_ahead(self, source: bytes) -> None:
+        text = with_plain_line_ends(source)
+        check_brackets(text, partial(_line_of, text, 0))
+        self._parsed_ahead = {text: parse(text)}
 
     def outline(self, path: str, source: bytes, *, is_open: bool) -> FileOutline:
         text = with_plain_line_ends(source)
         check_brackets(text, partial(_line_of, text, 0))
         earlier = self._open_trees.get(path)
-        repaired, tree = Repair(text, text, ()), parse(text, earlier)
+        ahead, self._parsed_ahead = self._parsed_ahead, {}
+        repaired, tree = Repair(text, text, ()), (ahead.get(text) if ahead else None) or parse(text, earlier)
         if tree.root_node.has_error:
             repaired = repair(text)
             tree = parse(repaired.parsable, earlier) if repaired.parsable != text else tree
@@ -36,13 +44,15 @@ class JavaFrontEnd:
         _check_depth(tree.root_node, repaired)
         if is_open:
             self._open_trees[path] = (repaired.parsable, tree)
-        return outline_of(path, source, tree.root_node, repaired)
+        known = self._open_methods.setdefault(path, {}) if is_open else {}
+        return outline_of(path, source, tree.root_node, repaired, known)
 
     def lower(self, unit: Unit, symbols: Symbols) -> Mapping[MethodId, Body]:
         return lower_unit(unit, symbols)
 
     def forget(self, path: str) -> None:
         self._open_trees.pop(path, None)
+        self._open_methods.pop(path, None)
 
 
 def _check_depth(root: Node, repaired: Repair) -> None:

@@ -50,11 +50,18 @@ _ANNOTATION = re.compile(ANNOTATION_MARKER.encode() + rb"[ \t]*+((?:[ \t]*+(?!\*
 _COMMENT_OPENING = re.compile(rb"(?://+|/\*+|^[ \t]*\*)[ \t]*\Z")
 
 
-def outline_of(path: str, source: bytes, root: Node, repaired: Repair) -> FileOutline:
-    builder = _Builder(path, root, repaired)
+PlainMethods = dict[tuple[TypeId, bytes], Method]
+"""The methods that parse and declare no class, by their owner and their text."""
+
+
+def outline_of(path: str, source: bytes, root: Node, repaired: Repair, known: PlainMethods) -> FileOutline:
+    """`known` are those of the file's earlier text, which need no reading again. It is brought up to date."""
+    builder = _Builder(path, root, repaired, known)
     for node in members_of(root):
         if node.type in TYPE_KINDS:
             builder.add_named_type(node, None, None)
+    known.clear()
+    known.update(builder.plain_methods)
     errors = len(repaired.damaged) + sum(1 for _ in syntax_errors(root))
     parts = builder.types, builder.type_names, builder.units, builder.places
     return FileOutline(path, "java", source, *parts, builder.annotations, errors)
@@ -86,8 +93,9 @@ class _OpenType:
 
 
 class _Builder:
-    def __init__(self, path: str, root: Node, repaired: Repair) -> None:
+    def __init__(self, path: str, root: Node, repaired: Repair, known: PlainMethods) -> None:
         self._path = path
+        self._known = known
         self._root = root
         self._repaired = repaired
         self._imports = imports_of(root)
@@ -98,6 +106,7 @@ class _Builder:
         self.type_names: dict[TypeId, Span] = {}
         self.units: dict[UnitId, Unit] = {}
         self.places: dict[MethodId, Place] = {}
+        self.plain_methods: PlainMethods = {}
 
     def add_named_type(
         self, node: Node, outer: _OpenType | None, unit: _OpenUnit | None, *, local: bool = False
@@ -159,8 +168,7 @@ class _Builder:
         for member in members_of(body):
             kind = member.type
             if kind in METHOD_KINDS:
-                anchor = member.child_by_field_name("name") or member
-                self._add_code(method_of(member, owner.id, owner.components), member, anchor, owner)
+                self._add_method(member, owner)
             elif kind in ("field_declaration", "constant_declaration"):
                 self._add_fields(member, owner)
             elif kind in TYPE_KINDS:
@@ -175,6 +183,17 @@ class _Builder:
             else:
                 continue
             owner.previous_end = member.end_byte
+
+    def _add_method(self, member: Node, owner: _OpenType) -> None:
+        anchor = member.child_by_field_name("name") or member
+        # A compact constructor takes its parameters from outside its text.
+        is_alone = owner.unit is None and owner.kind is not TypeKind.RECORD and not member.has_error
+        key = owner.id, self._repaired.parsable[member.start_byte : member.end_byte] if is_alone else b""
+        known, types_before = self._known.get(key), len(self.types)
+        method = known or method_of(member, owner.id, owner.components)
+        self._add_code(method, member, anchor, owner, may_declare=known is None)
+        if is_alone and len(self.types) == types_before:
+            self.plain_methods[key] = method
 
     def _add_fields(self, member: Node, owner: _OpenType) -> None:
         modifiers = CONSTANT if owner.kind is TypeKind.INTERFACE else modifiers_of(member)
@@ -201,7 +220,9 @@ class _Builder:
                 self.units[method.id] = Unit(method.id, owner.id, "java", b"")
                 self.places[method.id] = Place(method.id, *name.byte_range, *name.byte_range)
 
-    def _add_code(self, method: Method, member: Node, anchor: Node, owner: _OpenType) -> MethodId:
+    def _add_code(
+        self, method: Method, member: Node, anchor: Node, owner: _OpenType, *, may_declare: bool = True
+    ) -> MethodId:
         identifier = self._unique(method.id)
         method = method if identifier is method.id else method._replace(id=identifier)
         owner.methods[method.name] = (*owner.methods.get(method.name, ()), method)
@@ -210,7 +231,8 @@ class _Builder:
         self.places[identifier] = Place(unit.id, start, end, *anchor.byte_range)
         if owner.unit:
             unit.methods[start - unit.start] = identifier
-        self._add_inner_types(member, anchor, owner, unit)
+        if may_declare:
+            self._add_inner_types(member, anchor, owner, unit)
         if not owner.unit:
             self.units[identifier] = Unit(
                 *(identifier, owner.id, "java", self._repaired.readable[start:end]),

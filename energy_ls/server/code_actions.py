@@ -59,7 +59,10 @@ def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
         return
     if project.is_excluded(view.path):
         return
-    in_file = [finding for finding in project.check().findings if finding.location.path == view.path]
+    is_asked_for = context.trigger_kind != types.CodeActionTriggerKind.Automatic
+    # An editor asks again when diagnostics arrive, so a mere move of the cursor need not wait for a long check.
+    checked = project.check() if is_asked_for or context.diagnostics else view.deadline.attempt(project.check)
+    in_file = [finding for finding in checked.findings if finding.location.path == view.path] if checked else []
     here = _at(view, params.range, in_file)
     for finding in here:
         if finding.fix:
@@ -69,7 +72,6 @@ def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:
     yield from _ways_to_ignore(view, here)
     start, end = view.positions.span(view.path, params.range)
     # Editors also ask at every move of the cursor. That should neither price its method nor light a bulb on each call.
-    is_asked_for = context.trigger_kind != types.CodeActionTriggerKind.Automatic
     if is_asked_for and _is_wanted(QUICK_FIX, context) and not any(finding.fix for finding in here):
         fixes = view.deadline.attempt(annotation_fixes, view.program, view.path, start, end)
         yield from (_Offer(QUICK_FIX, fix) for fix in fixes or ())

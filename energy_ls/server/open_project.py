@@ -15,6 +15,7 @@ from energy_ls.workspace.languages import language_of
 from energy_ls.workspace.project import Project
 from energy_ls.workspace.snapshot import Snapshot
 
+_BYTES_PER_STEP = 16_000
 _FILES_NOT_WORTH_A_PREVIEW = 100
 _FILES_WORTH_WAITING_FOR = 300
 """In a larger project the callees of one method can take seconds to price."""
@@ -43,6 +44,7 @@ class OpenProject:
         self._documents = documents
         self._owner_of = owner_of
         self._checkpoint = checkpoint
+        self._is_next_parsed = False
         self._previews: dict[str, Preview] = {}
         self._result: CheckResult | None = None
         self._changed_while_indexing: set[str] = set()
@@ -55,7 +57,13 @@ class OpenProject:
         return len(self._sources) > _FILES_WORTH_WAITING_FOR
 
     def index_step(self) -> None:
-        """One file, since a request waits for the step to end."""
+        """A request waits for the step to end, so it is at most one file, and half of a long one."""
+        size = self.snapshot.files.size(self._unread[0]) if self._unread else None
+        if size and size > _BYTES_PER_STEP and not self._is_next_parsed:
+            self._is_next_parsed = True
+            self.snapshot.parse_ahead(self._unread[0])
+            return
+        self._is_next_parsed = False
         self.snapshot.load([self._unread.popleft()] if self._unread else [])
         if not self._unread:
             self._catch_up()

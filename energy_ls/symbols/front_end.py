@@ -16,6 +16,9 @@ class FrontEnd(Protocol):
         The result does not depend on `is_open`, which only says that more edits are likely to follow.
         """
 
+    def parse_ahead(self, source: bytes) -> None:
+        """Do a part of the next `outline` now, where the language allows it. It may refuse the file likewise."""
+
     def lower(self, unit: Unit, symbols: Symbols) -> Mapping[MethodId, Body]:
         """The bodies of a unit's methods. An abstract method has none."""
 

@@ -3,6 +3,7 @@
 import logging
 import os
 from collections.abc import Iterable
+from contextlib import suppress
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Problem
@@ -46,6 +47,12 @@ class Snapshot:
             if isinstance(outline, Problem):
                 self._refused[path] = outline
             self.program.index.replace(path, None if isinstance(outline, Problem) else outline)
+
+    def parse_ahead(self, path: str) -> None:
+        """Take the parse out of loading a file from the disk next, for a caller that needs short steps."""
+        with suppress(EnergyLsError):
+            if (language := language_of(path)) and b"\0" not in (source := read_limited(path)):
+                self._front_end(language).parse_ahead(source)
 
     def set_buffer(self, path: str, text: bytes | None) -> None:
         """Take the editor's text for a file; None closes it, so that the disk counts again."""

@@ -43,6 +43,9 @@ class XcFrontEnd:
             self._file_scopes[path] = scope
         return outline_of(path, source, parsed, self._file_scopes[path])
 
+    def parse_ahead(self, source: bytes) -> None:
+        """Nothing can be parsed before it is preprocessed."""
+
     def lower(self, unit: Unit, symbols: Symbols) -> Mapping[MethodId, Body]:
         return lower_unit(unit, symbols)
 
