@@ -1,6 +1,7 @@
 """`energy-ls model fit` and `energy-ls model calibrate`."""
 
 import argparse
+import os
 import zipfile
 from dataclasses import replace
 from pathlib import Path
@@ -30,7 +31,7 @@ _DEFAULT_WINDOW = 0.05
 def fit(arguments: argparse.Namespace) -> None:
     cases, output = arguments.cases, arguments.output
     plot = arguments.plot or output.parent / f"{output.stem}.fit.svg"
-    if len({each.resolve() for each in (cases, output, plot)}) < 3:
+    if len({os.path.realpath(each) for each in (cases, output, plot)}) < 3:
         raise EnergyLsError("the table, the model and the plot must be three different files")
     base = load_model(arguments.base) if arguments.base else None
     table = read_case_table(cases, arguments.target, arguments.unit, arguments.ignore, decimal_mark(arguments))

@@ -13,6 +13,7 @@ from energy_ls.core.findings import Problem
 from energy_ls.models.store import load_model, shipped_model_names
 from energy_ls.workspace.disk import absolute, relative
 from energy_ls.workspace.selection import Loading, Selection, select
+from energy_ls.workspace.settings_file import missing_directories
 
 
 def add_project_arguments(parser: argparse.ArgumentParser) -> None:
@@ -39,7 +40,10 @@ def load_projects(
         is_file = name not in shipped_model_names() and os.path.isfile(name)
         flags[language] = {"model": absolute(name) if is_file else name}
     with progress_bar("Reading") as progress:
-        return select(paths, flags, Loading(in_bulk=True, use_cache=use_cache, recall=recall, progress=progress))
+        selections = select(paths, flags, Loading(in_bulk=True, use_cache=use_cache, recall=recall, progress=progress))
+    for message in dict.fromkeys(note for each in selections for note in missing_directories(each.snapshot.settings)):
+        warn(message)
+    return selections
 
 
 @contextmanager

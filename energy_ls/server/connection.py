@@ -14,7 +14,7 @@ from energy_ls.core.deadlines import Deadline
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.lines import ColumnUnit
 from energy_ls.program.program import Program
-from energy_ls.server.documents import Document, file_path
+from energy_ls.server.documents import Document, as_folders_spell_it, file_path
 from energy_ls.server.live_settings import LiveSettings
 from energy_ls.server.open_project import OpenProject
 from energy_ls.server.positions import Positions
@@ -81,6 +81,7 @@ class Connection(LanguageServer):
         self.documents: dict[str, Document] = {}
         """By path, and always the newest. The analysis thread has its own table, which follows this one."""
         self.unsaved_paths: dict[str, str] = {}
+        self.folders: list[str] = []
         self.has_started = self.was_shut_down = False
         self.scheduler = Scheduler()
         self.projects = Projects(LiveSettings(self.warn), self.scheduler.checkpoint)
@@ -90,7 +91,11 @@ class Connection(LanguageServer):
         self._left_incomplete: object = None
 
     def path_of(self, uri: str) -> str | None:
-        return file_path(uri) or self.unsaved_paths.get(uri)
+        """An open text keeps its path, whatever becomes of the folders."""
+        if opened := next((each for each in self.documents.values() if each.uri == uri), None):
+            return opened.path
+        path = file_path(uri)
+        return as_folders_spell_it(path, self.folders) if path else self.unsaved_paths.get(uri)
 
     def capability(self, dotted_name: str) -> Any:
         """What the editor declared under a name such as `workspace.code_lens.refresh_support`, or None."""

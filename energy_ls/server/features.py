@@ -40,7 +40,7 @@ def create_server() -> Connection:
     @server.feature(types.INITIALIZED)
     def initialized(params: types.InitializedParams) -> None:
         server.has_started = True
-        send = partial(server.post, _publish, server)
+        send = partial(server.post, _publish, server, {})
         diagnostics = Diagnostics(server.projects, server.positions, send, server.log)
         synchronisation.take_folders(server)
         watcher.watch_folders()
@@ -54,11 +54,22 @@ def create_server() -> Connection:
     return server
 
 
-def _publish(server: Connection, path: str, document: Document | None, diagnostics: list[types.Diagnostic]) -> None:
+def _publish(
+    server: Connection,
+    shown_at: dict[str, str],
+    path: str,
+    document: Document | None,
+    diagnostics: list[types.Diagnostic],
+) -> None:
     """Nothing is published for a text that the editor no longer has. Its successor is already being analysed."""
     if server.documents.get(path) is not document and (diagnostics or path in server.documents):
         return
     unsaved = next((uri for uri, each in server.unsaved_paths.items() if each == path), None)
     uri = document.uri if document else unsaved or file_uri(path)
     version = document.version if document and path in server.documents else None
+    if (earlier := shown_at.pop(path, uri)) != uri:
+        # The editor has a second name for this file, and would list its findings twice.
+        server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(earlier, []))
+    if diagnostics:
+        shown_at[path] = uri
     server.text_document_publish_diagnostics(types.PublishDiagnosticsParams(uri, diagnostics, version))

@@ -9,7 +9,7 @@ from energy_ls.core.settings import Settings
 from energy_ls.models.store import load_model
 from energy_ls.rules.catalogue import selected_rules
 from energy_ls.workspace.project import Project
-from energy_ls.workspace.settings_file import load_settings
+from energy_ls.workspace.settings_file import load_settings, missing_directories
 
 
 class LiveSettings:
@@ -19,6 +19,7 @@ class LiveSettings:
         self._complain = complain
         self._last_good: dict[Project, Settings] = {}
         self._faults: dict[Project, str] = {}
+        self._warnings: set[str] = set()
 
     def of(self, project: Project) -> Settings:
         """Read them afresh. A fault is told once, however many projects it spoils and however often they ask."""
@@ -32,6 +33,10 @@ class LiveSettings:
             self._faults[project] = str(error)
             if project not in self._last_good:
                 self._last_good[project] = self._sound_part(project)
+        for warning in missing_directories(self._last_good[project]):
+            if warning not in self._warnings:
+                self._warnings.add(warning)
+                self._complain(warning)
         return self._last_good[project]
 
     def fault(self, project: Project) -> str | None:

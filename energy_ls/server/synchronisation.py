@@ -3,7 +3,7 @@
 from lsprotocol import types
 
 from energy_ls.server.connection import Connection
-from energy_ls.server.documents import Document, file_path, unsaved_path
+from energy_ls.server.documents import Document, as_folders_spell_it, file_path, unsaved_path
 from energy_ls.server.projects import Projects
 
 
@@ -29,7 +29,7 @@ def register(server: Connection) -> None:
     @server.feature(types.TEXT_DOCUMENT_DID_SAVE)
     def did_save(params: types.DidSaveTextDocumentParams) -> None:
         """For an editor that watches no files, this is when changed settings are noticed."""
-        if path := file_path(params.text_document.uri):
+        if file_path(uri := params.text_document.uri) and (path := server.path_of(uri)):
             server.change(lambda projects: projects.saved(path))
 
     @server.feature(types.WORKSPACE_DID_CHANGE_WORKSPACE_FOLDERS)
@@ -44,7 +44,10 @@ def take_folders(server: Connection) -> None:
 
 
 def _set_folders(server: Connection, uris: list[str]) -> None:
-    folders = list(filter(None, map(file_path, uris)))
+    folders: list[str] = []
+    for folder in filter(None, map(file_path, uris)):
+        folders.append(as_folders_spell_it(folder, folders))
+    server.folders = folders
     server.change(lambda projects: projects.set_folders(folders))
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from lsprotocol import types
 
 from energy_ls.server.connection import Connection
-from energy_ls.server.documents import file_path, file_uri
+from energy_ls.server.documents import file_uri
 from energy_ls.server.live_settings import chosen_models
 from energy_ls.server.projects import Projects
 
@@ -28,7 +28,8 @@ class Watcher:
 
         @server.feature(types.WORKSPACE_DID_CHANGE_WATCHED_FILES)
         def did_change_watched_files(params: types.DidChangeWatchedFilesParams) -> None:
-            paths = {path for each in params.changes if (path := file_path(each.uri)) and _is_news(path, each.type)}
+            changes = ((server.path_of(each.uri), each.type) for each in params.changes)
+            paths = {path for path, change in changes if path and _is_news(path, change)}
             if paths:
                 server.change(lambda projects: projects.disk_changed(paths))
 

@@ -4,11 +4,18 @@ import os
 import shutil
 import stat
 import tempfile
-from contextlib import suppress
+from collections.abc import Iterator, Mapping
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.limits import MAX_SOURCE_BYTES
+
+
+class WriteError(EnergyLsError):
+    def __init__(self, path: str, cause: str) -> None:
+        super().__init__(f"{path}: {cause}")
+        self.path, self.cause = path, cause
 
 
 def absolute(path: str | os.PathLike[str]) -> str:
@@ -51,18 +58,42 @@ def refuse_if_too_large(size: int) -> None:
 
 def write_atomically(path: str | os.PathLike[str], content: bytes) -> None:
     """Leave either the old content or the new. A link stays a link, and the file keeps its permissions."""
-    target = Path(os.path.realpath(path))
+    write_together({os.fspath(path): content})
+
+
+def write_together(contents: Mapping[str, bytes]) -> None:
+    """No file is replaced until all are on the disk, so a full disk changes none of them."""
+    with ExitStack() as scratch:
+        staged = {}
+        for path, content in contents.items():
+            with _naming(path):
+                staged[path] = _stage(Path(os.path.realpath(path)), content, scratch)
+        for path, file in staged.items():
+            with _naming(path):
+                file.replace(os.path.realpath(path))
+
+
+def _stage(target: Path, content: bytes, scratch: ExitStack) -> Path:
+    with suppress(FileNotFoundError):
+        mode = target.stat().st_mode
+        if not stat.S_ISREG(mode):
+            raise OSError(None, "not a regular file")
+        if not mode & stat.S_IWUSR:
+            raise OSError(None, "the file is read-only")
+    directory = scratch.enter_context(tempfile.TemporaryDirectory(dir=target.parent, prefix=".energy-ls-"))
+    staged = Path(directory, target.name)
+    with staged.open("wb") as file:
+        file.write(content)
+        file.flush()
+        os.fsync(file.fileno())
+    with suppress(FileNotFoundError):
+        shutil.copymode(target, staged)
+    return staged
+
+
+@contextmanager
+def _naming(path: str) -> Iterator[None]:
     try:
-        if target.exists() and not target.stat().st_mode & stat.S_IWUSR:
-            raise EnergyLsError(f"{path}: cannot be written: the file is read-only")
-        with tempfile.TemporaryDirectory(dir=target.parent, prefix=".energy-ls-") as scratch:
-            staged = Path(scratch) / target.name
-            with staged.open("wb") as file:
-                file.write(content)
-                file.flush()
-                os.fsync(file.fileno())
-            with suppress(FileNotFoundError):
-                shutil.copymode(target, staged)
-            staged.replace(target)
+        yield
     except OSError as error:
-        raise EnergyLsError(f"{path}: cannot be written: {error.strerror}") from error
+        raise WriteError(path, f"cannot be written: {error.strerror}") from error

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Sequence
+from pathlib import PurePath
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.queries import Database, Inputs
@@ -52,6 +53,11 @@ def _size(path: str) -> int | None:
 
 def _entries(directory: str) -> Sequence[str]:
     try:
-        return sorted(os.listdir(directory))
+        return [] if _is_loop(directory) else sorted(os.listdir(directory))
     except (OSError, ValueError):
         return []
+
+
+def _is_loop(directory: str) -> bool:
+    """A link back to a directory on the way to it, which would make a search endless."""
+    return os.path.islink(directory) and any(os.path.samefile(directory, each) for each in PurePath(directory).parents)

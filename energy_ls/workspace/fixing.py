@@ -9,7 +9,7 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Finding, Problem
 from energy_ls.rules.catalogue import Rule, selected_rules
 from energy_ls.rules.engine import run_rules
-from energy_ls.workspace.disk import read_limited, write_atomically
+from energy_ls.workspace.disk import WriteError, read_limited, write_together
 from energy_ls.workspace.snapshot import Snapshot
 
 _MAX_ROUNDS = 500
@@ -129,15 +129,14 @@ def _groups(applied: list[frozenset[str]]) -> list[frozenset[str]]:
 
 
 def _write_all(changes: dict[str, tuple[bytes, bytes]]) -> Problem | None:
-    done: list[str] = []
-    for path, (before, after) in changes.items():
+    for path, (before, _) in changes.items():
         try:
             if (read_limited(path) if os.path.lexists(path) else b"") != before:
                 raise EnergyLsError("it changed while it was being checked")
-            write_atomically(path, after)
         except EnergyLsError as refusal:
-            for each in done:
-                write_atomically(each, changes[each][0])
-            return Problem(path, f"not fixed: {str(refusal).removeprefix(path + ': ')}")
-        done.append(path)
+            return Problem(path, f"not fixed: {refusal}")
+    try:
+        write_together({path: after for path, (_, after) in changes.items()})
+    except WriteError as refusal:
+        return Problem(refusal.path, f"not fixed: {refusal.cause}")
     return None

@@ -29,6 +29,12 @@ def load_settings(project: Project, overrides: Mapping[str, Any] | None = None) 
     return _laid_over(settings, overrides, Path(project.root)) if overrides else settings
 
 
+def missing_directories(settings: Settings) -> list[str]:
+    """These are warnings and not errors, since a build may make such a directory later."""
+    named = {"java.assets": settings.java.assets, "xc.include": settings.xc.include}
+    return [f"{key}: no directory {each}" for key, paths in named.items() for each in paths if not os.path.isdir(each)]
+
+
 def _read(file: str) -> dict[str, Any]:
     content = read_limited(file)
     if b"\0" in content:

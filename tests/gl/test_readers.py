@@ -95,6 +95,24 @@ def test_a_truncated_trace_gives_what_it_holds_with_a_warning(kind, trace_comman
     assert "truncated" in complaints
 
 
+@pytest.mark.usefixtures("apitrace")
+@pytest.mark.parametrize("pack", [t.in_chunks, gzip.compress])
+@pytest.mark.parametrize(
+    "spoil",
+    [
+        lambda stream: stream.replace(b"\x06marker", t.varint(len(stream)) + b"marker"),
+        lambda stream: stream[: stream.index(b"\x08\x06marker")],
+    ],
+    ids=["overlong", "unfinished"],
+)
+def test_a_record_that_runs_past_the_end_of_a_whole_file_is_told_of(spoil, pack, trace_command, tmp_path):
+    stream = t.apitrace_stream([*GAME, t.upload(b"marker"), *GAME])
+    (tmp_path / "a.trace").write_bytes(pack(spoil(stream)))
+    status, output, complaints = trace_command("stats", "a.trace", "--format", "json")
+    assert (status, json.loads(output)["frames"]) == (0, 50)
+    assert "ends inside a record" in complaints
+
+
 def _absurd_blob(length):
     stream = t.apitrace_stream([*GAME, t.upload(b"marker")])
     return t.in_chunks(stream.replace(b"\x06marker", t.varint(length) + b"marker"))
@@ -113,6 +131,7 @@ def _absurd_blob(length):
         (lambda: WHOLE_FILES["gltrace"]() + b"\x7f\xff\xff\xff\x08", "absurd length"),
         (lambda: WHOLE_FILES["gltrace"]() + b"\0\0\0\2\xff\xff", "is not a call"),
         (lambda: WHOLE_FILES["apitrace"]() + b"\xff\xff\xff\x7f", "absurd length"),
+        (lambda: t.in_chunks(t.apitrace_stream(GAME) + b"\x7f no event"), "damaged after"),
         (lambda: _absurd_blob(1 << 27), "absurd length"),
         (lambda: _absurd_blob(1 << 62), "absurd length"),
         (lambda: t.gltrace_bytes([call("glTexImage2D", 1)]), "call 0 is damaged"),

@@ -1,5 +1,6 @@
 """Reads apitrace files through `apitrace pickle`, which gives exact values where `apitrace dump` rounds."""
 
+import os
 import pickle
 import re
 import shutil
@@ -15,7 +16,7 @@ from typing import IO, Any
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.gl.calls import MAX_RECORD_BYTES, Address, Call, Warn, is_window_system
 from energy_ls.gl.contexts import SWITCHES, switch_succeeded
-from energy_ls.gl.readers.apitrace_container import survey
+from energy_ls.gl.readers.apitrace_container import LAST_CALL, copy_with_last_call, survey
 
 _FAKE, _INCOMPLETE = 1, 64
 _CALL_AND_THREAD = re.compile(rb"(\d+) @(\w+) ")
@@ -30,11 +31,16 @@ def read_calls(path: str, zipped: bool, warn: Warn) -> Iterator[Call]:
     room = MAX_RECORD_BYTES if cut_off else min(MAX_RECORD_BYTES, unpacked_bytes * _MOST_MEMORY_FOR_A_BYTE)
     count, is_gl = 0, False
     with tempfile.TemporaryFile() as complaints, ExitStack() as running:
-        process = running.enter_context(_apitrace(["pickle"], path, complaints, room))
+        copy = os.path.join(running.enter_context(tempfile.TemporaryDirectory()), "marked.trace")
+        lacks_last_call = not cut_off and copy_with_last_call(path, zipped, copy)
+        process = running.enter_context(_apitrace(["pickle"], copy if lacks_last_call else path, complaints, room))
         contexts = _CurrentContexts(path, running)
         for record in _records(process):
             # Newer versions put the thread second.
             number, *_, name, arguments, result, flags = record
+            if name == LAST_CALL:
+                lacks_last_call = False
+                continue
             if flags & _INCOMPLETE and not is_window_system(name):
                 warn(f"the app never returned from {name}, so what it gave back is unknown")
             values = tuple([value for _, value in arguments])
@@ -55,9 +61,18 @@ def read_calls(path: str, zipped: bool, warn: Warn) -> Iterator[Call]:
         raise EnergyLsError(f"{path}: the record after {count:,} calls claims an absurd length; the file is damaged")
     if cut_off or "unexpected end of file" in said:
         warn(f"the trace is truncated; these are its first {count:,} calls")
+    elif lacks_last_call and not (status and _fails(path, room)):
+        warn(f"the trace ends inside a record, so it is truncated or damaged; these are its first {count:,} calls")
     elif status:
         cause = said.splitlines()[-1] if said else f"exit status {status}"
         raise EnergyLsError(f"{path}: damaged after {count:,} calls, or not a GL trace (apitrace: {cause})")
+
+
+def _fails(path: str, room: int) -> bool:
+    """Whether apitrace objects to the file itself, and not just to the call that was added to a broken last record."""
+    with _apitrace(["pickle", "--calls=*/1000000000"], path, subprocess.DEVNULL, room) as process:
+        process.communicate()
+        return bool(process.returncode)
 
 
 class _Unpickler(pickle.Unpickler):

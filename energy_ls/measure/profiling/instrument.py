@@ -5,9 +5,11 @@ import os
 import re
 import shutil
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
 from importlib.resources import files
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
 from energy_ls.core.edits import with_insertions
@@ -78,14 +80,36 @@ def write_copy(
     runtime_in: str | None = None,
 ) -> Path:
     """Everything that a build needs is copied, and an earlier copy is replaced. Returns the runtime's file."""
-    tree, copy = tree.resolve(), copy.resolve()
+    tree, copy = Path(os.path.realpath(tree)), Path(os.path.realpath(copy))
     if tree.is_relative_to(copy):
         raise EnergyLsError(f"{copy} holds the original sources, which are never written to")
     if copy.exists() and any(copy.iterdir()) and not (copy / PLAN_FILE).is_file():
         raise EnergyLsError(f"{copy} is not empty, and is not an earlier copy")
-    if copy.exists():
-        shutil.rmtree(copy)
-    copy.mkdir(parents=True)
+    copy.mkdir(parents=True, exist_ok=True)
+    with _emptied(copy):
+        return _fill(instrumented, tree, copy, window_ms, runtime_in)
+
+
+@contextmanager
+def _emptied(copy: Path) -> Iterator[None]:
+    """The earlier copy, with its recordings, comes back if the new one cannot be written."""
+
+    def move(source: Path, target: Path) -> None:
+        for each in set(source.iterdir()) - {earlier, failed}:
+            each.rename(target / each.name)
+
+    with ExitStack() as aside:
+        earlier, failed = (Path(aside.enter_context(TemporaryDirectory(dir=copy))) for _ in range(2))
+        move(copy, earlier)
+        try:
+            yield
+        except BaseException:
+            move(copy, failed)
+            move(earlier, copy)
+            raise
+
+
+def _fill(instrumented: Instrumented, tree: Path, copy: Path, window_ms: int, runtime_in: str | None) -> Path:
     (copy / PLAN_FILE).write_text(plan_file(instrumented.plan), encoding="utf-8")
     _copy_directory(tree, tree, copy)
     root = Path(runtime_in if runtime_in is not None else _shared_root(instrumented.source_roots))

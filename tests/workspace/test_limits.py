@@ -1,0 +1,107 @@
+"""docs/limits.md: real code is read however it is shaped, and what is past a limit costs only its own file."""
+
+import json
+
+import pytest
+
+from energy_ls.core.limits import MAX_BRACKETS, MAX_NESTING, run_deep
+from energy_ls.report.hover import hover_at
+from tests.check_support import check, draw, game, run_in
+from tests.server.editor import Editor
+from tests.support import load_snapshot, write_files
+
+GAME = game(draw("sky.png"))
+
+
+def function(language, body, before=""):
+    text = f"{before}\nint big(int x) {{\nint r = 0;\n{body}\nreturn r;\n}}\n"
+    return {"Big.java": f"class Big {{ {text} }}"} if language == "java" else {"big.xc": text}
+
+
+def else_ifs(count):
+    return " else ".join(f"if (x == {number}) {{ r = {number}; }}" for number in range(count))
+
+
+def chain(count):
+    return "r = " + " + ".join(["x"] * count) + ";"
+
+
+@pytest.mark.parametrize("language", ["java", "xc"])
+@pytest.mark.parametrize(
+    ("body", "operation", "times"),
+    [
+        (else_ifs(1000), "compare.int", 1000),
+        (chain(MAX_NESTING - 10), "add.int", MAX_NESTING - 11),
+        ("r = " + "(" * (MAX_BRACKETS - 2) + "x + x" + ")" * (MAX_BRACKETS - 2) + ";", "add.int", 1),
+        (f"r = x + x; // {'(' * 1000}\n/* {'{' * 1000} */" + "r = '(';" * 1000, "add.int", 1),
+    ],
+    ids=["else-if", "sum", "brackets", "brackets that are text"],
+)
+def test_long_code_is_costed_in_full(tmp_path, language, body, operation, times):
+    write_files(tmp_path, function(language, body))
+    outcome = run_in(tmp_path, "cost", "--function", "big", "--format", "json")
+    (big,) = json.loads(outcome.out)["functions"]
+    assert (outcome.err, big["status"]) == ("", "bounded")
+    counted = sum(count for each in big["blocks"] for name, count in each["operations"].items() if name == operation)
+    assert counted == pytest.approx(times, abs=times > 1)  # XC compares with 0 by another operation.
+
+
+def test_frame_code_with_a_long_concatenation_chain_and_table_is_checked_and_hovered(tmp_path):
+    text = "String s = " + " + ".join(['"a"', "batch"] * 2500) + ";"
+    calls = "new StringBuilder()" + ".append(1)" * 2000 + ";"
+    table = f"int[] table = {{{', '.join(map(str, range(20_000)))}}};"
+    source = game(text, calls, table, draw("sky.png"))
+    path = (tmp_path / "Game.java").as_posix()
+    snapshot = run_deep(lambda: load_snapshot(tmp_path, {"Game.java": source}))
+    findings, problems = run_deep(snapshot.check)
+    assert ("per-frame-resource" in [each.rule for each in findings], problems) == (True, [])
+    assert "J" in str(run_deep(lambda: hover_at(snapshot.program, path, source.index(b"paint() {"))))
+
+
+def test_a_generated_table_may_call_a_macro_for_each_entry(tmp_path):
+    macro = f"#define ENTRY(v) (v + {'0' * 500})\n"
+    table = "int table[] = {" + "".join(f"ENTRY({number}),{' ' * 20}\n" for number in range(10_000)) + "};"
+    assert load_snapshot(tmp_path, function("xc", "", macro + table)).problems() == []
+
+
+TOO_DEEP = {
+    "sum": (chain(MAX_NESTING + 1), "chained more than the limit of 10,000"),
+    "half-typed": (chain(MAX_NESTING + 1) + " if (", "chained more than the limit of 10,000"),
+    "signs": ("r = " + "~" * 300_000 + "x;", "chained more than the limit of 10,000"),
+    "blocks": ("{" * MAX_BRACKETS + "}" * MAX_BRACKETS, "brackets are nested more than the limit of 500"),
+    "unclosed": ("r = " + "(" * 1_000_000, "brackets are nested more than the limit of 500"),
+}
+
+
+@pytest.mark.parametrize("language", ["java", "xc"])
+@pytest.mark.parametrize("shape", TOO_DEEP)
+def test_a_file_past_a_limit_is_refused_alone_although_no_rule_needs_it(tmp_path, language, shape):
+    body, cause = TOO_DEEP[shape]
+    write_files(tmp_path, {"Game.java": GAME, "small.xc": "", **(deep := function(language, body))})
+    outcome = check(tmp_path, "--format", "json")
+    assert [each["path"] for each in outcome.findings] == ["Game.java"]
+    assert outcome.err.startswith(f"energy-ls: {next(iter(deep))}: line ")
+    assert cause in outcome.err
+    assert outcome.err.count("\n") == 1
+
+
+def test_cost_refuses_it_alone_too(tmp_path):
+    write_files(tmp_path, {"Game.java": GAME, **function("java", TOO_DEEP["blocks"][0], "\n")})
+    outcome = run_in(tmp_path, "cost")
+    assert "Game.paint" in outcome.out
+    assert outcome.err == "energy-ls: Big.java: line 5: brackets are nested more than the limit of 500 deep\n"
+
+
+async def test_the_server_says_so_in_the_file_until_it_is_mended(tmp_path):
+    write_files(tmp_path, {"Game.java": GAME, **function("java", "")})
+    editor = Editor(tmp_path)
+    await editor.start()
+    try:
+        editor.open("Big.java", function("java", TOO_DEEP["sum"][0])["Big.java"])
+        (refusal,) = await editor.findings("Big.java", rule=None)
+        assert refusal.message.startswith("Not analysed: line 4: code is nested or chained")
+        assert len(await editor.findings("Game.java")) == 1
+        editor.edit("Big.java", function("java", "")["Big.java"])
+        assert await editor.findings("Big.java", rule=None) == []
+    finally:
+        await editor.stop()
