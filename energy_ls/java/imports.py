@@ -1,5 +1,7 @@
 """A file's package and imports."""
 
+from sys import intern
+
 from tree_sitter import Node
 
 from energy_ls.ir.declarations import Imports
@@ -23,12 +25,12 @@ def imports_of(root: Node) -> Imports:
         elif "static" in kinds:
             static_single.append(name)
         else:
-            single[name.rpartition(".")[2]] = name
+            single[intern(name.rpartition(".")[2])] = name
     return Imports(package, single, tuple(on_demand), tuple(static_single), tuple(static_on_demand))
 
 
 def _dotted_name(declaration: Node) -> str:
     for child in declaration.named_children:
         if child.type in ("scoped_identifier", "identifier"):
-            return "".join((child.text or b"").decode(errors="replace").split())
+            return intern("".join((child.text or b"").decode(errors="replace").split()))
     return ""
