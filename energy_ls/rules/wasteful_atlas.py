@@ -6,7 +6,7 @@ from energy_ls.core.spans import Location
 from energy_ls.core.wording import some_of
 from energy_ls.ir.types import TypeId
 from energy_ls.program.call_graph import calls_by_name
-from energy_ls.program.images.atlases import Atlas, atlases
+from energy_ls.program.images.atlases import Atlas, atlases, has_only_single_pages
 from energy_ls.program.images.origins import Frame
 from energy_ls.program.images.pictures import Kind, Pictures, loaded_by
 from energy_ls.program.program import Program
@@ -91,7 +91,7 @@ def wasteful_atlas(program: Program) -> Iterator[Finding]:
     bounds:2,2,60,60
     ```
     """
-    for atlas in atlases(program):
+    for atlas in () if has_only_single_pages(program) else atlases(program):
         with isolated(program, atlas.loaded_in):
             if atlas.trouble:
                 yield Finding(_place(program, atlas), f'"{atlas.name}" {atlas.trouble}, so it was not checked')

@@ -66,7 +66,6 @@ class Knowledge:
         self.clocks = MethodSet(frames["clocks"])
         self.frame_time = MethodSet(frames["frame-time"])
         self.screen_changes = MethodSet(frames["screen-changes"])
-        self.screen_types = frozenset[str](frames["screen-types"])
         self.immediate_lambdas = frozenset[str](frames["immediate-lambdas"])
         self.collections = {role: frozenset[str](names) for role, names in frames["collections"].items()}
         self.collisions = frozenset[str](frames["collisions"])

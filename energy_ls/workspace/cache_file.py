@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
     digest: bytes
     keys: FileKeys
-    pickled_outline: bytes
+    packed_outline: bytes
 
 
 class Cached(NamedTuple):

@@ -10,11 +10,11 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.workspace.disk import read_limited
 from energy_ls.workspace.languages import language_of
 from energy_ls.workspace.skipping import BUILD_FILES, Skipping
+from energy_ls.xc.build_defines import BUILD_FILES as FIRMWARE_BUILD_FILES
 
 SETTINGS_FILE = "energy-ls.toml"
 
 _CHECKOUT_MARKS = (".git", ".hg")
-_FIRMWARE_BUILD_FILES = ("Makefile", "CMakeLists.txt", "module_build_info", "lib_build_info.cmake")
 _MODULE_MARKS = ("module_*/module_build_info", "lib_*/*_build_info*", "lib_*/lib_*/*_build_info*")
 _PACKAGE = re.compile(rb"^\W*package\s+([\w.]+)\s*;", re.MULTILINE)
 
@@ -75,7 +75,7 @@ def _firmware_root(path: str, start: Path) -> Path | None:
     if language_of(path) != "xc":
         return None
     near = (each for each in (start, *start.parents[:3]) if not _is_shared(each))
-    application = next((each for each in near if _has_any(each, _FIRMWARE_BUILD_FILES)), None)
+    application = next((each for each in near if _has_any(each, FIRMWARE_BUILD_FILES)), None)
     if application is None or _is_shared(application.parent):
         return application
     modules = (each for pattern in _MODULE_MARKS for each in application.parent.glob(pattern))

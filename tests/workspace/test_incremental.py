@@ -72,3 +72,16 @@ def compare_after_edits(source, directory, seed, edits):
 def test_incremental_results_equal_fresh_ones(source, tmp_path):
     distinct_results = run_deep(lambda: compare_after_edits(source, tmp_path, seed=1, edits=45))
     assert len(distinct_results) > 5
+
+
+def test_a_guard_that_turns_from_and_to_or_is_judged_again(tmp_path):
+    source = b"""class A extends com.badlogic.gdx.ScreenAdapter {
+        boolean first = true, shown;
+        public void render(float delta) {
+            if (first && shown) { first = false; new com.badlogic.gdx.graphics.Texture("a.png"); }
+        }
+    }"""
+    snapshot = load_snapshot(tmp_path, {"A.java": source}, select=["per-frame-resource"])
+    assert snapshot.check().findings == []
+    snapshot.set_buffer((tmp_path / "A.java").as_posix(), source.replace(b"&&", b"||"))
+    assert len(snapshot.check().findings) == 1

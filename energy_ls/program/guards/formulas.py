@@ -1,5 +1,6 @@
 """Conditions, put as questions about lasting state, and the answers that they can have."""
 
+from dataclasses import dataclass
 from enum import Flag, auto
 from typing import NamedTuple
 
@@ -20,11 +21,14 @@ class Gate(Flag):
     ONCE = auto()
 
 
-class AllOf(NamedTuple):
+# As tuples these two would be equal, and a query would not notice that `&&` has become `||`.
+@dataclass(frozen=True, slots=True)
+class AllOf:
     parts: tuple["Formula", ...]
 
 
-class AnyOf(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class AnyOf:
     options: tuple["Formula", ...]
 
 

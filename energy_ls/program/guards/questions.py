@@ -49,7 +49,10 @@ def with_arguments(program: Program, formula: Formula, caller: MethodId, call: C
     """The questions that a callee asked of its parameters, as questions in its caller."""
     match formula:
         case AllOf(parts) | AnyOf(parts):
-            return type(formula)(tuple(with_arguments(program, each, caller, call) for each in parts))
+            asked = [with_arguments(program, each, caller, call) for each in parts]
+            left = tuple(each for each in asked if each is not Gate.OPEN)
+            is_open = not left or (isinstance(formula, AnyOf) and len(left) < len(asked))
+            return Gate.OPEN if is_open else type(formula)(left)
         case Argument(position, operator, value) if position < len(call.arguments):
             return _Reader(program, caller, MAX_CALL_DEPTH).comparison(call.arguments[position], operator, value)
     return Gate.OPEN

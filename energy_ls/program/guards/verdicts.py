@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
 from energy_ls.flow.conditions import Holds, conditions_at
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, FieldAccess, Node
@@ -33,10 +34,15 @@ def verdict(program: Program, formula: Formula, writes: Sequence[Write], *, in_c
         case AllOf(parts):
             gate = Gate.OPEN
             for part in parts:
-                gate |= verdict(program, part, writes, in_constructor=in_constructor)
+                if (own := verdict(program, part, writes, in_constructor=in_constructor)) is not Gate.OPEN:
+                    gate |= own
             return gate
         case AnyOf(options):
-            gates = (verdict(program, each, writes, in_constructor=in_constructor) for each in options)
+            gates = []
+            for option in options:
+                if (own := verdict(program, option, writes, in_constructor=in_constructor)) is Gate.OPEN:
+                    return own
+                gates.append(own)
             return min(gates, key=_strength, default=Gate.OPEN)
         # Each new object starts with fields of its own, so in a constructor they guard nothing.
         case Compares() if not (in_constructor and formula.is_own_field):
@@ -154,16 +160,19 @@ def _arms(write: Write, test: Compares) -> bool:
 
 def _is_partly_reset(program: Program, test: Compares | Depends, slot: Slot) -> bool:
     """A cooldown that starts again only if the spawn succeeds is still a cooldown."""
-    if not isinstance(slot, tuple):
-        return False
-    flow = program.flow(test.method)
+    return isinstance(slot, tuple) and _is_reset_behind(program, test.method, test.at, slot)
+
+
+@query
+def _is_reset_behind(program: Program, method_id: MethodId, at: int, slot: FieldKey) -> bool:
+    flow = program.flow(method_id)
     resets = (
         node
         for node in find_all(flow.body.root, Assign)
         if node.operator is None and isinstance(node.target, FieldAccess) and node.target.field.key == slot
     )
     guards = (each for node in resets for each in conditions_at(flow, node) if isinstance(each, Holds))
-    is_guarded = any(each.expression.start <= test.at < each.expression.end for each in guards)
+    is_guarded = any(each.expression.start <= at < each.expression.end for each in guards)
     return is_guarded and _is_wound_up(program, slot)
 
 
@@ -189,6 +198,11 @@ def _is_reset(program: Program, slot: Slot) -> bool:
 
 
 def _is_wound_up(program: Program, slot: Slot) -> bool:
+    return isinstance(slot, tuple) and _is_moved_by_time(program, slot)
+
+
+@stored_query
+def _is_moved_by_time(program: Program, slot: FieldKey) -> bool:
     """Whether time moves a number: by the frame time, or by a step that waits for nothing but the number itself."""
     return any(
         write.how in "+-" and (write.is_gradual or _conditions_read(program, method_id, node) <= {slot})

@@ -5,14 +5,17 @@ from posixpath import dirname
 from typing import NamedTuple
 
 from energy_ls.assets.atlas_file import Page, parse_atlas
-from energy_ls.assets.patterns import matches
+from energy_ls.assets.patterns import is_pattern, matches
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.queries import query
-from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
+from energy_ls.ir.expressions import Call
 from energy_ls.ir.types import TypeId
+from energy_ls.program.call_graph import calls_by_name
 from energy_ls.program.images.drawn import drawings
 from energy_ls.program.images.groups import files_behind, size_of
-from energy_ls.program.images.pictures import Kind
+from energy_ls.program.images.origins import Frame
+from energy_ls.program.images.pictures import Kind, Pictures, loaded_by
 from energy_ls.program.program import Program
 
 _LOADING_WORDS = ("TextureAtlas", "Skin")
@@ -43,6 +46,28 @@ def atlases(program: Program) -> tuple[Atlas, ...]:
                 loaders[atlas] = min(picture.loaded_in, loaders.get(atlas, picture.loaded_in))
                 keys.setdefault(atlas, {}).setdefault(drawing.screen, set()).add(picture.key)
     return tuple(_atlas(program, *each, loaders[each], keys[each]) for each in sorted(keys))
+
+
+def has_only_single_pages(program: Program) -> bool:
+    """Whether the loading calls alone show it, which spares a large game the search through all its screens."""
+    mentions = program.index.mentions
+    if mentions["AssetManager"] or any(map(program.symbols.naming_supertype, _LOADING_WORDS)):
+        return False
+    methods = {body.method.id for word in _LOADING_WORDS for body in program.bodies_mentioning(word)}
+    return all(
+        _loads_single_page(program, method_id, call)
+        for method_id in sorted(methods)
+        for call in calls_by_name(program, method_id).get(CONSTRUCTOR, ())
+        if (loaded := loaded_by(program, call)) and loaded[0] is Kind.ATLAS
+    )
+
+
+def _loads_single_page(program: Program, method_id: MethodId, call: Call) -> bool:
+    pictures = Pictures(program, frozenset()).of(call, Frame(method_id))
+    if not pictures or any(is_pattern(each.path.value) for each in pictures):
+        return False
+    files = (file for each in pictures if each.kind is Kind.ATLAS for _, file in files_behind(program, each))
+    return all(file and len(_pages_of(program, file)[0]) == 1 for file in files)
 
 
 def _atlas(program: Program, name: str, file: str, loader: MethodId, keys: Mapping[TypeId, set[str | None]]) -> Atlas:
