@@ -195,8 +195,8 @@ class _Session:
             return _has_unresolved(answer)
         if request != "hints":
             return self._ask(request, end) != answer  # The second time, the server waits.
-        # Lenses are resolved in turn with the hints that were late, and one of no version takes no work of its own.
-        self._resolve([{"range": _range(0, 0), "data": [self._editor.document["uri"], -1, 0, 0]}])
+        # Line costs queue behind the hints that were late, and those of a file that is no source take no work.
+        self._editor.ask("energy-ls/lineCosts", {"textDocument": {"uri": self._editor.document["uri"] + ".txt"}})
         return self._ask(request, end) != answer
 
     def _resolve(self, lenses: list[Message]) -> None:

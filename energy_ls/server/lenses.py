@@ -35,7 +35,7 @@ def register(server: Connection) -> None:
             case [str(uri), version, int(line), int(character)]:
                 name = types.Position(line, character)
                 answer = partial(_resolved, version=version, name=name, takes_previews=is_asked_again())
-                lens.command = await server.ask_about(uri, Urgency.COMPLETE, answer) or _OVERTAKEN
+                lens.command = await server.ask_about(uri, Urgency.RESOLVE, answer) or _OVERTAKEN
         return lens
 
     @server.command(EXPLAIN)

@@ -29,15 +29,17 @@ class Urgency(IntEnum):
     """Lenses and hints."""
     FOLLOW_UP = 4
     """What a hover or a code action had to leave out. It is likely to be asked for again."""
-    COMPLETE = 5
-    """The lenses and hints that were not ready in time, and the heat map."""
-    INDEX = 6
-    FIRST_CHECK = 7
-    AFTER_INDEX = 8
+    RESOLVE = 5
+    """A lens that was not ready in time. Editors ask only for those on the screen."""
+    COMPLETE = 6
+    """The hints that were not ready in time, and the heat map. These may be for a whole file."""
+    INDEX = 7
+    FIRST_CHECK = 8
+    AFTER_INDEX = 9
     """A request that had to wait for the index."""
-    PREPARE = 9
+    PREPARE = 10
     """The figures of the open files that nobody has asked for yet."""
-    WHOLE = 10
+    WHOLE = 11
     """A request that prices whole projects."""
 
 
