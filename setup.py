@@ -1,10 +1,24 @@
-"""Compiles the XC grammar. Everything else about the package is in pyproject.toml."""
+"""What has to be compiled. Everything else about the package is in pyproject.toml."""
+
+import compileall
 
 from setuptools import Extension, setup
+from setuptools.command.build_py import build_py
 
 GRAMMAR = "grammars/tree-sitter-xc"
 
+
+class BuildWithBytecode(build_py):
+    """pip compiles no editable install. Where Python may not write bytecode either, each start would take a second."""
+
+    def run(self) -> None:
+        super().run()
+        if self.editable_mode:
+            compileall.compile_dir("energy_ls", quiet=1)
+
+
 setup(
+    cmdclass={"build_py": BuildWithBytecode},
     ext_modules=[
         Extension(
             "energy_ls.xc._grammar",
