@@ -33,8 +33,6 @@ from energy_ls.report.xc_notes import notes
 
 Part = TypeVar("Part")
 
-STILL_WORKING = "Still working out"
-
 _CHEAPEST_PATH = "its cheapest path"
 _EACH_FRAME = "whether it runs on every frame"
 _SCREEN = "whether it draws a screen"
@@ -59,7 +57,8 @@ def hover_at(program: Program, path: str, offset: int, deadline: Deadline | None
         span = Span(screen.location.start, screen.location.end)
         hover = Hover(f"{hover.markdown}\n\n---\n\n{text}" if hover else text, span)
     if hover and parts.missing:
-        return hover._replace(markdown=f"{hover.markdown}\n\n{STILL_WORKING} {some_of(parts.missing)}. Hover again.")
+        note = f"Still working out {some_of(parts.missing)}. Hover again to wait for it."
+        return hover._replace(markdown=f"{hover.markdown}\n\n{note}")
     return hover
 
 

@@ -46,7 +46,7 @@ def register(server: Connection) -> None:
         # A menu that the user has called up must be whole. The bulb beside the cursor can do without a refactoring.
         if context.only or context.trigger_kind == types.CodeActionTriggerKind.Invoked:
             return await server.ask_about(uri, Urgency.PROMPT, answer) or []
-        return await server.ask_promptly(uri, (uri, params.range), answer) or []
+        return await server.ask_promptly(uri, types.TEXT_DOCUMENT_CODE_ACTION, (uri, params.range), answer) or []
 
 
 def _offers(view: FileView, params: types.CodeActionParams) -> Iterator[_Offer]:

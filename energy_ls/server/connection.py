@@ -1,7 +1,7 @@
 """Where the protocol's thread meets the analysis thread. Features reach projects only through here."""
 
 import asyncio
-from collections.abc import Callable, Coroutine, Hashable
+from collections.abc import Callable, Coroutine
 from dataclasses import dataclass
 from math import inf
 from time import perf_counter
@@ -87,8 +87,8 @@ class Connection(LanguageServer):
         self.projects = Projects(LiveSettings(self.warn), self.scheduler.checkpoint)
         self.loop: asyncio.AbstractEventLoop | None = None
         self._tasks: set[asyncio.Task[None]] = set()
-        self._latest: dict[Hashable, asyncio.Task[object]] = {}
-        self._left_incomplete: object = None
+        self._latest: dict[str, asyncio.Task[object]] = {}
+        self._left_incomplete: dict[str, object] = {}
 
     def path_of(self, uri: str) -> str | None:
         """An open text keeps its path, whatever becomes of the folders."""
@@ -149,15 +149,17 @@ class Connection(LanguageServer):
 
         return await self.ask(urgency, with_view)
 
-    async def ask_promptly(self, uri: str, subject: object, answer: Callable[[FileView], Result]) -> Result | None:
-        """What the answer has to leave out is worked out next. Asking about its subject again waits for that."""
-        question = subject, self.documents.get(self.path_of(uri) or "")
-        if question == self._left_incomplete:
+    async def ask_promptly(
+        self, uri: str, feature: str, place: object, answer: Callable[[FileView], Result]
+    ) -> Result | None:
+        """What the answer has to leave out is worked out next. Asking again at that place waits for it."""
+        question = place, self.documents.get(self.path_of(uri) or "")
+        if question == self._left_incomplete.get(feature):
             return await self.ask_about(uri, Urgency.FOLLOW_UP, answer)
 
         def follow_up() -> None:
-            self._left_incomplete = question
-            self.spawn_instead(Urgency.FOLLOW_UP, self.ask_about(uri, Urgency.FOLLOW_UP, answer))
+            self._left_incomplete[feature] = question
+            self.spawn_instead(feature, self.ask_about(uri, Urgency.FOLLOW_UP, answer))
 
         return await self.ask_about(uri, Urgency.PROMPT, answer, patience=AT_ONCE, late=follow_up)
 
@@ -175,7 +177,7 @@ class Connection(LanguageServer):
         self._tasks.add(task)
         task.add_done_callback(self._tasks.discard)
 
-    def spawn_instead(self, purpose: Hashable, work: Coroutine[Any, Any, object]) -> None:
+    def spawn_instead(self, purpose: str, work: Coroutine[Any, Any, object]) -> None:
         """Start a task, and cancel the last one for the same purpose: the user has moved on."""
         if earlier := self._latest.get(purpose):
             earlier.cancel()

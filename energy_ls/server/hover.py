@@ -19,7 +19,9 @@ def register(server: Connection) -> None:
         formats = server.capability("text_document.hover.content_format") or [types.MarkupKind.Markdown]
         kind = types.MarkupKind.Markdown if types.MarkupKind.Markdown in formats else types.MarkupKind.PlainText
         uri, position = params.text_document.uri, params.position
-        return await server.ask_promptly(uri, (uri, position.line), lambda view: describe(view, position, kind))
+        return await server.ask_promptly(
+            uri, types.TEXT_DOCUMENT_HOVER, (uri, position.line), lambda view: describe(view, position, kind)
+        )
 
 
 def describe(view: FileView, position: types.Position, kind: types.MarkupKind) -> types.Hover | None:
