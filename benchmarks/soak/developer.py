@@ -25,6 +25,7 @@ class Developer:
         self._weights = {
             self.edit: 200,
             self.request: 60,
+            self.abandon_hot_spots: 2,
             self.open: 10,
             self.close: 4,
             self.save: 6,
@@ -74,6 +75,9 @@ class Developer:
         )
         params = {"textDocument": {"uri": path.as_uri()}, **params}
         self._client.request(method, params, cancel=self._chance.random() < 0.4)
+
+    def abandon_hot_spots(self) -> None:
+        self._client.request("energy-ls/hotSpots", {"limit": 5}, cancel=True)
 
     def open(self) -> None:
         if len(self._client.texts) >= _MOST_OPEN:

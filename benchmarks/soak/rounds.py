@@ -10,10 +10,12 @@ from pathlib import Path
 from random import Random
 from typing import Any, NamedTuple
 
-from benchmarks.soak.client import Client
+from benchmarks.soak.client import Client, Message
 from benchmarks.soak.developer import Developer
 
 _IN_EVERY_ROUND = ("switch_branch", "rename", "delete", "rename_directory")
+_MOST_FILES_FOR_HOT_SPOTS = 300
+"""They take the cost of every method."""
 _HOVERS_PER_FILE = 8
 _LINES_OF_A_DIFFERENCE = 40
 
@@ -41,7 +43,7 @@ def soak(project: Path, scratch: Path, *, edits: int, rounds: int, seed: int) ->
                 developer.act()
                 if client.texts and left - 1 in rare:
                     developer.do(rare.pop(left - 1))
-            results = _results(client)
+            results = _results(client, folder)
             megabytes = client.resident_megabytes()
             differences = _differences_from_a_fresh_start(folder, client, results)
             if number == rounds:
@@ -59,15 +61,16 @@ def _differences_from_a_fresh_start(folder: Path, soaked: Client, results: dict[
     try:
         for path, text in soaked.texts.items():
             fresh.set_text(path, text)
-        expected = _results(fresh)
+        expected = _results(fresh, folder)
     finally:
         fresh.stop()
     differing = (key for key in sorted({*results, *expected}) if results.get(key) != expected.get(key))
     return fresh.faults + [_difference(key, expected.get(key), results.get(key)) for key in differing]
 
 
-def _results(client: Client) -> dict[str, Any]:
+def _results(client: Client, folder: Path) -> dict[str, Any]:
     client.settle()
+    has_hot_spots = sum(1 for _ in folder.rglob("*.java")) <= _MOST_FILES_FOR_HOT_SPOTS
     results = {f"diagnostics of {uri}": each["diagnostics"] for uri, each in list(client.published.items())}
     for path, text in client.texts.items():
         lines = text.count("\n") + 1
@@ -79,9 +82,20 @@ def _results(client: Client) -> dict[str, Any]:
             ("codeAction", {"range": whole, "context": {"diagnostics": []}}),
             *(("hover", {"position": {"line": line, "character": 12}}) for line in hovered),
         ]:
-            answer = client.ask(f"textDocument/{method}", {"textDocument": {"uri": path.as_uri()}, **params})
+            answer = _whole_answer(client, method, {"textDocument": {"uri": path.as_uri()}, **params})
             results[f"{method} {params.get('position', '')} in {path}"] = answer
+    if has_hot_spots:
+        results["hot spots"] = client.ask("energy-ls/hotSpots", {"limit": 20})
     return {key: value for key, value in results.items() if value}
+
+
+def _whole_answer(client: Client, method: str, params: Message) -> Any:
+    """In a large project a first answer may leave figures out. Asking again, or resolving a lens, waits for them."""
+    answer = client.ask(f"textDocument/{method}", params)
+    if method != "codeLens":
+        return client.ask(f"textDocument/{method}", params)
+    lenses = (each if "command" in each else client.ask("codeLens/resolve", each) for each in answer)
+    return [(each["range"], each["command"]) for each in lenses]
 
 
 def _difference(key: str, expected: Any, found: Any) -> str:

@@ -52,7 +52,7 @@ def parse_versioned(text: bytes, name: object, kind: str, version: int, key: str
 
 
 def version_fault(found: object, version: int, key: str = "format") -> str | None:
-    if type(found) is not int or found < 1:
+    if isinstance(found, bool) or not isinstance(found, int | float) or found % 1 or found < 1:
         return f"{key}: expected {version}, found {_shown(found)}"
     if found > version:
         return f"{key} {found} is from a later energy-ls, and this one reads {key} {version}; upgrade energy-ls"
@@ -101,7 +101,8 @@ def _text(value: Any, kind: Any) -> str:
 
 def _count(value: Any, kind: Any) -> int:
     """As the key of a table, it is a string."""
-    count = int(value) if type(value) is str and value.isdecimal() else value
+    is_whole = value.isdecimal() if type(value) is str else type(value) is float and value.is_integer()
+    count = int(value) if is_whole else value
     if type(count) is not int or not 0 <= count < 2**63:
         raise _FaultError(f"expected a whole number, 0 or more, found {_shown(value)}")
     return count
