@@ -95,6 +95,7 @@ def test_what_is_ambiguous_is_asked_for(read, text, cause, answer):
         (CLEAN + "3,2,5\n", "log.csv:5: 3 values"),
         (CLEAN.replace("1.5", "-1.5"), "changes sign"),
         ("time (s),energy (J)\n0,3\n1,1\n", "no running total"),
+        ("time (s),elapsed (s),energy (J)\n0,1e308,1\n1,1,2\n", "in the first row: '1e308' is too large"),
     ],
 )
 def test_what_is_no_power_log_is_refused_with_the_cause(read, text, cause):

@@ -144,7 +144,13 @@ def _from_totals(table: Table, times: _Series, joules: _Series, elapsed: float, 
 def _elapsed_at_first_row(table: Table, columns: LogColumns, clocks: list[Column]) -> float:
     """Intel Power Gadget's totals start from zero some time before its first row."""
     elapsed = next((each for each in clocks if "elapsed" in each.words and each.scale), None)
-    return table.number(table.sample[0][elapsed.at]) * columns.scale(elapsed) if elapsed else 0.0
+    if elapsed is None:
+        return 0.0
+    first = table.sample[0]
+    try:
+        return table.number(first[elapsed.at] if elapsed.at < len(first) else "") * columns.scale(elapsed)
+    except ValueError as error:
+        raise EnergyLsError(f"{table.name}: {table.header[elapsed.at]!r} in the first row: {error}") from error
 
 
 def _origin(path: Path, trace: EnergyTrace, start: str | None, run: tuple[float, float] | None) -> float:
