@@ -66,11 +66,18 @@ class Database:
         """No input changes from here on, so nobody needs to know what a query read."""
         self._is_sealed = True
 
-    def forget(self, *, keep_lasting: bool) -> None:
-        """Drop the results of a sealed database. Some hold the IR nodes of others, so they go together."""
+    def forget(self, *, beyond: int) -> bool:
+        """If a sealed database has more results than that, apart from the `lasting` ones, drop them.
+
+        Some hold the IR nodes of others, so they have to go together.
+        """
         assert self._is_sealed
-        for function in [each for each in self.results if not (keep_lasting and each in _LASTING)]:
+        passing = self.results.keys() - _LASTING
+        if sum(len(self.results[each]) for each in passing) <= beyond:
+            return False
+        for function in passing:
             del self.results[function]
+        return True
 
     @contextmanager
     def announcements(self) -> Iterator[set[tuple[str, Hashable]]]:
@@ -199,10 +206,10 @@ def query(function: Function) -> Function:
     return cast("Function", ask)
 
 
-def lasting_query(function: Function) -> Function:
-    """A query whose result is small, holds no IR node and is slow to work out again, so `forget` can spare it."""
-    _LASTING.add(function)
-    return query(function)
+def lasting(ask: Function) -> Function:
+    """Marks a query that `forget` spares: its result is small, holds no IR node and is slow to work out again."""
+    _LASTING.add(cast("Any", ask).__wrapped__)
+    return ask
 
 
 class Inputs(Generic[Key, Value]):

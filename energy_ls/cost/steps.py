@@ -26,20 +26,14 @@ class BlockCost(NamedTuple):
 @query
 def steps_of(program: Program, method_id: MethodId) -> Sequence[Spent]:
     """Each simple statement and test, with the most that one call of the method can spend on it."""
-    body = program.body(method_id)
-    if body is None:
-        return ()
-    fold = new_fold(program, body, View())
-    spent: list[Spent] = []
-    fold.spent = spent
-    fold.whole()
-    return [step._replace(once=recounted(step.once, lambda count: over_turns(fold, count))) for step in spent]
+    return _steps(program, method_id)
 
 
 def block_costs(program: Program, method_id: MethodId) -> Iterator[BlockCost]:
+    """A report asks once for each function, so it keeps no steps."""
     body = program.body(method_id)
     once: dict[Node, Amount] = {}
-    for step in steps_of(program, method_id):
+    for step in _steps(program, method_id):
         once[step.node] = added(once.get(step.node, NOTHING), step.once)
     for block in build_cfg(body.root).blocks if body else ():
         amount = NOTHING
@@ -48,3 +42,14 @@ def block_costs(program: Program, method_id: MethodId) -> Iterator[BlockCost]:
         if amount:
             ends = [(node.end if evaluated_part(node) else node.start + 1) for node in block.steps]
             yield BlockCost(min(node.start for node in block.steps), max(ends), Bound(amount, is_upper=True))
+
+
+def _steps(program: Program, method_id: MethodId) -> Sequence[Spent]:
+    body = program.body(method_id)
+    if body is None:
+        return ()
+    fold = new_fold(program, body, View())
+    spent: list[Spent] = []
+    fold.spent = spent
+    fold.whole()
+    return [step._replace(once=recounted(step.once, lambda count: over_turns(fold, count))) for step in spent]

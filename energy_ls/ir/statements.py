@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from enum import Enum
+from enum import StrEnum
 
 from energy_ls.ir.declarations import CONSTRUCTOR, Method
 from energy_ls.ir.expressions import Call, Expression, Node, Variable
@@ -108,7 +108,7 @@ class Parallel(Statement):
         return self.tasks
 
 
-class JumpKind(Enum):
+class JumpKind(StrEnum):
     BREAK = "break"
     CONTINUE = "continue"
     GOTO = "goto"

@@ -6,7 +6,6 @@ from typing import Generic, NamedTuple, TypeVar
 
 from energy_ls.core.findings import Problem
 from energy_ls.core.forking import forked_map
-from energy_ls.core.queries import Database
 from energy_ls.cost.work.bounds import Inputs
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.outline import UnitId
@@ -15,14 +14,13 @@ from energy_ls.report.cost_report import FunctionReport, function_reports
 
 Content = TypeVar("Content")
 
-MOST_RESULTS = 600_000
+MOST_RESULTS = 500_000
 """About 500 MB. A game of 200,000 lines stays below it, and so has nothing worked out twice."""
 
 FILES_WORTH_PROCESSES = 3000
 """In a smaller project, each process would spend most of its time on the callees that the others need too."""
 
 _FILES_PER_TASK = 250
-_MOST_LASTING = 0.6
 
 
 class Entry(NamedTuple, Generic[Content]):
@@ -56,7 +54,8 @@ def survey(
                     program.note_failure(report.method, error)
             # Lowering a unit again takes it off the list.
             failures |= program.failures
-            _make_room(program.database)
+            if program.database.forget(beyond=MOST_RESULTS):
+                gc.collect()
         return entries, failures
 
     program.database.seal()
@@ -74,11 +73,3 @@ def survey(
 
 def costliest_first(entries: Iterable[Entry[Content]]) -> list[Entry[Content]]:
     return sorted(entries, key=lambda entry: (-entry.nj, entry.path, entry.line))
-
-
-def _make_room(database: Database) -> None:
-    if database.size > MOST_RESULTS:
-        database.forget(keep_lasting=True)
-        if database.size > MOST_RESULTS * _MOST_LASTING:
-            database.forget(keep_lasting=False)
-        gc.collect()

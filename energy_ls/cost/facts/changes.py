@@ -8,7 +8,7 @@ from collections.abc import Container, Hashable, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
-from energy_ls.core.queries import lasting_query, query
+from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.unknowns import ELEMENT, LENGTH, POINTEE, REMAINING, SIZE, TEXT_LENGTH, THIS, is_pointer
 from energy_ls.cost.facts.implied_calls import closes_own_resource
 from energy_ls.cost.facts.lambdas import may_run_lambda
@@ -129,7 +129,8 @@ def is_address_taken(program: Program, field: FieldKey) -> bool:
     )  # fmt: skip
 
 
-@lasting_query
+@lasting
+@query
 def _method_marks(program: Program, method_id: MethodId) -> Marks:
     """A holder that is a number is the method's parameter, and `THIS` its receiver."""
     if not is_settled(program, method_id):

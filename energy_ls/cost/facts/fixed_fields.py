@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from energy_ls.core.queries import lasting_query
+from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.formulas import Formula, Symbol, number
 from energy_ls.cost.algebra.unknowns import ELEMENT, FIRST, LENGTH, TEXT_LENGTH, Input
 from energy_ls.cost.facts.library import library_constant
@@ -24,7 +24,8 @@ def is_plainly_fixed(field: Field) -> bool:
     return field.is_final and (field.initialiser is not None or not is_in_project(field.owner))
 
 
-@lasting_query
+@lasting
+@query
 def fixed(program: Program, field: Field) -> Fixed:
     if not is_in_project(field.owner):
         return Fixed(library_constant(field))

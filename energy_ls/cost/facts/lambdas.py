@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 
-from energy_ls.core.queries import lasting_query, query
+from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.unknowns import is_pointer
 from energy_ls.ir.declarations import CONSTRUCTOR, Method
 from energy_ls.ir.expressions import Call, Lambda, Node, Unary
@@ -30,7 +30,8 @@ def is_through_pointer(call: Call) -> bool:
     return call.target is None and callee is not None and (is_pointed_at or is_pointer(callee.type))
 
 
-@lasting_query
+@lasting
+@query
 def _has_lambdas(program: Program, type_id: TypeId) -> bool:
     symbols = program.symbols
     if not is_interface(symbols, type_id):

@@ -5,7 +5,7 @@ its calls soon end, or run round a small cycle: it is then analysed in full, onc
 levels only. Both depend on the program alone, never on what was asked before.
 """
 
-from energy_ls.core.queries import lasting_query, query
+from energy_ls.core.queries import lasting, query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.call_graph import calls_by_name, targets
 from energy_ls.program.program import Program
@@ -15,6 +15,7 @@ UNSETTLED_LEVELS = 2
 
 _MAX_DEPTH = 24
 _MAX_TANGLE = 24
+_NONE = frozenset[MethodId]()
 
 
 def is_settled(program: Program, method_id: MethodId) -> bool:
@@ -28,7 +29,8 @@ def cycle_of(program: Program, method_id: MethodId) -> frozenset[MethodId]:
     return frozenset({method_id, *(each for each in tangle if method_id in (_tangle(program, each) or ()))})
 
 
-@lasting_query
+@lasting
+@query
 def followed_callees(program: Program, method_id: MethodId) -> tuple[MethodId, ...]:
     """Apart from itself, and from the targets of a call that has too many."""
     calls = (call for same_name in calls_by_name(program, method_id).values() for call in same_name)
@@ -36,18 +38,24 @@ def followed_callees(program: Program, method_id: MethodId) -> tuple[MethodId, .
     return tuple(sorted(set(found) - {method_id}))
 
 
-@lasting_query
+@lasting
+@query
 def _tangle(program: Program, method_id: MethodId) -> frozenset[MethodId] | None:
     """The methods within reach whose calls go deep, or None if there are many."""
     if _ends_within(program, method_id, _MAX_DEPTH):
-        return frozenset()
-    found = [method_id]
-    for current in found:
+        return _NONE
+    hints, seen, found = _depth_hints(program), {method_id}, set[MethodId]()
+    likely, others = [method_id], list[MethodId]()
+    while likely or others:
+        if _ends_within(program, current := (likely or others).pop(), _MAX_DEPTH):
+            continue
+        found.add(current)
+        if len(found) > _MAX_TANGLE:
+            return None
         for callee in followed_callees(program, current):
-            if callee not in found and not _ends_within(program, callee, _MAX_DEPTH):
-                found.append(callee)
-                if len(found) > _MAX_TANGLE:
-                    return None
+            if callee not in seen:
+                seen.add(callee)
+                (likely if hints.get(callee) == _MAX_DEPTH else others).append(callee)
     return frozenset(found)
 
 
@@ -55,6 +63,25 @@ def _ends_within(program: Program, method_id: MethodId, depth: int) -> bool:
     return not followed_callees(program, method_id) or (depth > 0 and _callees_end_within(program, method_id, depth))
 
 
-@lasting_query
+@lasting
+@query
 def _callees_end_within(program: Program, method_id: MethodId, depth: int) -> bool:
-    return all(_ends_within(program, callee, depth - 1) for callee in followed_callees(program, method_id))
+    hints = _depth_hints(program)
+    earlier = hints.get(method_id, 0)
+    # A way back to this method is the quickest proof that its calls do not end.
+    hints[method_id] = max(earlier, depth)
+    callees = sorted(followed_callees(program, method_id), key=lambda each: -hints.get(each, 0))
+    ends = all(_ends_within(program, callee, depth - 1) for callee in callees)
+    if ends:
+        hints[method_id] = min(earlier, depth - 1)
+    return ends
+
+
+@lasting
+@query
+def _depth_hints(program: Program) -> dict[MethodId, int]:
+    """How deep the calls of some methods were last seen to go. It only orders the searches, and so changes no result.
+
+    Trying those first leads into code that is already lowered.
+    """
+    return {}

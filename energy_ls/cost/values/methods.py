@@ -3,7 +3,7 @@
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping
 
-from energy_ls.core.queries import lasting_query, query
+from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.conditions import Condition, decided, formulas_in, rewritten
 from energy_ls.cost.algebra.formulas import ZERO, Formula, Symbol, TooComplexError, minimum, number, of, positive
 from energy_ls.cost.algebra.prover import Facts, bound, holds, numeric_bound
@@ -279,7 +279,8 @@ def _values(program: Program, method_id: MethodId) -> Values:
     return Values(program, body)
 
 
-@lasting_query
+@lasting
+@query
 def _outcome(program: Program, method_id: MethodId) -> Outcome:
     try:
         return values_of(program, method_id).outcome() if program.body(method_id) else Outcome()

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from energy_ls.core.queries import lasting_query, query
+from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.formulas import ZERO, Formula, TooComplexError, of
 from energy_ls.cost.algebra.notation import conditions
 from energy_ls.cost.facts.lambdas import may_run_lambda
@@ -73,7 +73,8 @@ def work_assuming(program: Program, body: Body, view: View, assuming: tuple[Form
     return _solved(program, body, view, _unfolded(program, body, view, ())[0] if assuming else work, chains[0][0].call)
 
 
-@lasting_query
+@lasting
+@query
 def summary(program: Program, method_id: MethodId, view: View) -> Summary:
     # Only the full view is shown for the method itself, so of the others nothing but the summary is kept.
     is_shown = view.levels == UNSETTLED_LEVELS and not view.by_place
