@@ -13,6 +13,7 @@ from energy_ls.cli.output import warn
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems, progress_bar
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.forking import usable_processes
+from energy_ls.core.wording import some_of
 from energy_ls.cost.studies.expectation import Choices
 from energy_ls.cost.views import methods_in
 from energy_ls.cost.work.bounds import Inputs
@@ -79,7 +80,7 @@ def run(arguments: argparse.Namespace) -> int:
         return 2
     if arguments.function and not entries:
         raise EnergyLsError(_no_such_function(arguments.function, selections))
-    _warn_of_unused_inputs(functions, inputs)
+    _warn_of_unused_inputs(functions, inputs, is_one_function=bool(arguments.function))
     grown = None
     if earlier is not None:
         threshold = 10 if arguments.threshold is None else arguments.threshold
@@ -118,12 +119,15 @@ def _page(selections: Sequence[Selection], entries: Sequence[Entry[_Function]], 
     return cost_html([each.content for each in sections[:MOST_FUNCTIONS]], len(entries)).encode()
 
 
-def _warn_of_unused_inputs(functions: Sequence[_Function], inputs: Inputs) -> None:
-    """Only a name that is nearly right: one set of inputs often serves functions that use a part of it."""
-    symbols = sorted({name for each in functions for name in each.symbols})
+def _warn_of_unused_inputs(functions: Sequence[_Function], inputs: Inputs, *, is_one_function: bool) -> None:
+    """One set of inputs often serves functions that use a part of it, so a name must look like a mistake."""
+    symbols = {name for each in functions for name in each.symbols}
+    free = sorted(symbols - inputs.keys())
     for name in sorted(inputs.keys() - symbols):
-        for nearest in get_close_matches(name, [each for each in symbols if each not in inputs], n=1):
-            warn(f"no cost depends on {name!r}; did you mean {nearest!r}?")
+        if nearest := get_close_matches(name, free, n=1):
+            warn(f"no cost depends on {name!r}; did you mean {nearest[0]!r}?")
+        elif free and is_one_function:
+            warn(f"no cost depends on {name!r}; --at can fix {some_of(free)}")
 
 
 def _print(functions: Sequence[_Function], page: bytes, grown: list[Regression] | None, format_: str) -> None:

@@ -9,7 +9,7 @@ from energy_ls.cost.estimates import Estimate, node_cost
 from energy_ls.cost.facts.threads import Started, started_by, threads_by_tile
 from energy_ls.cost.main_loops import main_turn
 from energy_ls.cost.work.bounds import Bound
-from energy_ls.cost.work.cycles import cycles, energy_among
+from energy_ls.cost.work.clock_cycles import cycles, energy_among
 from energy_ls.ir.concurrency import Par, Select, SelectCase, Task
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node

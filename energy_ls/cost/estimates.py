@@ -118,7 +118,7 @@ def method_cost(program: Program, method_id: MethodId) -> Estimate | None:
 
 def node_cost(program: Program, method_id: MethodId, node: Node) -> Estimate:
     """One execution of a statement or an expression, on whichever turn of the loops around it."""
-    return _estimate(program, _body(program, method_id), lambda fold: fold.any_end(fold.statement(node)))
+    return _estimate(program, program.known_body(method_id), lambda fold: fold.any_end(fold.statement(node)))
 
 
 def loop_cost(program: Program, method_id: MethodId, loop: Loop | ForEach) -> LoopCost:
@@ -126,7 +126,7 @@ def loop_cost(program: Program, method_id: MethodId, loop: Loop | ForEach) -> Lo
         turn = turn_work(fold, loop, ())
         return any_of([*([] if turn.full is None else [turn.full]), *turn.leaving.values()], upper=fold.upper)
 
-    body = _body(program, method_id)
+    body = program.known_body(method_id)
     values = values_of(program, method_id)
     turns = values.turns(loop)
     most = None if turns.most is None else values.over_turns(turns.most, upper=True)
@@ -166,10 +166,3 @@ def _estimate(program: Program, body: Body, work: Callable[[Fold], Amount]) -> E
     upper = new_fold(program, body, View())
     model = program.model(body.language)
     return Estimate(model, side(upper), lambda: side(new_fold(program, body, View(upper=False))), upper.caveats)
-
-
-def _body(program: Program, method_id: MethodId) -> Body:
-    body = program.body(method_id)
-    if body is None:
-        raise LookupError(f"{method_id} has no body")
-    return body

@@ -7,7 +7,7 @@ from energy_ls.core.energy import format_energy
 from energy_ls.core.queries import query
 from energy_ls.core.spans import Location, Span
 from energy_ls.cost.estimates import loop_costs, method_cost
-from energy_ls.cost.framing import power_words
+from energy_ls.cost.frame_power import power_words
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.studies.profiles import frame_profile

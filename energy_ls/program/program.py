@@ -61,6 +61,13 @@ class Program:
         home = self.index.homes[method_id]
         return self.bodies(home.unit).get(method_id) if home else None
 
+    def known_body(self, method_id: MethodId) -> Body:
+        """For a caller that knows there is one."""
+        body = self.body(method_id)
+        if body is None:
+            raise LookupError(f"{method_id} has no body")
+        return body
+
     @query
     def bodies(self, unit_id: UnitId) -> Mapping[MethodId, Body]:
         self.failures.pop(unit_id, None)
@@ -89,10 +96,7 @@ class Program:
     @query
     def flow(self, method_id: MethodId) -> MethodFlow:
         """Only for a method that has a body."""
-        body = self.body(method_id)
-        if body is None:
-            raise LookupError(f"{method_id} has no body")
-        return MethodFlow(body)
+        return MethodFlow(self.known_body(method_id))
 
     def name_of(self, method_id: MethodId) -> str:
         """What people call a method: `Hud.draw`, `Hud.<init>`, or the field that an initialiser sets."""

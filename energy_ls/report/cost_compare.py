@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from fractions import Fraction
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -11,7 +10,7 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.stored import parse_versioned
 from energy_ls.cost.algebra.arithmetic_text import MalformedError, Reader
 from energy_ls.cost.algebra.formulas import Formula
-from energy_ls.cost.work.bounds import Inputs
+from energy_ls.cost.work.bounds import Inputs, typical_count
 from energy_ls.report.cost_json import SCHEMA
 
 Function = Mapping[str, Any]
@@ -105,22 +104,13 @@ def _change(before: Function, after: Function, threshold: float, inputs: Inputs)
     for size in _SIZES if was is not None and becomes is not None else ():
         assert was is not None
         assert becomes is not None
-        first, second = (_value(each, size, inputs) for each in (was, becomes))
+        first, second = (typical_count(each, inputs, size) for each in (was, becomes))
         if second > first * (1 + threshold / 100) + 1e-9:
             rise = f" by {two_digits(100 * (second / first - 1))} %" if 0 < second < 1e6 * first else ""
             sizes = f" with sizes of {size}" if any(each.name not in inputs for each in becomes.symbols) else ""
             part = "" if after["status"] == "bounded" else "'s known part"
             return f"its cost{part} rose{rise}, from ≈ {format_energy(first)} to ≈ {format_energy(second)}{sizes}"
     return None
-
-
-def _value(formula: Formula, size: int, inputs: Inputs) -> float:
-    """A symbol that only lowers the cost, as `from` does in `to - from`, counts as 0."""
-    values = {each: Fraction(inputs.get(each.name, size)) for each in formula.symbols}
-    for symbol in sorted(each for each in formula.symbols if each.name not in inputs and len(formula.symbols) > 1):
-        if formula.evaluate({**values, symbol: Fraction(0)}.__getitem__) > formula.evaluate(values.__getitem__):
-            values[symbol] = Fraction(0)
-    return max(float(formula.evaluate(values.__getitem__)), 0)
 
 
 def _formula(expression: str) -> Formula | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import counted, listed
-from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.frame_power import is_frame_code, power_words
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound, Inputs
@@ -114,8 +114,7 @@ def _facts(report: FunctionReport) -> Iterator[tuple[str, str]]:
 def _remarks(report: FunctionReport) -> Iterator[Remark]:
     estimate = report.estimate
     yield from (Remark(each.verdict, each.text) for each in report.budgets)
-    unbounded = (f"line {report.line_of(gap.start)}: {gap.reason}" for gap in estimate.gaps if gap.is_unbounded)
-    reasons = list(dict.fromkeys(unbounded))
+    reasons = report.unbounded
     yield from (Remark("unknown", each) for each in reasons[:_MOST_REASONS])
     if len(reasons) > _MOST_REASONS:
         yield Remark("unknown", f"and {len(reasons) - _MOST_REASONS} more without a bound")

@@ -6,7 +6,7 @@ from functools import cached_property
 from typing import Any, NamedTuple
 
 from energy_ls.core.spans import Span
-from energy_ls.cost.assertions import CheckedBudget, budgets_of
+from energy_ls.cost.budgets import CheckedBudget, budgets_of
 from energy_ls.cost.estimates import Estimate, LoopCost, loop_costs, method_cost
 from energy_ls.cost.steps import block_costs
 from energy_ls.cost.views import methods_in
@@ -15,7 +15,7 @@ from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program
 
 
-class Unknown(NamedTuple):
+class LeftOut(NamedTuple):
     line: int
     reason: str
 
@@ -65,9 +65,15 @@ class FunctionReport:
         return self.estimate.upper.typical(self.inputs).nj
 
     @cached_property
-    def unknown(self) -> list[Unknown]:
-        found = list(dict.fromkeys(Unknown(self.line_of(gap.start), gap.reason) for gap in self.estimate.gaps))
-        return [Unknown(self.line, self.outside), *found] if self.outside else found
+    def unknown(self) -> list[LeftOut]:
+        found = list(dict.fromkeys(LeftOut(self.line_of(gap.start), gap.reason) for gap in self.estimate.gaps))
+        return [LeftOut(self.line, self.outside), *found] if self.outside else found
+
+    @property
+    def unbounded(self) -> list[str]:
+        """Why it has no bound, line by line."""
+        gaps = (gap for gap in self.estimate.gaps if gap.is_unbounded)
+        return list(dict.fromkeys(f"line {self.line_of(gap.start)}: {gap.reason}" for gap in gaps))
 
     @cached_property
     def outside(self) -> str:

@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import counted, listed
-from energy_ls.cost.framing import power_words
+from energy_ls.cost.estimates import Estimate
+from energy_ls.cost.frame_power import power_words
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.work.bounds import TYPICAL_SIZE
 from energy_ls.cost.work.caveats import GapKind
@@ -60,25 +61,24 @@ def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
         yield f"  at {given}: ≈ {format_energy(energy.nj)}{' + unknown' * shown.is_partial}"
     if energy and energy.nj and is_frame_callback(report.program, report.method):
         yield f"  every frame: {power_words(report.program, estimate, energy.nj)}"
-    reasons = list(dict.fromkeys((report.line_of(gap.start), gap.reason) for gap in estimate.gaps if gap.is_unbounded))
-    for line, reason in reasons if in_detail else reasons[:_SHOWN_REASONS]:
-        yield f"  line {line}: {reason}"
+    yield from (f"  {each}" for each in report.unbounded[: None if in_detail else _SHOWN_REASONS])
     if unpriced := estimate.caveats.names(GapKind.UNPRICED):
         yield f"  not modelled: {listed(unpriced, 5 if in_detail else 3)}"
     for note in notes(report.program, report.method, None, estimate):
         yield f"  {note[0].lower()}{note[1:]}"
     yield from (f"  {each.text}" for each in report.budgets)
     if in_detail:
-        yield from _details(report)
+        yield from _details(report, shown)
     for kind, study in report.studies.items():
         yield from study_lines(kind, study)
 
 
-def _details(report: FunctionReport) -> Iterator[str]:
+def _details(report: FunctionReport, shown: Estimate) -> Iterator[str]:
+    """`shown` is the figure that heads the function. For a turn of an endless one there is no lower bound."""
     estimate = report.estimate
-    if estimate.lower.pretty != estimate.upper.pretty:
+    if shown is estimate and estimate.lower.pretty != estimate.upper.pretty:
         yield f"  cheapest path: ≈ {estimate.lower.pretty}"
-    if not report.outside and (energy := estimate.upper.at(report.inputs)):
+    if not report.outside and (energy := shown.upper.at(report.inputs)):
         yield f"  at the model's low and high costs: {format_energy(energy.low_nj)} to {format_energy(energy.high_nj)}"
     if estimate.status == "bounded" and estimate.assumes:
         yield f"  assumes {', '.join(estimate.assumes)}"

@@ -9,10 +9,10 @@ from energy_ls.core.deadlines import Deadline
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.spans import Span, Spanned, contains
 from energy_ls.core.wording import capitalised, first_of, listed, some_of
-from energy_ls.cost.assertions import budgets_of
+from energy_ls.cost.budgets import budgets_of
 from energy_ls.cost.estimates import Estimate, loop_cost, method_cost, node_cost
 from energy_ls.cost.facts.reach import is_settled
-from energy_ls.cost.framing import is_frame_code, power_words
+from energy_ls.cost.frame_power import is_frame_code, power_words
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.own_work import own_work
 from energy_ls.cost.steps import steps_of

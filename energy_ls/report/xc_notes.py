@@ -12,8 +12,7 @@ from energy_ls.cost.facts.threads import busiest, outermost_pars, placement_of, 
 from energy_ls.cost.main_loops import headline, main_turn
 from energy_ls.cost.work.amounts import Tally
 from energy_ls.cost.work.bounds import Bound, Inputs
-from energy_ls.cost.work.caveats import GapKind
-from energy_ls.cost.work.cycles import cycles, energy_among, written_count
+from energy_ls.cost.work.clock_cycles import cycles, energy_among, written_count
 from energy_ls.cost.work.prices import TRUSTED
 from energy_ls.ir.concurrency import Replicated
 from energy_ls.ir.declarations import MethodId
@@ -141,7 +140,7 @@ def _task_line(task: TaskCost, mhz: float, *, is_placed: bool) -> str:
 
 
 def _unknown(estimate: Estimate) -> str:
-    return " + unknown" * any(gap.kind is not GapKind.ENDLESS for gap in estimate.gaps)
+    return " + unknown" * estimate.is_partial
 
 
 def _is_timed(estimate: Estimate) -> bool:

@@ -6,7 +6,7 @@ from energy_ls.core.energy import format_energy
 from energy_ls.core.findings import Finding, Severity, Step
 from energy_ls.core.spans import Location, Span
 from energy_ls.cost.algebra.arithmetic_text import MalformedError
-from energy_ls.cost.assertions import CheckedBudget, budgets_of
+from energy_ls.cost.budgets import CheckedBudget, budgets_of
 from energy_ls.cost.facts.annotations import Assertion, meaning_of
 from energy_ls.cost.facts.attachment import attached
 from energy_ls.ir.declarations import MethodId

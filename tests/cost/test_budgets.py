@@ -2,7 +2,7 @@ import pytest
 
 from energy_ls.core.edits import apply_edits
 from energy_ls.core.findings import Severity
-from energy_ls.cost.annotating import annotation_fixes
+from energy_ls.cost.annotation_fixes import annotation_fixes
 from energy_ls.cost.estimates import method_cost
 from energy_ls.rules.catalogue import find_rule
 from energy_ls.rules.engine import run_rules

@@ -130,3 +130,19 @@ def test_an_annotation_may_start_with_a_capital(tmp_path, capsys, name):
     main(["cost", str(tmp_path / name), "--format", "json", "--function", "spin"])
     [spin] = json.loads(capsys.readouterr().out)["functions"]
     assert [loop["max_value"] for loop in spin["loops"]] == [7]
+
+
+def test_for_one_function_an_input_that_it_lacks_is_answered_with_those_it_has(tmp_path, capsys):
+    write_files(tmp_path, {"Sort.java": SORT})
+    assert main(["cost", str(tmp_path), "--function", "sum", "--at", "n=3"]) == 0
+    assert capsys.readouterr().err == "energy-ls: no cost depends on 'n'; --at can fix a.length\n"
+
+
+def test_the_range_of_an_endless_function_is_that_of_a_turn(tmp_path, capsys):
+    write_files(tmp_path, {"A.java": "class A { void f(int x) { x = x * x * x * x; while (true) x = x * x; } }"})
+    model = write_model(tmp_path, {"multiply.int": 10}, spread=2)
+    assert main(["cost", str(tmp_path), "--model", model, "--function", "f"]) == 0
+    output = capsys.readouterr().out
+    assert "≈ 10 nJ a turn" in output
+    assert "low and high costs: 5 nJ to 20 nJ" in output
+    assert "cheapest" not in output

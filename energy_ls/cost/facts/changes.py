@@ -12,7 +12,7 @@ from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.unknowns import ELEMENT, LENGTH, POINTEE, REMAINING, SIZE, TEXT_LENGTH, THIS, is_pointer
 from energy_ls.cost.facts.implied_calls import closes_own_resource
 from energy_ls.cost.facts.lambdas import may_run_lambda
-from energy_ls.cost.facts.library import behaviour_of, is_foreign, is_size_field, size_slot
+from energy_ls.cost.facts.library import behaviour_of, is_foreign, is_size_field, may_run_library, size_slot
 from energy_ls.cost.facts.reach import MAX_TARGETS, cycle_of, is_settled
 from energy_ls.ir.c_nodes import RECORD_PREFIXES
 from energy_ls.ir.declarations import MethodId
@@ -33,7 +33,7 @@ from energy_ls.ir.expressions import (
 )
 from energy_ls.ir.statements import Body, Declare, ForEach, Try
 from energy_ls.ir.traversal import walk
-from energy_ls.ir.types import Type, is_in_project
+from energy_ls.ir.types import Type
 from energy_ls.program.call_graph import targets
 from energy_ls.program.fields import FieldKey
 from energy_ls.program.program import Program
@@ -223,7 +223,7 @@ class _Scan:
         resized = effects.resized_arguments(call)
         if behaviour := behaviour_of(self._program, call):
             resized += [call.receiver] if behaviour.size and call.receiver else []
-        elif not found or (call.target and not is_in_project(call.target.owner)):
+        elif may_run_library(call, found):
             self._marks.update(marks_of_library(self._program, call, self._body.language))
             resized += resized_by_library(self._program, call) if self._body.language == "java" else ()
         for collection in resized:

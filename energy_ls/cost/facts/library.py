@@ -1,5 +1,6 @@
 """What is known of library calls and of the types that have a size. `symbols/data/complexity.toml` is the source."""
 
+from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
@@ -8,7 +9,7 @@ from energy_ls.cost.algebra.arithmetic_text import Reader
 from energy_ls.cost.algebra.conditions import Condition
 from energy_ls.cost.algebra.formulas import Formula
 from energy_ls.cost.algebra.unknowns import LENGTH, REMAINING, SIZE, TEXT_LENGTH, is_whole
-from energy_ls.ir.declarations import Field
+from energy_ls.ir.declarations import Field, MethodId
 from energy_ls.ir.expressions import Call, Expression
 from energy_ls.ir.types import Type, TypeId, is_in_project, qualified_name
 from energy_ls.program.program import Program
@@ -38,7 +39,7 @@ class Behaviour(NamedTuple):
 
 def behaviour_of(program: Program, call: Call) -> Behaviour | None:
     candidates = _behaviours(call.name)
-    if not candidates or (call.target and is_in_project(call.target.owner)):
+    if not candidates or call.is_to_project:
         return None
     names = {"*", *(("[]",) if call.owner.dimensions else ancestor_names(program.symbols, call.owner.name))}
     for each in candidates:
@@ -46,6 +47,11 @@ def behaviour_of(program: Program, call: Call) -> Behaviour | None:
         if not names.isdisjoint(each.types) and (takes is None or _fits(program, takes, call)):
             return each
     return None
+
+
+def may_run_library(call: Call, found: Sequence[MethodId]) -> bool:
+    """`found` are the call's targets in the project."""
+    return not found or (call.target is not None and not call.is_to_project)
 
 
 def size_slot(program: Program, type_: Type) -> str | None:

@@ -31,7 +31,7 @@ def cycle_of(program: Program, method_id: MethodId) -> frozenset[MethodId]:
 
 @lasting
 @query
-def followed_callees(program: Program, method_id: MethodId) -> tuple[MethodId, ...]:
+def _followed_callees(program: Program, method_id: MethodId) -> tuple[MethodId, ...]:
     """Apart from itself, and from the targets of a call that has too many."""
     calls = (call for same_name in calls_by_name(program, method_id).values() for call in same_name)
     found = (each for call in calls if len(some := targets(program, call)) <= MAX_TARGETS for each in some)
@@ -52,7 +52,7 @@ def _tangle(program: Program, method_id: MethodId) -> frozenset[MethodId] | None
         found.add(current)
         if len(found) > _MAX_TANGLE:
             return None
-        for callee in followed_callees(program, current):
+        for callee in _followed_callees(program, current):
             if callee not in seen:
                 seen.add(callee)
                 (likely if hints.get(callee) == _MAX_DEPTH else others).append(callee)
@@ -60,7 +60,7 @@ def _tangle(program: Program, method_id: MethodId) -> frozenset[MethodId] | None
 
 
 def _ends_within(program: Program, method_id: MethodId, depth: int) -> bool:
-    return not followed_callees(program, method_id) or (depth > 0 and _callees_end_within(program, method_id, depth))
+    return not _followed_callees(program, method_id) or (depth > 0 and _callees_end_within(program, method_id, depth))
 
 
 @lasting
@@ -70,7 +70,7 @@ def _callees_end_within(program: Program, method_id: MethodId, depth: int) -> bo
     earlier = hints.get(method_id, 0)
     # A way back to this method is the quickest proof that its calls do not end.
     hints[method_id] = max(earlier, depth)
-    callees = sorted(followed_callees(program, method_id), key=lambda each: -hints.get(each, 0))
+    callees = sorted(_followed_callees(program, method_id), key=lambda each: -hints.get(each, 0))
     ends = all(_ends_within(program, callee, depth - 1) for callee in callees)
     if ends:
         hints[method_id] = min(earlier, depth - 1)

@@ -21,7 +21,7 @@ class Spread(NamedTuple):
     percentiles: dict[int, float]
 
 
-def mass(distribution: Distribution) -> float:
+def _mass(distribution: Distribution) -> float:
     return sum(chance for _, chance in distribution)
 
 
@@ -44,7 +44,7 @@ def convolved(first: Distribution, second: Distribution) -> Distribution:
 
 
 def spread_of(distribution: Distribution, percentiles: Iterable[int]) -> Spread:
-    whole = mass(distribution)
+    whole = _mass(distribution)
 
     def percentile(percent: int) -> float:
         below = 0.0

@@ -13,7 +13,7 @@ from energy_ls.cost.algebra.conditions import decided
 from energy_ls.cost.algebra.formulas import Formula, Number, Symbol, TooComplexError
 from energy_ls.cost.algebra.unknowns import settled
 from energy_ls.cost.facts.attachment import attached
-from energy_ls.cost.facts.gotos import GotoLoop, Skippable, arranged_blocks
+from energy_ls.cost.facts.gotos import Skippable, arranged_blocks
 from energy_ls.cost.facts.reach import cycle_of, is_settled
 from energy_ls.cost.studies.distributions import (
     CERTAINLY_NOTHING,
@@ -33,12 +33,12 @@ from energy_ls.cost.studies.distributions import (
 )
 from energy_ls.cost.work.amounts import Amount
 from energy_ls.cost.work.fold import Exit, View
+from energy_ls.cost.work.loops import parts_of_turn
 from energy_ls.cost.work.summaries import method_work, new_fold
 from energy_ls.cost.work.trust import trusted_call
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Binary, Call, Conditional, Expression, Node, StatementValue
 from energy_ls.ir.statements import Block, Body, ForEach, If, Jump, JumpKind, Labelled, Loop, Parallel, Switch, Try
-from energy_ls.ir.types import is_in_project
 from energy_ls.program.call_graph import callees, targets
 from energy_ls.program.program import Program
 
@@ -213,18 +213,10 @@ class _Walker:
 
     def _turn(self, loop: Loop | ForEach, point: Point, labels: tuple[str, ...]) -> Ends:
         """Running on means going round again."""
-        test = [loop.condition] if isinstance(loop, Loop) and loop.condition else []
-        is_first = isinstance(loop, Loop) and loop.tests_first
-        ends = self._sequence([*(test if is_first else ()), loop.body], point)
-        stop: Exit = None if isinstance(loop, GotoLoop) else (JumpKind.BREAK, None)
-        onward = (
-            [(JumpKind.GOTO, loop.label)]
-            if isinstance(loop, GotoLoop)
-            else [(JumpKind.CONTINUE, each) for each in (None, *labels)]
-        )
+        first, last, onward, stop = parts_of_turn(loop, labels)
+        ends = self._sequence([*first, loop.body], point)
         ends = landed({_LEFT if end == stop else end: each for end, each in ends.items()}, *onward)
-        last = self._sequence([*loop.step, *(() if is_first else test)] if isinstance(loop, Loop) else (), point)
-        return then(ends, after(self.priced(self.fold.vocabulary.turn_operations(loop)), last))
+        return then(ends, after(self.priced(self.fold.vocabulary.turn_operations(loop)), self._sequence(last, point)))
 
     def _work(self, root: Node, point: Point, extra: Iterable[str] = ()) -> Distribution:
         vocabulary, performed, result = self.fold.vocabulary, list(extra), CERTAINLY_NOTHING
@@ -250,7 +242,7 @@ class _Walker:
     def _call(self, call: Call, point: Point) -> Distribution:
         program, found = self._program, targets(self._program, call)
         bodies = [body for each in found if (body := program.body(each))]
-        is_own = call.target is not None and is_in_project(call.target.owner) and len(bodies) == len(found) > 0
+        is_own = call.is_to_project and len(bodies) == len(found) > 0
         if not is_own or trusted_call(self.fold, call) is not None:
             return self.fixed(self.fold.callee_work(call), point)
         return mixed(

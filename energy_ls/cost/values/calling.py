@@ -7,7 +7,7 @@ from energy_ls.cost.algebra.formulas import TooComplexError, number, of
 from energy_ls.cost.algebra.unknowns import ELEMENT, LENGTH, REMAINING, SIZE, TEXT_LENGTH, Input, Unknown, is_whole
 from energy_ls.cost.facts.changes import effects_of, marks_of_library, resized_by_library
 from energy_ls.cost.facts.fixed_fields import enum_size
-from energy_ls.cost.facts.library import Behaviour, behaviour_of, size_slot
+from energy_ls.cost.facts.library import Behaviour, behaviour_of, may_run_library, size_slot
 from energy_ls.cost.facts.reach import cycle_of, is_settled
 from energy_ls.cost.values.arithmetic import Value
 from energy_ls.cost.values.evaluation import Evaluation, share
@@ -15,7 +15,7 @@ from energy_ls.cost.values.memory import Memory, State, is_tracked
 from energy_ls.cost.values.outcomes import Outcome, Site
 from energy_ls.ir.declarations import Field, MethodId
 from energy_ls.ir.expressions import Call, Expression, New, unconverted
-from energy_ls.ir.types import INT, UNKNOWN, is_in_project
+from energy_ls.ir.types import INT, UNKNOWN
 from energy_ls.program.call_graph import targets
 
 
@@ -51,7 +51,7 @@ class Calling(Evaluation):
         call, program, language = site.call, self.program, self.memory.body.language
         effects = effects_of(program, call, found)
         marks, resized = effects.marks, effects.resized_arguments(call)
-        runs_library = not found or (call.target is not None and not is_in_project(call.target.owner))
+        runs_library = may_run_library(call, found)
         if runs_library:
             marks |= frozenset(marks_of_library(program, call, language))
             resized += resized_by_library(program, call) if language == "java" else ()

@@ -12,9 +12,10 @@ from energy_ls.cost.facts.gotos import Skippable, arranged_blocks
 from energy_ls.cost.facts.implied_calls import closes_own_resource
 from energy_ls.cost.values.arithmetic import Value, fitted
 from energy_ls.cost.values.calling import Calling
-from energy_ls.cost.values.looping import LoopRun, Unsettled
+from energy_ls.cost.values.looping import LoopRun
 from energy_ls.cost.values.memory import Memory, State, is_tracked
 from energy_ls.cost.values.outcomes import Outcome
+from energy_ls.cost.values.turns import Unsettled
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Lambda, Local, Node, StatementValue, Variable
 from energy_ls.ir.statements import (

@@ -1,34 +1,26 @@
 """Runs one turn of a loop from symbols, and from that tells how many there can be and what they leave behind."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 from energy_ls.cost.algebra.conditions import Condition
 from energy_ls.cost.algebra.formulas import ONE, ZERO, Formula, Symbol, TooComplexError, floor, minimum, of, positive
 from energy_ls.cost.algebra.prover import Facts, holds, numeric_bound
-from energy_ls.cost.algebra.unknowns import LENGTH, REMAINING, SIZE, Limit, Slot, Unknown, is_narrow, settled
+from energy_ls.cost.algebra.unknowns import LENGTH, SIZE, Limit, Unknown, is_narrow, settled
 from energy_ls.cost.facts.attachment import attached
-from energy_ls.cost.facts.changes import Changes, Marks, changes_in
+from energy_ls.cost.facts.changes import Marks, changes_in
 from energy_ls.cost.facts.gotos import GotoLoop
 from energy_ls.cost.facts.library import size_slot
 from energy_ls.cost.values.closing import close
-from energy_ls.cost.values.evaluation import slot_of
-from energy_ls.cost.values.memory import State, is_tracked
-from energy_ls.cost.values.ranking import Head, Ranking, Round, least_repeats, overflow_needs, rank, stays_in_range
+from energy_ls.cost.values.heads import Heads
+from energy_ls.cost.values.memory import State
+from energy_ls.cost.values.ranking import Ranking, Round, least_repeats, overflow_needs, rank, stays_in_range
 from energy_ls.cost.values.reasons import why_unbounded
+from energy_ls.cost.values.turns import Unsettled
 from energy_ls.ir.expressions import (
-    Assign,
-    Convert,
-    Expression,
-    FieldAccess,
-    Literal,
     Local,
     Node,
-    This,
-    Unary,
     Variable,
-    unconverted,
 )
 from energy_ls.ir.statements import ForEach, JumpKind, Loop
 from energy_ls.ir.traversal import walk
@@ -37,27 +29,7 @@ from energy_ls.ir.types import INT
 if TYPE_CHECKING:
     from energy_ls.cost.values.execution import Execution, Target
 
-_MAX_PLACES = 16
 _MAX_NESTING = 10
-
-
-@dataclass(slots=True)
-class Unsettled:
-    """As `Turns`, but in terms of whatever values the method has on entering the loop."""
-
-    counter: Unknown
-    counters: frozenset[Symbol]
-    facts: Facts
-    most: Formula | None = None
-    full: Formula | None = None
-    least: Formula = ZERO
-    fewest: Formula = ZERO
-    reason: str = ""
-    is_endless: bool = False
-    needs: list[Formula | None] = field(default_factory=list)
-    notes: set[str] = field(default_factory=set)
-    shared: dict[Node, Formula] = field(default_factory=dict)
-    """For a loop just inside this one that takes up where it left off, its full turns over all of this one's."""
 
 
 class LoopRun:
@@ -66,7 +38,6 @@ class LoopRun:
         self._memory = execution.memory
         self._loop = loop
         self._labels = labels
-        self._heads: list[tuple[Head, Callable[[State], Formula | None]]] = []
         self._marks: Marks = frozenset()
         self._unsigned = slice(0, 0)
         self._tallies: dict[Node, Variable] = {}
@@ -85,10 +56,11 @@ class LoopRun:
         size = self._size(collection, state)
         parts = [loop.body] if isinstance(loop, ForEach) else loop.children()[len(loop.setup) :]
         changes = changes_in(execution.program, self._memory.body, *parts)
-        places, self._marks = self._places(changes, state), changes.marks
+        heads, self._marks = Heads(execution, loop, changes, state), changes.marks
         counter = self._memory.unknown(INT, loop, is_natural=True)
         found = execution.loops[loop] = Unsettled(counter, execution.counters, state.facts)
-        head = self._at_head(state, changes, places, counter)
+        head = heads.start_turn(state)
+        self._start_tallies(head, heads, counter)
         waiting = len(execution.jumps)
         execution.counters, outer = execution.counters | {counter}, execution.counters
         execution.running.append(self)
@@ -97,9 +69,7 @@ class LoopRun:
         execution.counters = outer
         broken = [] if isinstance(loop, GotoLoop) else execution.landing(waiting, (JumpKind.BREAK, None))
         can_leave = any(not each.is_dead for each in (*broken, *(state for _, state in execution.jumps[waiting:])))
-        for each, read in self._heads:
-            each.following = read(back)
-        turn = Round(counter, [each for each, _ in self._heads], state, tested, back)
+        turn = Round(counter, heads.end_turn(back), state, tested, back)
         try:
             invariants = (
                 self._count_elements(found, size, collection, turn)
@@ -130,60 +100,14 @@ class LoopRun:
         slot = size_slot(self._execution.program, self._loop.collection.type) or SIZE
         return self._memory.read(state, collection, slot, INT, self._loop.collection)
 
-    def _places(self, changes: Changes, state: State) -> dict[tuple[Formula, Slot], tuple[Expression, Formula]]:
-        """The slots that the loop changes and that belong to the same object on every turn, with their values."""
-        execution, found = self._execution, dict[tuple[Formula, Slot], tuple[Expression, Formula]]()
-        after = state.copy()
-        self._memory.forget(after, changes.marks)
-        for place, is_resized in changes.places:
-            holder = place if is_resized else next(iter(place.children()), None)
-            slot = size_slot(execution.program, unconverted(place).type) or SIZE if is_resized else slot_of(place)
-            if (
-                slot is None
-                or (holder and not _is_steady(holder, changes))
-                or not (is_resized or is_tracked(place.type))
-            ):
-                continue
-            find = execution.value if is_resized else execution.owner_of
-            owner = find(place, state.copy())
-            if owner is not None and owner == find(place, after) and (len(found) < _MAX_PLACES or is_resized):
-                type_ = INT if slot in (SIZE, REMAINING) else place.type
-                found[owner, self._memory.slot(slot)] = place, self._memory.read(state, owner, slot, type_, place)
-        return found
-
-    def _at_head(
-        self,
-        entry: State,
-        changes: Changes,
-        places: dict[tuple[Formula, Slot], tuple[Expression, Formula]],
-        counter: Unknown,
-    ) -> State:
-        state, memory = entry.copy(), self._memory
-        memory.forget(state, changes.marks)
-        if any(is_resized and not _is_steady(place, changes) for place, is_resized in changes.places):
-            memory.forget_own_sizes(state)
-        for variable, assignments in changes.variables.items():
-            first = state.locals.pop(variable, None)
-            if self._loop.body.start <= variable.start < self._loop.body.end:
-                continue
-            if is_tracked(variable.type) or (first is not None and all(map(_is_whole_step, assignments))):
-                head = Head(memory.unknown(variable.type, assignments[0].target), variable.name, first)
-                state.locals[variable] = of(head.symbol)
-                self._heads.append((head, _local_reader(variable)))
-        for key, (place, first) in places.items():
-            is_size = key[1] in (SIZE, REMAINING)
-            name = self._execution.program.text_of(memory.body.method.id, place)
-            name += ".size()" if is_size and not isinstance(slot_of(place), str) else ""
-            head = Head(memory.unknown(INT if is_size else place.type, place, is_natural=is_size), name, first)
-            state.heap = {**state.heap, key: of(head.symbol)}
-            self._heads.append((head, _slot_reader(key)))
-        for inner in walk(self._loop.body) if len(self._heads) > 1 else ():
+    def _start_tallies(self, state: State, heads: Heads, counter: Unknown) -> None:
+        """A made-up local for each inner loop, which holds its turns: see `_shared`."""
+        for inner in walk(self._loop.body) if len(heads) > 1 else ():
             if type(inner) is Loop and inner.tests_first and not inner.setup:
                 tally = self._tallies[inner] = Variable(0, 0, "", INT)
                 state.locals[tally] = ZERO
         if (running := self._execution.running) and (own := running[-1]._tallies.get(self._loop)):
             state.locals[own] = of(counter)
-        return state
 
     def _turn(self, head: State, collection: Formula, waiting: int) -> tuple[State, State, State, Condition | None]:
         """The states after the test has passed, on going round again and on ending by the test; and the test."""
@@ -312,30 +236,3 @@ class LoopRun:
         state.locals, state.heap = locals_, heap
         state.learn(of(found.counter) - last[found.counter])
         return state
-
-
-def _is_steady(expression: Node, changes: Changes) -> bool:
-    """Whether it is a path that starts from something which the loop leaves alone."""
-    if isinstance(expression, Local):
-        return expression.variable not in changes.variables
-    is_path = isinstance(expression, This | FieldAccess | Unary | Convert)
-    return is_path and all(_is_steady(each, changes) for each in expression.children())
-
-
-def _is_whole_step(assignment: Assign) -> bool:
-    """A float counts exactly as long as it moves by whole numbers."""
-    operator, step = assignment.operator, unconverted(assignment.value)
-    return (
-        operator in ("+", "-")
-        and isinstance(step, Literal)
-        and isinstance(step.value, int | float)
-        and step.value % 1 == 0
-    )
-
-
-def _local_reader(variable: Variable) -> Callable[[State], Formula | None]:
-    return lambda state: state.locals.get(variable)
-
-
-def _slot_reader(key: tuple[Formula, Slot]) -> Callable[[State], Formula | None]:
-    return lambda state: state.heap.get(key)

@@ -11,10 +11,9 @@ from energy_ls.cost.algebra.unknowns import SIZE, Input, Limit, Unknown, is_inpu
 from energy_ls.cost.facts.attachment import attached
 from energy_ls.cost.facts.fixed_fields import with_fixed_fields
 from energy_ls.cost.values.execution import Execution
-from energy_ls.cost.values.looping import Unsettled
 from energy_ls.cost.values.memory import Memory, State
 from energy_ls.cost.values.outcomes import Outcome, Site, outcome_of
-from energy_ls.cost.values.turns import Turns
+from energy_ls.cost.values.turns import Turns, Unsettled
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
 from energy_ls.ir.outline import Annotation
@@ -254,7 +253,7 @@ class _Held:
 def values_of(program: Program, method_id: MethodId) -> Values:
     """Only for a method that has a body. Values take three times the room of their body, so only the latest stay."""
     held, recent = _held(program, method_id), _recently_used(program)
-    values = held.values = held.values or _values(program, method_id)
+    values = held.values = held.values or Values(program, program.known_body(method_id))
     recent[method_id] = held
     recent.move_to_end(method_id)
     if len(recent) > _VALUES_KEPT:
@@ -264,19 +263,12 @@ def values_of(program: Program, method_id: MethodId) -> Values:
 
 @query
 def _held(program: Program, method_id: MethodId) -> _Held:
-    return _Held(_values(program, method_id))
+    return _Held(Values(program, program.known_body(method_id)))
 
 
 @query
 def _recently_used(program: Program) -> OrderedDict[MethodId, _Held]:
     return OrderedDict()
-
-
-def _values(program: Program, method_id: MethodId) -> Values:
-    body = program.body(method_id)
-    if body is None:
-        raise LookupError(f"{method_id} has no body")
-    return Values(program, body)
 
 
 @lasting

@@ -73,14 +73,10 @@ class Round:
         return [head for symbol, head in self.heads.items() if symbol in formula.symbols]
 
     def at_first(self, formula: Formula) -> Formula | None:
-        values = {head.symbol: head.first for head in self.heads_in(formula)}
-        known: dict[Symbol, Formula] = {symbol: value for symbol, value in values.items() if value is not None}
-        return formula.substitute(known) if len(known) == len(values) else None
+        return _with_values(formula, {head.symbol: head.first for head in self.heads_in(formula)})
 
     def after_turn(self, formula: Formula) -> Formula | None:
-        values = {head.symbol: head.following for head in self.heads_in(formula)}
-        known: dict[Symbol, Formula] = {symbol: value for symbol, value in values.items() if value is not None}
-        return formula.substitute(known) if len(known) == len(values) else None
+        return _with_values(formula, {head.symbol: head.following for head in self.heads_in(formula)})
 
     def facts_with(self, invariants: Facts) -> Facts:
         return tightened((*self.back.facts, *invariants), self._own_unequal())
@@ -280,3 +276,8 @@ def _as_guard(turn: Round, condition: Condition | None, invariants: Facts) -> Fo
     if guard is not None and (guard.value or 0) >= 0 and guard.value is not None:
         return None
     return None if guard is None else bound(guard, (), turn.is_visible, upper=False)
+
+
+def _with_values(formula: Formula, values: dict[Symbol, Formula | None]) -> Formula | None:
+    known = {symbol: value for symbol, value in values.items() if value is not None}
+    return formula.substitute(known) if len(known) == len(values) else None

@@ -1,9 +1,13 @@
 """What is known of how often a loop turns."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from energy_ls.cost.algebra.formulas import ZERO, Formula, Symbol
+from energy_ls.cost.algebra.prover import Facts
+from energy_ls.cost.algebra.unknowns import Unknown
+from energy_ls.ir.expressions import Node
 
 
 class Turns(NamedTuple):
@@ -28,3 +32,22 @@ class Turns(NamedTuple):
     share: Symbol | None = None
     """Stands for its full turns, if the loop around it knows their sum over all its own turns: see `shares`."""
     shares: Mapping[Symbol, Formula] = {}
+
+
+@dataclass(slots=True)
+class Unsettled:
+    """As `Turns`, but in terms of whatever values the method has on entering the loop."""
+
+    counter: Unknown
+    counters: frozenset[Symbol]
+    facts: Facts
+    most: Formula | None = None
+    full: Formula | None = None
+    least: Formula = ZERO
+    fewest: Formula = ZERO
+    reason: str = ""
+    is_endless: bool = False
+    needs: list[Formula | None] = field(default_factory=list)
+    notes: set[str] = field(default_factory=set)
+    shared: dict[Node, Formula] = field(default_factory=dict)
+    """For a loop just inside this one that takes up where it left off, its full turns over all of this one's."""

@@ -131,15 +131,16 @@ def _is_dwarfed(term: Term, formula: Formula) -> bool:
     return bool(term) and 0 < at_large * 200 < formula.offset
 
 
-def typical_count(count: Formula, inputs: Inputs) -> float:
+def typical_count(count: Formula, inputs: Inputs, size: int = TYPICAL_SIZE) -> float:
     """`to - from` would come to nothing if both were typical, so a symbol that only lowers a count is 0."""
-    return max(float(count.evaluate(valuation(inputs, count))), 0.0)
+    value = count.value
+    return max(float(count.evaluate(valuation(inputs, count, size)) if value is None else value), 0.0)
 
 
-def valuation(inputs: Inputs, count: Formula) -> Callable[[Symbol], Number]:
+def valuation(inputs: Inputs, count: Formula, size: int = TYPICAL_SIZE) -> Callable[[Symbol], Number]:
     fixed = {each: _exact(inputs[each.name]) for each in count.symbols if each.name in inputs}
     free = sorted(count.symbols - fixed.keys())
-    values: dict[Symbol, Number] = {**dict.fromkeys(free, TYPICAL_SIZE), **fixed}
+    values: dict[Symbol, Number] = {**dict.fromkeys(free, size), **fixed}
     for symbol in free if len(count.symbols) > 1 else ():
         if count.evaluate({**values, symbol: 0}.__getitem__) > count.evaluate(values.__getitem__):
             values[symbol] = 0

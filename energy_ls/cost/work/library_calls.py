@@ -28,7 +28,7 @@ def library_work(fold: Fold, call: Call) -> Amount:
     if call.name == CONSTRUCTOR and fold.prices[TEXTURE] and (size := _texture_bytes(fold, call)):
         per_byte = repeated(fold.priced((TEXTURE_BYTE,), call), number(size))
         return added(fold.priced((TEXTURE,), call), per_byte)
-    name, behaviour = called_name(call), behaviour_of(fold.program, call)
+    name, behaviour = _called_name(call), behaviour_of(fold.program, call)
     growing = _growing_work(fold, call, name, behaviour) if behaviour else None
     operation = library_operation(call.target) if call.target else ""
     if operation and fold.prices[operation]:
@@ -44,7 +44,7 @@ def library_work(fold: Fold, call: Call) -> Amount:
     return growing or NOTHING
 
 
-def called_name(call: Call) -> str:
+def _called_name(call: Call) -> str:
     owner = simple_name(call.owner.name)
     if call.name == CONSTRUCTOR:
         return f"new {owner}"

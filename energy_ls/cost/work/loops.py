@@ -13,7 +13,7 @@ from energy_ls.cost.values.turns import Turns
 from energy_ls.cost.work.amounts import NOTHING, Amount, added, recounted
 from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.fold import Exit, Exits, Fold, after
-from energy_ls.ir.expressions import Literal
+from energy_ls.ir.expressions import Literal, Node
 from energy_ls.ir.statements import ForEach, JumpKind, Loop
 from energy_ls.ir.types import is_in_project
 
@@ -26,6 +26,15 @@ class Turn(NamedTuple):
     full: Amount | None
     leaving: Exits
     test: Amount
+
+
+class TurnParts(NamedTuple):
+    """What runs before and after the body, the ends of the body that go round again, and the one that stops."""
+
+    first: list[Node]
+    last: list[Node]
+    onward: list[Exit]
+    stop: Exit
 
 
 def loop_work(fold: Fold, loop: Loop | ForEach, labels: tuple[str, ...]) -> Exits:
@@ -52,22 +61,27 @@ def loop_work(fold: Fold, loop: Loop | ForEach, labels: tuple[str, ...]) -> Exit
 
 
 def turn_work(fold: Fold, loop: Loop | ForEach, labels: tuple[str, ...]) -> Turn:
-    test = [loop.condition] if isinstance(loop, Loop) and loop.condition else []
-    is_first = isinstance(loop, Loop) and loop.tests_first
-    opening = fold.step(test[0], test) if test and is_first else NOTHING
+    test, last, onward, stop = parts_of_turn(loop, labels)
+    opening = fold.step(test[0], test) if test else NOTHING
     exits = after(opening, fold.statement(loop.body))
-    onward: list[Exit] = [None, *((JumpKind.CONTINUE, label) for label in (None, *labels))]
-    stop: Exit = (JumpKind.BREAK, None)
-    if isinstance(loop, GotoLoop):
-        onward, stop = [(JumpKind.GOTO, loop.label)], None
     ends = {end: exits[end] for end in onward if end in exits}
     leaving = fold.joined({None if end == stop else end: amount} for end, amount in exits.items() if end not in ends)
     if not ends:
         return Turn(None, leaving, opening)
-    last = [*loop.step, *([] if is_first else test)] if isinstance(loop, Loop) else []
     place = next(iter(last + test), loop if isinstance(loop, Loop) else loop.collection)
     closing = fold.step(place, last, fold.vocabulary.turn_operations(loop))
     return Turn(added(fold.any_end(ends), closing), leaving, opening)
+
+
+def parts_of_turn(loop: Loop | ForEach, labels: tuple[str, ...]) -> TurnParts:
+    if isinstance(loop, GotoLoop):
+        return TurnParts([], [], [(JumpKind.GOTO, loop.label)], None)
+    onward: list[Exit] = [None, *((JumpKind.CONTINUE, label) for label in (None, *labels))]
+    if isinstance(loop, ForEach):
+        return TurnParts([], [], onward, (JumpKind.BREAK, None))
+    test: list[Node] = [loop.condition] if loop.condition else []
+    first, last = (test, []) if loop.tests_first else ([], test)
+    return TurnParts(first, [*loop.step, *last], onward, (JumpKind.BREAK, None))
 
 
 def header_of(loop: Loop | ForEach) -> Span:

@@ -8,7 +8,7 @@ from energy_ls.cost.algebra.formulas import Formula
 from energy_ls.cost.facts.threads import Started, started_by, threads_by_tile
 from energy_ls.cost.work.amounts import NOTHING, Amount, Tally, added, recounted
 from energy_ls.cost.work.binding import RECURSION
-from energy_ls.cost.work.cycles import stated_nj
+from energy_ls.cost.work.clock_cycles import stated_nj
 from energy_ls.cost.work.fold import Fold
 from energy_ls.ir.concurrency import Par, Task
 from energy_ls.ir.statements import Parallel

@@ -6,6 +6,7 @@ from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.formulas import ZERO, Formula, TooComplexError, of
 from energy_ls.cost.algebra.notation import conditions
 from energy_ls.cost.facts.lambdas import may_run_lambda
+from energy_ls.cost.facts.library import may_run_library
 from energy_ls.cost.facts.reach import MAX_TARGETS, UNSETTLED_LEVELS, cycle_of, is_settled
 from energy_ls.cost.values.methods import NO_OVERFLOW, values_of
 from energy_ls.cost.values.recurrences import Descent, Recurrence, find_recurrence
@@ -22,7 +23,6 @@ from energy_ls.cost.work.trust import trusted_body, trusted_call
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call
 from energy_ls.ir.statements import Body, ForEach, JumpKind, Loop, Parallel
-from energy_ls.ir.types import is_in_project
 from energy_ls.program.call_graph import CallSite, targets
 from energy_ls.program.program import Program
 
@@ -213,7 +213,7 @@ class _Pricing:
         else:
             callees = _callees(fold.program, found, fold.view, len(call.arguments) > 1)
             ways = [charge(fold, call, callee) for callee in callees]
-        if not found or (call.target and not is_in_project(call.target.owner)) or may_run_lambda(fold.program, call):
+        if may_run_library(call, found) or may_run_lambda(fold.program, call):
             ways.append(library_work(fold, call))
         return any_of(ways, upper=fold.upper)
 

@@ -27,10 +27,10 @@ def annotation_fixes(program: Program, path: str, start: int, end: int) -> list[
     method_id, inner = found
     asked = Span(inner - 1, inner + end - start + 1)
     gaps = (gap for gap in estimate.gaps if overlaps(gap, asked))
-    return list(dict.fromkeys(fix for gap in gaps for fix in fixes_for(program, method_id, gap)))
+    return list(dict.fromkeys(fix for gap in gaps for fix in _fixes_for(program, method_id, gap)))
 
 
-def fixes_for(program: Program, method_id: MethodId, gap: Gap) -> Iterator[Fix]:
+def _fixes_for(program: Program, method_id: MethodId, gap: Gap) -> Iterator[Fix]:
     body = program.body(method_id)
     if body is None or gap.kind is GapKind.ENDLESS:
         return
