@@ -1,3 +1,5 @@
+import json
+
 import pytest
 
 from energy_ls.core.edits import apply_edits
@@ -7,7 +9,7 @@ from energy_ls.cost.estimates import method_cost
 from energy_ls.rules.catalogue import find_rule
 from energy_ls.rules.engine import run_rules
 from tests.cost.support import cost_of, java_class, load_priced
-from tests.support import method_named
+from tests.support import method_named, run_cli
 
 MULTIPLY = {"multiply.int": 10}
 LINEAR = "int f(int n, int x) { for (int i = 0; i < n; i++) x *= x; return x; }"
@@ -143,3 +145,26 @@ def test_a_range_that_follows_another_has_both_its_ends(tmp_path):
     method = "int f(int n, int x) { x *= x; for (int i = 0; i < n; i++) for (int j = 0; j < n; j++) x *= x; return x; }"
     ((_, message, _),) = findings(tmp_path, java_class(f"// energy: check energy <= 100 nJ * n\n{method}"))
     assert message.endswith("broken for n = 0, holds for 1 ≤ n ≤ 9, broken from n = 10")
+
+
+@pytest.mark.parametrize(
+    ("body", "is_bounded"),
+    [
+        ('switch (n) { case 4: _Pragma("loopbound min 0 max 9") while (h()) n = n * n; }', True),
+        ("WAIT;", True),
+        ("WAIT; while (h()) n = n * n;", False),
+        ("WAIT_TWICE;", False),
+        ("BOUND while (h()) n = n * n;", True),
+    ],
+)
+def test_a_loop_bound_in_a_case_or_a_macro_goes_to_its_own_loop(tmp_path, body, is_bounded):
+    source = f"""
+        #define BOUND _Pragma("loopbound min 0 max 9")
+        #define WAIT BOUND while (h()) n = n * n
+        #define WAIT_TWICE WAIT; while (h()) n = n * n
+        int h();
+        void f(int n) {{ {body} }}
+    """
+    assert findings(tmp_path, {"f.xc": source}) == []
+    [function] = json.loads(run_cli("cost", "--format=json", cwd=tmp_path).stdout)["functions"]
+    assert function["status"] == ("bounded" if is_bounded else "unknown")

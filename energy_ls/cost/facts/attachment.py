@@ -28,8 +28,8 @@ from energy_ls.ir.expressions import (
     Variable,
 )
 from energy_ls.ir.outline import Annotation, Unit
-from energy_ls.ir.statements import Block, Body, Declare, ForEach, If, Jump, Labelled, Loop, Statement
-from energy_ls.ir.traversal import walk
+from energy_ls.ir.statements import Block, Body, Declare, ForEach, If, Labelled, Loop, Statement
+from energy_ls.ir.traversal import find_all, walk
 from energy_ls.ir.types import INT, Type
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import enclosing_types, type_named
@@ -110,7 +110,15 @@ def _attach(
 ) -> None:
     result.seen.add(annotation)
     is_loop = isinstance(meaning, LoopLimit)
-    target = _subject(program, body, unit, annotation, (Loop, ForEach) if is_loop else (If, Conditional, Jump))
+    kinds = (Loop, ForEach) if is_loop else (If, Conditional)
+    if expanded := _expanded_with(body, annotation):
+        # All that a macro holds stands at one place, so a pragma in it has a subject only if there is no choice.
+        fitting = [node for node in expanded if isinstance(node, kinds)]
+        if len(fitting) != 1 or any(part.start >= annotation.end for part in fitting[0].children()):
+            return
+        target: Node | None = fitting[0]
+    else:
+        target = _subject(program, body, unit, annotation, kinds)
     if target is None:
         message = f"this has to stand just before {'a loop' if is_loop else 'an `if`'}"
         result.misuses.append(Misuse(annotation, message, 0, len(annotation.text)))
@@ -129,6 +137,11 @@ def _attach(
             result.branch_limits[target] = meaning
 
 
+def _expanded_with(body: Body, annotation: Annotation) -> list[Node]:
+    """The statements that come from the same macro as a pragma."""
+    return [node for node in find_all(body.root, Statement) if annotation.start <= node.start < annotation.end]
+
+
 def _subject(program: Program, body: Body, unit: Unit, annotation: Annotation, kinds: tuple[type, ...]) -> Node | None:
     """The one that starts earlier on the annotation's own line, or else in the next statement."""
     made_of_gotos = (each for parts in arranged_blocks(program, body).values() for each in parts)
@@ -137,14 +150,15 @@ def _subject(program: Program, body: Body, unit: Unit, annotation: Annotation, k
     line_start = max(unit.text.rfind(end, 0, annotation.start) for end in (b"\n", b"\r"))
     line = unit.text[line_start + 1 : annotation.start]
     is_trailing = bool(re.search(rb"\S.*(//|/\*).*$", line.strip())) and not line.strip().startswith((b"//", b"/*"))
-    fitting = [node for node in nodes if isinstance(node, kinds) and not isinstance(node, Jump)]
+    fitting = [node for node in nodes if isinstance(node, kinds)]
     if is_trailing and (own := [node for node in fitting if line_start < node.start < annotation.start]):
         return own[0]
     later = [node for node in nodes if isinstance(node, Statement) and annotation.end <= node.start < node.end]
-    following = min(later, key=lambda node: node.start, default=None)
+    # The body of a `case` starts where its first statement does.
+    following = min(later, key=lambda node: (node.start, isinstance(node, Block)), default=None)
     while isinstance(following, Labelled):
         following = following.body
-    if following is None or (isinstance(following, kinds) and not isinstance(following, Jump)):
+    if following is None or isinstance(following, kinds):
         return following
     if Conditional not in kinds or isinstance(following, Block | Loop | ForEach):
         return None
