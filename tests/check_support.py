@@ -1,6 +1,7 @@
 """What the tests of `check` and its reports share."""
 
 import contextlib
+import gc
 import io
 import json
 from typing import NamedTuple
@@ -23,6 +24,7 @@ def run_in(directory, *arguments):
     out, err = io.TextIOWrapper(io.BytesIO(), "utf-8", newline=""), io.StringIO()
     with contextlib.chdir(directory), contextlib.redirect_stdout(out), contextlib.redirect_stderr(err):
         status = main(list(map(str, arguments)))
+    gc.unfreeze()  # A command leaves its garbage for the end of its process.
     out.seek(0)
     return Outcome(status, out.read(), err.getvalue())
 

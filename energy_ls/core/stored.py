@@ -4,7 +4,7 @@ import json
 from collections import Counter
 from collections.abc import Callable, Sequence
 from functools import cache
-from typing import TYPE_CHECKING, Annotated, Any, TypeVar, get_origin
+from typing import TYPE_CHECKING, Annotated, Any, Literal, TypeVar, get_args, get_origin
 
 from energy_ls.core.errors import EnergyLsError
 
@@ -19,6 +19,7 @@ Signed = Annotated[float, "may be negative"]
 LARGEST_FIGURE = 1e30
 """Far above any real figure, and low enough that products of a few stay finite."""
 
+_LITERAL: object = Literal
 _LISTS: tuple[object, ...] = (list, Sequence)
 
 
@@ -70,6 +71,7 @@ def _converter() -> "cattrs.Converter":
     converter.register_structure_hook(int, _count)
     converter.register_structure_hook(float, lambda value, _: _figure(value, 0))
     converter.register_structure_hook_func(lambda kind: kind == Signed, _signed_figure)
+    converter.register_structure_hook_func(lambda kind: get_origin(kind) is _LITERAL, _choice)
 
     @converter.register_structure_hook_factory(lambda kind: get_origin(kind) in _LISTS)
     def listed(kind: Any) -> Callable[[Any, Any], Any]:
@@ -106,6 +108,12 @@ def _count(value: Any, kind: Any) -> int:
     if type(count) is not int or not 0 <= count < 2**63:
         raise _FaultError(f"expected a whole number, 0 or more, found {_shown(value)}")
     return count
+
+
+def _choice(value: Any, kind: Any) -> Any:
+    if value not in get_args(kind):
+        raise _FaultError(f"expected one of {', '.join(get_args(kind))}, found {_shown(value)}")
+    return value
 
 
 def _signed_figure(value: Any, kind: Any) -> float:

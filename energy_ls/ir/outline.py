@@ -13,6 +13,8 @@ UnitId = MethodId
 
 ANNOTATION_MARKER = r"(?:energy|Energy|ENERGY):"
 """How the comment starts, as a pattern."""
+BLANK = r"(?:[ \t]|\xc2\xa0)"
+"""A pattern over bytes. A comment copied from a web page has no-break spaces."""
 
 
 class Annotation(NamedTuple):

@@ -16,7 +16,16 @@ from energy_ls.ir.declarations import (
     TypeDeclaration,
     TypeKind,
 )
-from energy_ls.ir.outline import ANNOTATION_MARKER, Annotation, FileOutline, Place, Unit, UnitId, annotations_between
+from energy_ls.ir.outline import (
+    ANNOTATION_MARKER,
+    BLANK,
+    Annotation,
+    FileOutline,
+    Place,
+    Unit,
+    UnitId,
+    annotations_between,
+)
 from energy_ls.ir.types import VOID, Type, TypeId, qualified_name
 from energy_ls.java.imports import imports_of
 from energy_ls.java.repair import Repair
@@ -46,8 +55,8 @@ ENUM_CONSTANT = "enum constant"
 
 # Each starts with a literal, which lets the search skip ahead; one alternation would be ten times slower.
 _TYPE_KEYWORDS = [re.compile(word + rb"\b") for word in (b"new", b"class", b"enum", b"interface", b"record")]
-_ANNOTATION = re.compile(ANNOTATION_MARKER.encode() + rb"[ \t]*+((?:[ \t]*+(?!\*/)[^\r\n])*+)[ \t]*+")
-_COMMENT_OPENING = re.compile(rb"(?://+|/\*+|^[ \t]*\*)[ \t]*\Z")
+_ANNOTATION = re.compile(rf"{ANNOTATION_MARKER}{BLANK}*+((?:[ \t]*+(?!\*/)[^\r\n])*+)[ \t]*+".encode())
+_COMMENT_OPENING = re.compile(rf"(?://|/\*+|^{BLANK}*+\*){BLANK}*+\Z".encode())
 
 
 PlainMethods = dict[tuple[TypeId, bytes], Method]

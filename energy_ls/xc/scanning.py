@@ -7,7 +7,7 @@ import re
 from functools import lru_cache
 from typing import NamedTuple
 
-from energy_ls.ir.outline import ANNOTATION_MARKER, Annotation
+from energy_ls.ir.outline import ANNOTATION_MARKER, BLANK, Annotation
 
 # A string that is left open ends with its line, and a character is short, so no quote is scanned for twice.
 QUOTED = r""""(?:\\.|[^\\"\n])*+"?|'(?:\\.|[^\\'\n]){1,16}+'"""
@@ -17,7 +17,7 @@ _LONE_CARRIAGE_RETURN = re.compile(r"\r(?!\n)")
 _CONTINUATION = re.compile(r"\\[ \t]*\r?\n")
 _COMMENT_OR_QUOTED = re.compile(rf"//[^\n]*|/\*(?s:.*?)(?:\*/|\Z)|{QUOTED}")
 _DIRECTIVE = re.compile(r"^[^\S\n]*+#[^\S\n]*(\w*)[^\S\n]*(.*)", re.MULTILINE)
-_ANNOTATION = re.compile(rf"^[ \t/*]*+{ANNOTATION_MARKER}[ \t]*+(.*)", re.MULTILINE)
+_ANNOTATION = re.compile(rf"^(?:[/*]|{BLANK})*+{ANNOTATION_MARKER}{BLANK}*+(.*)", re.MULTILINE)
 
 
 class Directive(NamedTuple):

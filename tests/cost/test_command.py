@@ -124,8 +124,9 @@ def test_a_mistyped_input_is_pointed_out(tmp_path, capsys):
 
 
 @pytest.mark.parametrize("name", ["A.java", "a.c"])
-def test_an_annotation_may_start_with_a_capital(tmp_path, capsys, name):
-    function = "void spin(int x) {\n // Energy: loop 7\n while (x != 1) x *= 3; }"
+@pytest.mark.parametrize("comment", ["// Energy: loop 7", "//\u00a0energy:\u00a0loop\u00a07\u00a0"])
+def test_an_annotation_may_have_a_capital_or_no_break_spaces(tmp_path, capsys, name, comment):
+    function = f"void spin(int x) {{\n {comment}\n while (x != 1) x *= 3; }}"
     write_files(tmp_path, {name: f"class A {{ {function} }}" if name == "A.java" else function})
     main(["cost", str(tmp_path / name), "--format", "json", "--function", "spin"])
     [spin] = json.loads(capsys.readouterr().out)["functions"]

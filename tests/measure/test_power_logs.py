@@ -145,3 +145,16 @@ def test_a_log_is_streamed(tmp_path):
         tracemalloc.stop()
     assert total == pytest.approx(40)
     assert peak < log.stat().st_size / 3
+
+
+@pytest.mark.parametrize(
+    ("rows", "cause"),
+    [
+        ("1798188797600,2\n1798188797620,2", "thousands of years ahead"),
+        ("0,2\n1,2e12", "more than a gigawatt"),
+        ("0,2\n1,1e308\n2,2", ":3: '1e308' is too large"),
+    ],
+)
+def test_impossible_figures_are_refused(read, rows, cause):
+    with pytest.raises(EnergyLsError, match=cause):
+        read(f"time (s),power (W)\n{rows}\n")

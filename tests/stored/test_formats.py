@@ -129,6 +129,7 @@ def test_so_is_a_later_profile():
         ('"folds": 4', '"folds": 4.5', "expected a whole number"),
         ('"name": "time-derived"', '"name": null', "expected a string"),
         ('"language": "java"', '"language": "kotlin"', 'expected "java" or "xc"'),
+        ('"basis": "published"', '"basis": "guessed"', "expected one of measured, time-derived, published"),
         ('"format": 1', '"format": true', "format: expected 1, found true"),
     ],
 )

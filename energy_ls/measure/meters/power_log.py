@@ -15,6 +15,7 @@ from energy_ls.measure.meters.trace import EnergyTrace
 from energy_ls.measure.tables import Table, open_table
 
 _EARLIEST_EPOCH_SECONDS = 1e9
+_LATEST_EPOCH_SECONDS = 1e11
 _ABSURD_WATTS = 1e9
 _GAP_IN_SAMPLES = 20
 _SHORTEST_GAP_SECONDS = 5.0
@@ -58,6 +59,8 @@ def read_power_log(
             trace = _from_totals(table, times, values, _elapsed_at_first_row(table, columns, clocks), label)
         else:
             trace = _from_power(table, times, values, label)
+    if trace.end > _LATEST_EPOCH_SECONDS:
+        raise EnergyLsError(f"{path}: its times lie thousands of years ahead, so their unit is wrong")
     if (np.diff(trace.joules) > _ABSURD_WATTS * np.diff(trace.times)).any():
         raise EnergyLsError(f"{path}: shows more than a gigawatt, so a reading or its unit is wrong")
     shift = options.offset + _origin(path, trace, options.start, run)

@@ -8,7 +8,7 @@ from energy_ls.core.findings import Finding
 from energy_ls.core.lines import LineIndex
 from energy_ls.core.queries import query
 from energy_ls.core.spans import Span
-from energy_ls.ir.outline import Annotation, FileOutline
+from energy_ls.ir.outline import ANNOTATION_MARKER, BLANK, Annotation, FileOutline
 from energy_ls.ir.statements import Block, Statement
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import TypeId
@@ -16,7 +16,7 @@ from energy_ls.program.program import Program
 
 _IGNORE = re.compile(rb"ignore(?P<file>-file)?\b[ \t]*(?:\[(?P<rules>[^\]\r\n]*)\])?(?P<reason>.*)", re.IGNORECASE)
 _RULE = re.compile(rb"[^\s,;]+")
-_OPENING = re.compile(rb"(?://+|/\*+|\*|#[ \t]*pragma)[ \t]*energy:[ \t]*\Z")
+_OPENING = re.compile(rf"(?://+|/\*+|\*|#[ \t]*pragma){BLANK}*{ANNOTATION_MARKER}{BLANK}*\Z".encode())
 _CLOSING = re.compile(rb"[ \t]*\*/")
 _NOT_CODE = re.compile(rb"(?:\s+|//[^\r\n]*|/\*.*?\*/|#[ \t]*pragma[^\r\n]*)*+", re.DOTALL)
 _JAVA_ANNOTATIONS = re.compile(rb"(?:@(?!interface\b)[\w.]+(?:\s*\([^()]*\))?\s*)*")
