@@ -30,6 +30,11 @@ HUGE = {
         f"void g() {{ {''.join(f'for (int i = 0; i < x{at}; i++) i = i;' for at in range(90))} }}",
         "unknown",
     ),
+    "fields": (
+        f"int {', '.join(f'x{at}' for at in range(300))}; void f(int n) {{ while (n-- > 0) switch (n) {{"
+        f"{''.join(f'case {at}: x{at} = n; break;' for at in range(300))} }} }}",
+        "bounded",
+    ),
     "astronomical": (
         "void f() { g(100000); } void g(int n) { if (n > 0) { g(n - 1); g(n - 1); } }",
         "bounded",
@@ -44,6 +49,15 @@ def test_huge_code_gives_way(tmp_path, name):
     (report,) = run_deep(lambda: list(function_reports(program, program.index.paths, name="A.f")))
     assert run_deep(lambda: function_json(report))["status"] == status
     assert report.estimate.label
+
+
+@pytest.mark.parametrize(("field", "most"), [("x0", None), ("x149", 7)])
+@pytest.mark.parametrize("write", ["x{0} = 7;", "if (n > {0}) x{0} = 7; else x{0} = 7;"])
+def test_of_very_many_fields_the_oldest_become_unknown(tmp_path, field, most, write):
+    fields, writes = ", ".join(f"x{at}" for at in range(150)), "".join(map(write.format, range(150)))
+    members = f"int {fields}; void f(int n) {{ {writes} for (int i = 0; i < {field}; i++) n = n * n; }}"
+    estimate = cost_of(tmp_path, members, {"multiply.int": 1})
+    assert (estimate.upper.at({}).nj if estimate.status == "bounded" else None) == most
 
 
 def test_a_virtual_call_takes_the_range_over_its_targets(tmp_path):

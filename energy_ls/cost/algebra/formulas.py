@@ -177,10 +177,7 @@ class Formula:
         return None if any(atom in term and len(term) > 1 for term in self.terms) else self.terms.get((atom,), 0)
 
     def replace_atoms(self, replacement: Callable[[Atom], "Formula"]) -> "Formula":
-        new, result = {atom: replacement(atom) for atom in self.atoms}, ZERO
-        for term, factor in self.terms.items():
-            result += product(map(new.__getitem__, term)) * factor if term else factor
-        return result
+        return self._with_atoms({atom: replacement(atom) for atom in self.atoms})
 
     def substitute(self, values: Mapping[Any, "Formula"]) -> "Formula":
         """The keys are symbols, or their texts."""
@@ -188,13 +185,13 @@ class Formula:
             return self
         if isinstance(alone := self.atom, Symbol):
             return values[alone]
-
-        def replacement(atom: Atom) -> Formula:
+        new: dict[Atom, Formula] = {}
+        for atom in self.atoms:
             if isinstance(atom, Applied) and not atom.symbols.isdisjoint(values):
-                return apply(atom.function, [each.substitute(values) for each in atom.arguments], atom.base)
-            return values[atom] if isinstance(atom, Symbol) and atom in values else of(atom)
-
-        return self.replace_atoms(replacement)
+                new[atom] = apply(atom.function, [each.substitute(values) for each in atom.arguments], atom.base)
+            elif atom in values:
+                new[atom] = values[atom]
+        return self._with_atoms(new)
 
     def evaluate(self, value_of: Callable[[Symbol], Number]) -> Number:
         """Exact, except that a value too large to be a float is cut down to one that is merely astronomical."""
@@ -213,11 +210,16 @@ class Formula:
         if not added:
             return self
         terms = dict(self.terms)
-        for term, factor in added.items():
-            if total := terms.get(term, 0) + (factor if sign > 0 else -factor):
-                terms[term] = total if type(total) is int else _plain(total)
+        _add_to(terms, added, sign)
+        return Formula(terms)
+
+    def _with_atoms(self, new: Mapping[Atom, "Formula"]) -> "Formula":
+        terms: dict[Term, Number] = {}
+        for term, factor in self.terms.items():
+            if new.keys().isdisjoint(term):
+                _add_to(terms, {term: factor}, 1)
             else:
-                terms.pop(term, None)
+                _add_to(terms, product([new.get(atom) or of(atom) for atom in term]).terms, factor)
         return Formula(terms)
 
 
@@ -283,6 +285,14 @@ def clamped(atom: Atom | None) -> Formula | None:
     """The `x` of `max(x, 0)`."""
     is_clamp = isinstance(atom, Applied) and atom.function == "max" and atom.arguments[1] == ZERO
     return atom.arguments[0] if is_clamp and isinstance(atom, Applied) else None
+
+
+def _add_to(terms: dict[Term, Number], added: Mapping[Term, Number], times: Number) -> None:
+    for term, factor in added.items():
+        if total := terms.get(term, 0) + (factor if times == 1 else factor * times):
+            terms[term] = total if type(total) is int else _plain(total)
+        else:
+            terms.pop(term, None)
 
 
 def _extreme(function: str, first: Formula, second: Formula) -> Formula:

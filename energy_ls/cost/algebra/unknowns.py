@@ -115,14 +115,12 @@ class Merge:
 
 def settled(formula: Formula) -> Formula:
     """With the values that loops have worked out since the formula was made."""
-    while True:
-        exact: dict[Symbol, Formula] = {}
-        for each in formula.symbols:
-            if type(each) is Unknown and each.exact is not None:
-                exact[each] = each.exact
-        if not exact:
-            return formula
-        formula = formula.substitute(exact)
+    exact: dict[Symbol, Formula] = {}
+    for each in formula.symbols:
+        if type(each) is Unknown and each.exact is not None:
+            # Kept, since in a row of loops each takes up from the one before.
+            exact[each] = each.exact = settled(each.exact)
+    return formula.substitute(exact) if exact else formula
 
 
 def is_input(symbol: Symbol) -> bool:

@@ -34,6 +34,7 @@ STATIC = ZERO
 """The object that holds static fields and globals."""
 
 _MAX_FACTS = 24
+_MAX_FIELDS = 100
 _MAX_PATH = 100
 
 
@@ -78,6 +79,11 @@ class State:
 def _shared_input(parent: Input | None, slot: Slot, name: str, type_: Type) -> Input:
     """The same few paths are read all over a program."""
     return Input(parent, slot, name, type_)
+
+
+def _surplus(heap: Mapping[tuple[Formula, Slot], Formula]) -> list[tuple[Formula, Slot]]:
+    """The oldest fields, where there are so many that every merge would be slow. A write has marked its field stale."""
+    return [key for key in heap if isinstance(key[1], Field)][:-_MAX_FIELDS] if len(heap) > _MAX_FIELDS else []
 
 
 def _common(facts: list[tuple[Formula, ...]]) -> tuple[Formula, ...]:
@@ -159,6 +165,8 @@ class Memory:
             heap.pop((owner, slot), None)
             if value is not None:
                 heap[owner, slot] = value
+            for key in _surplus(heap):
+                del heap[key]
 
     def forget(self, state: State, marks: Marks) -> None:
         """What does not change stays shared with earlier states, which every call site holds on to."""
@@ -207,8 +215,12 @@ class Memory:
         return of(chosen)
 
     def _merged_heap(self, merge: Merge, live: list[State]) -> dict[tuple[Formula, Slot], Formula]:
-        heap = {}
-        for owner, slot in dict.fromkeys(key for each in live for key in each.heap):
+        heap, keys = {}, dict[tuple[Formula, Slot], Formula]()
+        for each in live:
+            keys.update(each.heap)
+        for key in _surplus(keys):
+            del keys[key]
+        for owner, slot in keys:
             type_ = slot.type if isinstance(slot, Field) else INT
             if slot in SIZES or isinstance(slot, Field) or all((owner, slot) in each.heap for each in live):
                 values = [self.read(each, owner, slot, type_, None) for each in live]
