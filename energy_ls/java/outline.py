@@ -56,6 +56,7 @@ ENUM_CONSTANT = "enum constant"
 # Each starts with a literal, which lets the search skip ahead; one alternation would be ten times slower.
 _TYPE_KEYWORDS = [re.compile(word + rb"\b") for word in (b"new", b"class", b"enum", b"interface", b"record")]
 _ANNOTATION = re.compile(rf"{ANNOTATION_MARKER}{BLANK}*+((?:[ \t]*+(?!\*/)[^\r\n])*+)[ \t]*+".encode())
+_LONGEST_OPENING = 500
 _COMMENT_OPENING = re.compile(rf"(?://|/\*+|^{BLANK}*+\*){BLANK}*+\Z".encode())
 
 
@@ -109,7 +110,7 @@ class _Builder:
         self._repaired = repaired
         self._imports = imports_of(root)
         self._keywords = sorted(found.start() for each in _TYPE_KEYWORDS for found in each.finditer(repaired.parsable))
-        self._taken_ids: set[str] = set()
+        self._taken_ids: dict[str, int] = {}
         self.annotations = _annotations_in(root, repaired.readable)
         self.types: dict[TypeId, TypeDeclaration] = {}
         self.type_names: dict[TypeId, Span] = {}
@@ -279,12 +280,8 @@ class _Builder:
 
     def _unique(self, identifier: str) -> str:
         """Initialiser blocks, local classes and both sides of a merge conflict can share a name."""
-        unique, count = identifier, 1
-        while unique in self._taken_ids:
-            count += 1
-            unique = f"{identifier}~{count}"
-        self._taken_ids.add(unique)
-        return unique
+        count = self._taken_ids[identifier] = self._taken_ids.get(identifier, 0) + 1
+        return identifier if count == 1 else f"{identifier}~{count}"
 
 
 def _type_anchor(creation: Node) -> Node:
@@ -300,7 +297,7 @@ def _annotations_in(root: Node, source: bytes) -> tuple[Annotation, ...]:
         return ()  # The pattern takes ten times as long to find nothing.
     found = []
     for match in _ANNOTATION.finditer(source):
-        line_so_far = source[source.rfind(b"\n", 0, match.start()) + 1 : match.start()]
+        line_so_far = source[max(match.start() - _LONGEST_OPENING, 0) : match.start()].rpartition(b"\n")[2]
         node = root.descendant_for_byte_range(match.start(), match.start() + 1)
         # In a blanked method there are no comment nodes, so only a string rules a match out.
         if _COMMENT_OPENING.search(line_so_far) and node and "string" not in node.type:

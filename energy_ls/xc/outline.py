@@ -11,7 +11,7 @@ from energy_ls.core.lines import LineIndex
 from energy_ls.core.nesting import check_brackets, check_tree
 from energy_ls.core.spans import Span
 from energy_ls.ir.declarations import Field, Method, MethodId, TypeDeclaration, TypeKind
-from energy_ls.ir.outline import Annotation, FileOutline, Place, Unit
+from energy_ls.ir.outline import Annotation, FileOutline, Place, Unit, annotations_between
 from energy_ls.xc.c_types import UNKNOWN
 from energy_ls.xc.declarators import storage_of
 from energy_ls.xc.file_scope import FileScope, add_declarations, header_declarations
@@ -76,6 +76,7 @@ def file_scope_of(parsed: Parsed) -> FileScope:
 def outline_of(path: str, source: bytes, parsed: Parsed, scope: FileScope) -> FileOutline:
     file, owner = parsed.file, module_id(path)
     annotations = sorted((*file.comments, *(each for each in file.pragmas if each.text.startswith(_OUR_PRAGMAS))))
+    by_subject = _by_subject(annotations)
     methods: dict[str, tuple[Method, ...]] = {}
     units: dict[MethodId, Unit] = {}
     places: dict[MethodId, Place] = {}
@@ -90,11 +91,11 @@ def outline_of(path: str, source: bytes, parsed: Parsed, scope: FileScope) -> Fi
             methods[name] = (*earlier, method)
             name_span = file.map.span(offset + named.start_byte, offset + named.end_byte)
             places[method.id] = Place(method.id, start, end, *name_span)
-            is_unchecked = any(
-                previous_end <= each.start < end and each.text.split() == ["unsafe", "arrays"] for each in file.pragmas
-            )
+            pragmas = annotations_between(file.pragmas, previous_end, end)
+            is_unchecked = any(each.text.split() == ["unsafe", "arrays"] for each in pragmas)
             context = Context(name, file.map.part(first, last), scope, parsed.is_xc, parsed.is_xc and not is_unchecked)
-            own = tuple(_annotations_of(name, Span(previous_end, end), annotations, start))
+            said = sorted((*by_subject.get(name, ()), *annotations_between(by_subject[""], previous_end, end)))
+            own = tuple(Annotation(each.start - start, each.end - start, each.text) for each in said)
             is_broken = is_repaired or node.has_error
             units[method.id] = Unit(
                 method.id,
@@ -144,9 +145,10 @@ def _fields(owner: str, item: Node) -> Iterator[Field]:
             yield global_field(owner, text_of(name), UNKNOWN, storage)
 
 
-def _annotations_of(name: str, around: Span, annotations: list[Annotation], origin: int) -> Iterator[Annotation]:
-    """An assertion that names a function belongs to it, wherever it stands."""
-    for start, end, text in annotations:
-        subject = _ASSERTION.match(text)
-        if subject[1] == name if subject else around.start <= start < around.end:
-            yield Annotation(start - origin, end - origin, text)
+def _by_subject(annotations: list[Annotation]) -> dict[str, tuple[Annotation, ...]]:
+    """An assertion that names a function belongs to it, wherever it stands. All others are filed under ""."""
+    found: dict[str, list[Annotation]] = {"": []}
+    for each in annotations:
+        subject = _ASSERTION.match(each.text)
+        found.setdefault(subject[1] if subject else "", []).append(each)
+    return {subject: tuple(own) for subject, own in found.items()}

@@ -100,6 +100,14 @@ def damaged_json(sample, chance):
     return json.dumps(content).encode()
 
 
+def wild_formula(chance, depth=3):
+    """Well formed, but with no regard for sense or size."""
+    if not depth:
+        return chance.choice(["n", "n", "0", "1", "2", "12", "0.5", "1e99", "1e-99", "9" * 200])
+    forms = ["{} + {}", "{} - {}", "{} * {}", "{} / {}", "({}) ^ ({})", "2 ^ {}", "-{}", "log2({})", "min({}, {})"]
+    return chance.choice(forms).format(*(wild_formula(chance, chance.randrange(depth)) for _ in range(2)))
+
+
 @contextmanager
 def trying(content):
     try:

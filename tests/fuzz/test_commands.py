@@ -13,9 +13,9 @@ from energy_ls.models.store import load_model
 from energy_ls.report.hover import hover_at
 from energy_ls.report.profile_views import profiled_lines
 from tests.check_support import run_in
-from tests.fuzz.mutants import chances, damaged, damaged_json, trying
+from tests.fuzz.mutants import chances, damaged, damaged_json, trying, wild_formula
 from tests.gl import traces
-from tests.stored.samples import READERS, SAMPLES, copy_samples, leaves
+from tests.stored.samples import READERS, SAMPLES, content_of, copy_samples, leaves
 from tests.support import load_snapshot, require_tool, write_files
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")
@@ -48,6 +48,33 @@ def test_damaged_files(tmp_path, name):
                 load_model(str(samples / "fitted.json"))
             if outcome.status == 0 and "report" in COMMANDS[name]:
                 parse_profile((samples / "project" / PROFILE_FILE).read_bytes(), name)
+
+
+def test_wild_formulas_in_annotations(tmp_path):
+    places = {
+        "check": "check energy <= ({}) nJ",
+        "premise": "check n <= {} ==> energy <= 1 uJ",
+        "trust": "trust energy <= ({}) nJ",
+        "loop": "loop {}",
+    }
+    for chance in chances(40):
+        place = chance.choice(list(places))
+        said = f"// energy: {places[place].format(wild_formula(chance))}\n"
+        loop = f"{said * (place == 'loop')} for (int i = 0; {'i != 7' if place == 'loop' else 'i < n'}; i += 3) n *= 1;"
+        source = f"class A {{\n{said * (place != 'loop')} void f(int n) {{\n{loop} }} void g() {{ f(5); }} }}"
+        (tmp_path / "A.java").write_text(source)
+        with trying(source):
+            assert_sane(run_in(tmp_path, "cost", "--at", "n=100", "--format", "json"))
+
+
+def test_wild_formulas_in_an_earlier_report(tmp_path):
+    samples, report = copy_samples(tmp_path), content_of("cost.json")
+    (squares,) = (each for each in report["functions"] if each["name"] == "Sums.squares")
+    for chance in chances(20):
+        squares["upper"]["expression"] = wild_formula(chance)
+        (samples / "cost.json").write_text(json.dumps(report))
+        with trying(squares["upper"]["expression"]):
+            assert_sane(run_in(samples, *READERS["cost.json"], "--function", "squares", "--format", "json"))
 
 
 def test_damaged_measurements(tmp_path):
