@@ -12,6 +12,7 @@ import re
 import time
 from collections import defaultdict
 from dataclasses import dataclass
+from itertools import chain
 from math import ceil
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -58,7 +59,7 @@ def measure(project: Path, file: Path, edits: int = 60) -> ServerFigures:
     """Memory and idle time are read from Linux's /proc."""
     parse_seconds = _parse_seconds(file.read_bytes())
     editor = Editor(project.resolve(), file.resolve())
-    session = _Session(editor)
+    session = _Session(editor, file.read_bytes(), parse_seconds)
     session.ask_while_indexing()
     session.ask_for_the_first_time()
     session.edit_bodies(edits)
@@ -66,7 +67,8 @@ def measure(project: Path, file: Path, edits: int = 60) -> ServerFigures:
     session.edit_around_a_load(edits // 3)
     peak_megabytes, idle_cpu_seconds = _footprint(editor)
     editor.close()
-    timings = {name: _timing(name, samples, parse_seconds) for name, samples in session.samples.items()}
+    timings = {name: _timing(name, samples) for name, samples in session.samples.items()}
+    parse_seconds = _percentile(session.parse_seconds, 0.5)
     return ServerFigures(
         parse_seconds, editor.first_diagnostics, editor.indexed, timings, peak_megabytes, idle_cpu_seconds
     )
@@ -108,12 +110,17 @@ def main() -> None:
 class _Sample:
     start: float
     seconds: float
+    parse_seconds: float
     is_provisional: bool = False
     complete_seconds: float | None = None
 
 
 class _Session:
-    def __init__(self, editor: Editor) -> None:
+    """A shared machine's speed drifts, so F is taken again before each round of edits, while the server rests."""
+
+    def __init__(self, editor: Editor, source: bytes, parse_seconds: float) -> None:
+        self.parse_seconds = [parse_seconds]
+        self._source = source
         self.samples: dict[str, list[_Sample]] = defaultdict(list)
         self._editor = editor
         self._chance = random.Random(1)
@@ -137,12 +144,15 @@ class _Session:
         self._resolve(self._ask("lenses", 0))
         for sample in self.samples["lenses at first"]:
             sample.complete_seconds = time.perf_counter() - sample.start
-        _wait_for_rest(self._editor)
+        self._take_f()
+        for sample in chain(*self.samples.values()):
+            sample.parse_seconds = min(self.parse_seconds)
 
     def edit_bodies(self, count: int) -> None:
         """Requests follow at once, at the cursor, and each kind is the first as often as any other."""
         requests = list(_METHODS)
         for number in range(count):
+            self._take_f()
             end = self._some_statement()
             # Most keys leave the code half-typed, and an open brace is the dearest state to repair.
             self._type("a body", end, " if (", " if (true) {", f" int typed{number} = {number};")
@@ -156,6 +166,7 @@ class _Session:
 
     def edit_declarations(self, count: int) -> None:
         for number in range(count):
+            self._take_f()
             end = self._chance.choice(list(_MEMBER_END.finditer(self._editor.text))).end()
             field, method = f"\n\tint field{number}", f"\n\tvoid method{number}("
             steps = (field, f"{field};", f"{field};{method}", f"{field};{method}) {{}}", f"{field};{method}int x) {{}}")
@@ -164,15 +175,21 @@ class _Session:
     def edit_around_a_load(self, count: int) -> None:
         """A texture load makes the per-frame search start from its method, so each further key disturbs that."""
         for _ in range(count):
+            self._take_f()
             text, end = self._editor.text, self._some_statement()
             self._type("add a texture load", end, _LOAD)
             self._type("a body with a texture load", end, " if (", " if (true) {", " int typed = 1;")
             self._editor.edit(text)
 
+    def _take_f(self) -> None:
+        _wait_for_rest(self._editor)
+        self.parse_seconds.append(_parse_seconds(self._source, times=5))
+
     def _type(self, what: str, offset: int, *states: str) -> None:
         before, after = self._editor.text[:offset], self._editor.text[offset:]
         for typed in states:
-            self.samples[f"edit to diagnostics: {what}"].append(_Sample(0, self._editor.edit(before + typed + after)))
+            sample = _Sample(0, self._editor.edit(before + typed + after), self.parse_seconds[-1])
+            self.samples[f"edit to diagnostics: {what}"].append(sample)
 
     def _some_statement(self) -> int:
         return self._chance.choice(list(_STATEMENT_END.finditer(self._editor.text))).end()
@@ -180,7 +197,8 @@ class _Session:
     def _time(self, request: str, when: str, end: int) -> tuple[_Sample, Any]:
         params, start = self._params(request, end), time.perf_counter()
         answer = self._editor.ask(f"textDocument/{_METHODS[request]}", params)
-        self.samples[f"{request} {when}"].append(sample := _Sample(start, time.perf_counter() - start))
+        sample = _Sample(start, time.perf_counter() - start, self.parse_seconds[-1])
+        self.samples[f"{request} {when}"].append(sample)
         return sample, answer
 
     def _time_to_the_end(self, request: str, when: str, end: int) -> None:
@@ -229,8 +247,8 @@ def _has_unresolved(lenses: list[Message]) -> bool:
     return any("command" not in lens for lens in lenses)
 
 
-def _timing(name: str, samples: list[_Sample], parse_seconds: float) -> Timing:
-    ratios = [each.seconds / parse_seconds for each in samples]
+def _timing(name: str, samples: list[_Sample]) -> Timing:
+    ratios = [each.seconds / each.parse_seconds for each in samples]
     provisional = [each for each in samples if each.is_provisional]
     completions = [each.complete_seconds for each in provisional if each.complete_seconds is not None]
     return Timing(
@@ -244,11 +262,11 @@ def _percentile(values: list[float], fraction: float) -> float:
     return sorted(values)[ceil(fraction * len(values)) - 1]
 
 
-def _parse_seconds(source: bytes) -> float:
+def _parse_seconds(source: bytes, times: int = 21) -> float:
     """In CPU time, so that a busy machine makes the ratios worse and never better."""
     parser = tree_sitter.Parser(tree_sitter.Language(tree_sitter_java.language()))
     seconds = []
-    for _ in range(21):
+    for _ in range(times):
         start = time.thread_time()
         parser.parse(source)
         seconds.append(time.thread_time() - start)
