@@ -7,12 +7,14 @@ from lsprotocol import types
 from energy_ls.cost.views import method_label, methods_in
 from energy_ls.ir.declarations import MethodId
 from energy_ls.report.profile_views import profile_lens
-from energy_ls.server.connection import AT_ONCE, NAME, Connection, FileView
+from energy_ls.server.connection import NAME, Connection, FileView, Patience
 from energy_ls.server.hover import describe
 from energy_ls.server.scheduler import NeedsIndexError, Urgency
 
 EXPLAIN = f"{NAME}.explain"
 
+_PATIENCE = Patience(0.003, 0.003)
+"""Less than other requests get, since sending a hundred lenses takes as long again."""
 _OVERTAKEN = types.Command("…", command="")
 
 
@@ -27,7 +29,7 @@ def register(server: Connection) -> None:
         if not server.display.lenses:
             return []
         answer = partial(_lenses, takes_previews=is_asked_again())
-        return await server.ask_about(params.text_document.uri, Urgency.DECORATE, answer, patience=AT_ONCE) or []
+        return await server.ask_about(params.text_document.uri, Urgency.DECORATE, answer, patience=_PATIENCE) or []
 
     @server.feature(types.CODE_LENS_RESOLVE)
     async def resolve(lens: types.CodeLens) -> types.CodeLens:

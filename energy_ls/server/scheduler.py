@@ -15,6 +15,7 @@ from energy_ls.core.queries import Interrupted
 Result = TypeVar("Result")
 
 _LOG = logging.getLogger(__name__)
+_SECONDS_TO_SEND = 0.003
 
 
 class Urgency(IntEnum):
@@ -65,7 +66,7 @@ class Scheduler:
         self._queues: dict[Urgency, deque[_Job]] = {urgency: deque() for urgency in Urgency}
         self._arrival = threading.Condition()
         self._running: _Job | None = None
-        self._should_yield = False
+        self._should_yield = self._was_kept_busy = False
 
     def start(self, next_chore: Callable[[], Chore | None]) -> None:
         start_deep_thread(lambda: self._serve(next_chore))
@@ -82,7 +83,11 @@ class Scheduler:
 
     def checkpoint(self) -> None:
         """For `Database.checkpoint`. Changes and indexing alter state, so they always run to their end."""
-        if self._should_yield and self._running and self._running.urgency not in (Urgency.CHANGE, Urgency.INDEX):
+        running = self._running
+        if not self._should_yield or running is None or running.urgency in (Urgency.CHANGE, Urgency.INDEX):
+            return
+        # No request uses a project's database before its first check, so that need not start again for each one.
+        if running.urgency is not Urgency.FIRST_CHECK or not self._serve_aside(running):
             raise Interrupted
 
     def _abandon(self, future: "Future[Any]") -> None:
@@ -99,6 +104,29 @@ class Scheduler:
             except Exception:
                 _LOG.exception("internal error")
                 has_failed = True
+
+    def _let_the_answer_out(self) -> None:
+        """The threads share one interpreter, so going back to background work at once would slow the sending."""
+        with self._arrival:
+            # Not twice in a row, or requests without a break would keep the background from ever running.
+            self._was_kept_busy = not self._was_kept_busy and self._arrival.wait_for(
+                lambda: self._most_urgent() <= Urgency.DECORATE, _SECONDS_TO_SEND
+            )
+
+    def _most_urgent(self) -> Urgency:
+        return next((urgency for urgency, queue in self._queues.items() if queue), Urgency.WHOLE)
+
+    def _serve_aside(self, paused: _Job) -> bool:
+        """Runs the waiting requests in the middle of other work. False if a change calls for abandoning that."""
+        while True:
+            with self._arrival:
+                urgency = self._most_urgent()
+                if not Urgency.CHANGE < urgency < paused.urgency:
+                    self._running, self._should_yield = paused, urgency is Urgency.CHANGE
+                    return not self._should_yield
+                self._running = job = self._queues[urgency].popleft()
+                self._should_yield = False
+            self._run(job)
 
     def _take(self, chore: Chore | None) -> _Job:
         with self._arrival:
@@ -131,6 +159,8 @@ class Scheduler:
             else:
                 if job.future:
                     job.future.set_result(result)
+                if Urgency.PROMPT <= job.urgency <= Urgency.DECORATE:
+                    self._let_the_answer_out()
 
     def _put_back(self, job: _Job) -> None:
         if job.future:

@@ -61,3 +61,21 @@ def test_a_failing_chore_is_not_repeated_until_there_is_news():
     assert scheduler.submit(Urgency.WHOLE, lambda: len(attempts)).result(PATIENCE_SECONDS) == 1
     with pytest.raises(ZeroDivisionError):
         scheduler.submit(Urgency.PROMPT, lambda: 1 / 0).result(PATIENCE_SECONDS)
+
+
+def test_a_first_check_goes_on_after_a_request_and_starts_again_after_a_change():
+    scheduler, started, released, starts = Scheduler(), threading.Event(), threading.Event(), []
+
+    def check():
+        starts.append(None)
+        endless(scheduler, started, released)()
+
+    scheduler.start(lambda: None if released.is_set() else Chore(Urgency.FIRST_CHECK, check))
+    assert started.wait(PATIENCE_SECONDS)
+    for _ in range(20):
+        assert scheduler.submit(Urgency.PROMPT, lambda: len(starts)).result(PATIENCE_SECONDS) == 1
+    started.clear()
+    scheduler.submit(Urgency.CHANGE, lambda: None)
+    assert started.wait(PATIENCE_SECONDS)
+    released.set()
+    assert len(starts) == 2
