@@ -15,6 +15,9 @@ from energy_ls.symbols.hierarchy import enclosing_types, imported_type, own_type
 from energy_ls.symbols.members import find_field, find_methods
 from energy_ls.symbols.table import Symbols
 
+_OFFSETS = tuple(range(1 << 14))
+"""Nodes share these, since numbers of their own would be a quarter of a body's size."""
+
 
 @dataclass(slots=True)
 class Scope:
@@ -49,7 +52,8 @@ class Scope:
 
     def span(self, node: Node) -> tuple[int, int]:
         start, end = node.byte_range
-        return start - self.shift, end - self.shift
+        start, end = start - self.shift, end - self.shift
+        return (_OFFSETS[start], _OFFSETS[end]) if start >= 0 and end < len(_OFFSETS) else (start, end)
 
     def type(self, node: Node | None) -> Type:
         return self.resolve(written_type(node))

@@ -25,7 +25,7 @@ NO_OVERFLOW = "no integer overflow"
 NO_ALIASES = "collections with different names are different objects"
 
 _MAX_RUNS = 4
-_VALUES_KEPT = 1000
+_VALUES_KEPT = 300
 
 
 class Values:
