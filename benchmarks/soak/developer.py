@@ -11,6 +11,8 @@ from benchmarks.soak.edits import edited
 _SOURCES = (".java", ".xc", ".c", ".h")
 _CREATED, _CHANGED, _DELETED = 1, 2, 3
 _MOST_OPEN = 6
+_EDITS_WITH_CHANGING_SETTINGS = 1000
+"""New settings start a project afresh, which would hide a leak."""
 _SETTINGS = (b"[java]\nfps = 30\n", b'extend-select = ["wasteful-atlas"]\n[xc]\ndefines = { DEBUG = "1" }\n')
 
 
@@ -130,7 +132,7 @@ class Developer:
                 if self._chance.random() < 0.2:
                     branch[path] = self._edited(path, branch[path].decode(errors="replace")).encode()
             del branch[self._chance.choice(list(branch))]
-            if self._chance.random() < 0.5:
+            if self._chance.random() < 0.5 and self.done["edit"] < _EDITS_WITH_CHANGING_SETTINGS:
                 branch[self._folder / "energy-ls.toml"] = self._chance.choice(_SETTINGS)
         unchanged = [path for path, text in self._client.texts.items() if self._disk.get(path) == text.encode()]
         self._write_disk(branch)
