@@ -33,6 +33,8 @@ _JUMPS = {f"{kind.value}_statement": kind for kind in JumpKind}
 
 
 def lower_statement(scope: Scope, node: Node) -> Sequence[Statement]:
+    if checkpoint := scope.symbols.database.checkpoint:
+        checkpoint()  # A long method takes longer than a request should wait.
     kind = node.type
     if kind in _LISTS:
         return _LISTS[kind](scope, node)

@@ -157,9 +157,13 @@ class Connection(LanguageServer):
         if question == self._left_incomplete.get(feature):
             return await self.ask_about(uri, Urgency.FOLLOW_UP, answer)
 
+        def prepare(view: FileView) -> object:
+            """A preview's figures are about to be replaced, and not worth holding up the index for."""
+            return view.project.is_indexed and answer(view)
+
         def follow_up() -> None:
             self._left_incomplete[feature] = question
-            self.spawn_instead(feature, self.ask_about(uri, Urgency.FOLLOW_UP, answer))
+            self.spawn_instead(feature, self.ask_about(uri, Urgency.FOLLOW_UP, prepare))
 
         return await self.ask_about(uri, Urgency.PROMPT, answer, patience=AT_ONCE, late=follow_up)
 
