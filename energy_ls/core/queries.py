@@ -104,6 +104,8 @@ class Database:
                 for read in cell.reads:
                     read.readers.remove(cell)
                 pending += (read for read in cell.reads if read.stale and not read.readers)
+        for table in self.inputs.values() if self._reads is None else ():
+            table.forget_absent()
 
     def _refresh(self, cell: Cell) -> None:
         if cell.running:
@@ -243,6 +245,11 @@ class Inputs(Generic[Key, Value]):
         if (cell := self._cells.get(key)) and (value := self._supply(key)) != cell.value:
             cell.value = value
             self._database._mark_readers_stale(cell)
+
+    def forget_absent(self) -> None:
+        """Drop the keys that stand for nothing and that no result rests on: names that were typed and are gone."""
+        if self.is_announced:
+            self._cells = {key: cell for key, cell in self._cells.items() if cell.value or cell.readers}
 
     def reload_where(self, affected: Callable[[Key], bool]) -> None:
         for key in [key for key in self._cells if affected(key)]:

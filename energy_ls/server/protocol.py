@@ -1,6 +1,7 @@
 """Where pygls departs from LSP or from what editors need. Above all, every request gets an answer."""
 
 from collections.abc import Generator
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import Any
 
@@ -55,6 +56,12 @@ class Protocol(LanguageServerProtocol):
         if general and types.PositionEncodingKind.Utf16 in (general.position_encodings or ()):
             general.position_encodings = [types.PositionEncodingKind.Utf16]
         return (yield from super().lsp_initialize(params))
+
+    def _check_handler_result(self, future: Future[Any]) -> None:
+        """pygls would keep the future of every notification, and so of every key, for as long as the server runs."""
+        for key in [key for key, each in self._request_futures.items() if each is future]:
+            del self._request_futures[key]
+        super()._check_handler_result(future)
 
     def _refusal(self, message: object, method: str) -> types.ResponseError | None:
         codes = types.ErrorCodes
