@@ -206,7 +206,7 @@ class Formula:
         return max(-ASTRONOMICAL, min(result, ASTRONOMICAL))
 
     def _plus(self, other: "Formula | Number", sign: int) -> "Formula":
-        added = other.terms if isinstance(other, Formula) else {(): other} if other else {}
+        added = (other if isinstance(other, Formula) else number(other)).terms
         if not added:
             return self
         terms = dict(self.terms)
