@@ -7,8 +7,9 @@ import shutil
 import subprocess
 import time
 from collections.abc import Callable
+from itertools import pairwise
 from pathlib import Path
-from statistics import median
+from statistics import mean, median
 
 from benchmarks.speed.processes import CHECK, peak_megabytes_of, seconds_of
 from energy_ls.java.syntax import parse
@@ -26,25 +27,28 @@ def check_rows(project: Path, file: Path, scratch: Path) -> tuple[float, list[Ro
     """P, and the rows. It works on a copy, since files have to change on disk."""
     copy = shutil.copytree(project, scratch / "project", ignore=shutil.ignore_patterns(".git"))
     sources = {path: path.read_bytes() for path in sorted(copy.rglob("*.java"))}
-    parses, colds = [], []
+    texts = list(sources.values())
+    parses, colds = [_parse_seconds(texts)], []
     for repeat in range(_REPEATS):
-        parses.append(_parse_seconds(list(sources.values())))
         colds.append(seconds_of(CHECK, copy, scratch / f"cache-{repeat}"))
-    whole, cold = median(parses), median(colds)
+        parses.append(_parse_seconds(texts))
+    # A shared host's speed drifts, so each run is set against the parses just before and after it.
+    cold_ratio = median(each / mean(around) for each, around in zip(colds, pairwise(parses), strict=True))
+    cold = median(colds)
     pmd = _pmd_command(scratch / "pmd")
     peer = median(seconds_of(pmd, copy, scratch) for _ in range(_PEER_REPEATS))
     megabytes = peak_megabytes_of(CHECK, copy, scratch / "cache")
 
     def after_edits(name: str, paths: list[Path], edit: Callable[[bytes, random.Random], bytes]) -> Row:
-        chance = random.Random(1)
+        chance, whole = random.Random(1), _parse_seconds(texts)
         chosen = (chance.choice(paths) for _ in range(_EDITS))
         times = [_seconds_after(each, edit(sources[each], chance), copy, scratch) / whole for each in chosen]
         return f"`check` after {name}", f"{median(times):.2f} P (most {max(times):.2f})", "≤ 1 P", median(times) <= 1
 
     edited = [copy / file.relative_to(project)]
     with_statements = [path for path, source in sources.items() if _STATEMENT_END.search(source)]
-    return whole, [
-        ("`check`, all rules, empty cache", f"{cold / whole:.1f} P ({cold:.1f} s)", "≤ 4 P", cold <= 4 * whole),
+    return median(parses), [
+        ("`check`, all rules, empty cache", f"{cold_ratio:.1f} P ({cold:.1f} s)", "≤ 4 P", cold_ratio <= 4),
         ("PMD's performance rules", f"{peer / cold:.1f} × as long ({peer:.1f} s)", "≥ 3 ×", peer >= 3 * cold),
         after_edits(f"a new statement in {file.name}", edited, _with_statement),
         after_edits(f"a new method in {file.name}", edited, _with_method),

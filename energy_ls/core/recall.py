@@ -120,24 +120,25 @@ def record_of(database: Database) -> Record:
     recorder = _Recorder(database)
     for function in _NAMES:
         for cell in database.results[function].values():
-            recorder.add_cell(cell)
+            recorder[cell]
     return recorder.record
 
 
-class _Recorder:
+class _Recorder(dict[Cell, int]):
+    """Gives each cell's node, which it adds on first sight."""
+
     def __init__(self, database: Database) -> None:
         self.record = Record([], {}, {}, {})
         self._database = database
-        self._of_cells: dict[Cell, int] = {}
         self._of_earlier: dict[int, int] = {}
         self._of_inputs: dict[Label, int] = {}
+        self._failed = self._add_input(_FAILED)
 
-    def add_cell(self, cell: Cell) -> int:
-        if (node := self._of_cells.get(cell)) is None:
-            # A query that met itself on the way, or failed, has to run again every time.
-            self._of_cells[cell] = self._add_input(_FAILED)
-            node = self._of_cells[cell] = self._of_cells[cell] if cell.stale else self._add_fresh(cell)
-        return node
+    def __missing__(self, cell: Cell) -> int:
+        self[cell] = self._failed  # A query that met itself on the way, or failed, has to run again every time.
+        if not cell.stale:
+            self[cell] = self._add_fresh(cell)
+        return self[cell]
 
     def _add_fresh(self, cell: Cell) -> int:
         if cell.function is None:
@@ -145,15 +146,17 @@ class _Recorder:
         name = _NAMES.get(cell.function)
         if name and cell.reads and cell.reads[-1].arguments[0] == _RECALLED:
             return self._add_earlier(cell.reads[-1].arguments[1])
-        reads = tuple(map(self.add_cell, cell.reads))
-        return self._add(reads, _label(name, cell.arguments), cell.value) if name else self._add(reads)
+        reads = tuple(map(self.__getitem__, cell.reads))
+        if name:
+            return self._add(reads, _label(name, cell.arguments), cell.value)
+        return reads[0] if len(reads) == 1 else self._add(reads)
 
     def _add_earlier(self, earlier: int) -> int:
         if earlier not in self._of_earlier:
             recall: Recall = self._database.recall
             reads, labels, values, _ = recall.record
             if cell := recall.cell_run_again(earlier):
-                node = self.add_cell(cell)
+                node = self[cell]
             elif earlier in labels and earlier not in values:
                 node = self._add_input(labels[earlier])
             else:

@@ -6,6 +6,9 @@ from tree_sitter import Node
 
 from energy_ls.ir.declarations import Imports
 
+_PLAIN_IMPORT_PARTS = 3
+"""The keyword, the name and the semicolon."""
+
 
 def imports_of(root: Node) -> Imports:
     package = ""
@@ -19,7 +22,8 @@ def imports_of(root: Node) -> Imports:
         if node.type == "package_declaration":
             package = name
             continue
-        kinds = [child.type for child in node.children]
+        is_plain = node.child_count == _PLAIN_IMPORT_PARTS
+        kinds = [] if is_plain else [child.type for child in node.children]
         if "asterisk" in kinds:
             (static_on_demand if "static" in kinds else on_demand).append(name)
         elif "static" in kinds:

@@ -244,16 +244,18 @@ class _Builder:
         if may_declare:
             self._add_inner_types(member, anchor, owner, unit)
         if not owner.unit:
+            damaged = self._repaired.damaged
             self.units[identifier] = Unit(
                 *(identifier, owner.id, "java", self._repaired.readable[start:end]),
-                member.has_error or any(overlaps(each, Span(start, end)) for each in self._repaired.damaged),
-                tuple(
-                    Annotation(each.start - start, each.end - start, each.text)
-                    for each in annotations_between(self.annotations, owner.previous_end, end)
-                ),
+                member.has_error or (bool(damaged) and any(overlaps(each, Span(start, end)) for each in damaged)),
+                self._annotations_of(owner.previous_end, start, end) if self.annotations else (),
                 *(unit.types, unit.methods, ENUM_CONSTANT if member.type == "enum_constant" else None),
             )
         return identifier
+
+    def _annotations_of(self, previous_end: int, start: int, end: int) -> tuple[Annotation, ...]:
+        between = annotations_between(self.annotations, previous_end, end)
+        return tuple(Annotation(each.start - start, each.end - start, each.text) for each in between)
 
     def _add_inner_types(self, member: Node, anchor: Node, owner: _OpenType, unit: _OpenUnit) -> None:
         start, end = member.byte_range

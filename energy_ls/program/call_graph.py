@@ -1,6 +1,7 @@
 """Who calls whom. A virtual call reaches every override that its receiver's static type allows."""
 
 from collections.abc import Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
 from energy_ls.core.queries import lasting, query
@@ -21,13 +22,16 @@ class CallSite(NamedTuple):
     call: Call
 
 
-def targets(program: Program, call: Call) -> tuple[MethodId, ...]:
-    """The project's methods that a call can run. `call.target` tells whether a library's can run as well."""
+def targets(program: Program, call: Call, enough: int | None = None) -> tuple[MethodId, ...]:
+    """The project's methods that a call can run. `call.target` tells whether a library's can run as well.
+
+    With `enough`, the search for overrides ends when it has that many.
+    """
     target = call.target
     if target is None:
         return ()
     if call.dispatch is Dispatch.VIRTUAL or call.dispatch is Dispatch.INTERFACE:
-        overrides = _overrides_within(program, call.owner.name, target.id, target.name)
+        overrides = _overrides_within(program, call.owner.name, target.id, target.name, enough)
     else:
         overrides = _anonymous_initialisers(program, call.type.name) if target.name == CONSTRUCTOR else ()
     return (target.id, *overrides) if is_in_project(target.owner) and not target.is_abstract else overrides
@@ -45,7 +49,7 @@ def callers(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
         for caller in dict.fromkeys(_possible_callers(program, method))
         for name in names
         for call in calls_by_name(program, caller).get(name, ())
-        if method_id in targets(program, call)
+        if _can_run(program, call, method)
     )
 
 
@@ -91,12 +95,22 @@ def returned_expression(program: Program, call: Call) -> tuple[MethodId, Express
     """What a call gives, if it can only run one method and that is a single `return`."""
     if call.target is None or not is_in_project(call.target.owner) or call.type == VOID:
         return None
-    match targets(program, call):
+    match targets(program, call, 2):
         case [only] if body := program.body(only):
             match body.root.statements:
                 case [Jump(kind=JumpKind.RETURN, value=Expression() as value)]:
                     return only, value
     return None
+
+
+def _can_run(program: Program, call: Call, method: Method) -> bool:
+    """Whether it is among the call's targets, without finding the others: a listener's method has hundreds."""
+    if call.target is None or call.dispatch not in (Dispatch.VIRTUAL, Dispatch.INTERFACE):
+        return method.id in targets(program, call)
+    if call.target.id == method.id:
+        return not method.is_abstract
+    is_below = method.owner != call.owner.name and is_subtype(program.symbols, method.owner, call.owner.name)
+    return is_below and _is_implementation_of(program, method, call.target.id)
 
 
 def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:
@@ -120,18 +134,25 @@ def _possible_callers(program: Program, method: Method) -> Iterator[MethodId]:
 
 @lasting
 @stored_query
-def _overrides_within(program: Program, receiver: TypeId, target: MethodId, name: str) -> tuple[MethodId, ...]:
+def _overrides_within(
+    program: Program, receiver: TypeId, target: MethodId, name: str, enough: int | None
+) -> tuple[MethodId, ...]:
     symbols = program.symbols
     owners = symbols.declaring_method(name)
     if is_in_project(receiver) and len(owners) > 1:
         owners = tuple(filter(subtypes_by_name(symbols, receiver).__contains__, owners))
-    return tuple(
+    found = (
         method.id
         for owner in owners
         if owner != receiver and is_subtype(symbols, owner, receiver)
         for method in declared_methods(symbols, owner, name)
-        if not method.is_abstract and any(each.id == target for each in overridden_by(symbols, method))
+        if _is_implementation_of(program, method, target)
     )
+    return tuple(islice(found, enough))
+
+
+def _is_implementation_of(program: Program, method: Method, target: MethodId) -> bool:
+    return not method.is_abstract and any(each.id == target for each in overridden_by(program.symbols, method))
 
 
 @query

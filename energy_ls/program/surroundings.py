@@ -136,7 +136,7 @@ def _is_collected(program: Program, flow: MethodFlow, value: Node, steps: int = 
 
 
 def _keeps_argument(program: Program, call: Call, position: int, steps: int) -> bool:
-    called = targets(program, call)
+    called = targets(program, call, 1)
     if not called:
         return call.name in program.knowledge.collections["adding"]
     flows = (program.flow(each) for each in called[:1] if steps and program.body(each))

@@ -7,6 +7,7 @@ members of unrelated classes.
 import re
 from enum import Enum
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from energy_ls.core.recall import stored_query
@@ -35,40 +36,35 @@ class _Mention(NamedTuple):
     """The classes around the unit, if it only ever uses the name on its own object."""
 
 
-def units_that_may_use(program: Program, member: Method | Field, use: Use) -> tuple[UnitId, ...]:
-    return _units_that_may_use(program, member.owner, member.name, use, "private" in member.modifiers, member.is_static)
+def units_that_may_use(
+    program: Program, member: Method | Field, use: Use, most: int | None = None
+) -> tuple[UnitId, ...]:
+    """With `most`, the search stops when it has that many."""
+    is_private = "private" in member.modifiers
+    return _units_that_may_use(program, member.owner, member.name, use, is_private, member.is_static, most)
 
 
-def units_using_name(program: Program, name: str, use: Use) -> list[UnitId]:
-    return [each.unit for each in _mentions(program, name, use)]
+@stored_query
+def units_using_name(program: Program, name: str, use: Use) -> tuple[UnitId, ...]:
+    return tuple(each for each in program.index.mentions[name] if _mention(program, each, name, use))
 
 
 @stored_query
 def _units_that_may_use(
-    program: Program, owner: TypeId, name: str, use: Use, is_private: bool, is_static: bool
+    program: Program, owner: TypeId, name: str, use: Use, is_private: bool, is_static: bool, most: int | None
 ) -> tuple[UnitId, ...]:
-    symbols = program.symbols
+    symbols, units = program.symbols, program.index.mentions[name]
     if is_private:
-        mentions = _mentions_within(program, name, use, program.path_of(owner))
-    else:
-        mentions = _mentions(program, name, use)
-    return tuple(
+        path = program.path_of(owner)
+        units = tuple(each for each in units if (home := program.index.homes[each]) and home.path == path)
+    found = (
         unit_id
-        for unit_id, own_types in mentions
+        for unit_id, own_types in filter(None, (_mention(program, each, name, use) for each in units))
         if own_types is None
         or is_static
         or any(is_subtype(symbols, each, owner) or is_subtype(symbols, owner, each) for each in own_types)
     )
-
-
-def _mentions_within(program: Program, name: str, use: Use, path: str) -> tuple[_Mention, ...]:
-    units = (each for each in program.index.mentions[name] if (home := program.index.homes[each]) and home.path == path)
-    return tuple(filter(None, (_mention(program, unit_id, name, use) for unit_id in units)))
-
-
-@stored_query
-def _mentions(program: Program, name: str, use: Use) -> tuple[_Mention, ...]:
-    return tuple(filter(None, (_mention(program, unit_id, name, use) for unit_id in program.index.mentions[name])))
+    return tuple(islice(found, most))
 
 
 @stored_query
@@ -89,7 +85,7 @@ def _qualifications(unit: Unit, name: str, use: Use) -> set[bool]:
     found, text = set[bool](), b" " + unit.text
     for match in word.finditer(text):
         before = text[max(match.start() - _CONTEXT_BYTES, 0) : match.start()]
-        if before[-1:].isalnum() or not (marks_after.match(text, match.end()) or marks_before.search(before)):
+        if not (marks_after.match(text, match.end()) or marks_before.search(before)):
             continue
         if _QUALIFIER_BEFORE.search(before) and not _OWN_OBJECT_BEFORE.search(before):
             return {True}
@@ -101,4 +97,5 @@ def _qualifications(unit: Unit, name: str, use: Use) -> set[bool]:
 
 @lru_cache(maxsize=4096)
 def _patterns(name: str, use: Use) -> tuple[re.Pattern[bytes], re.Pattern[bytes], re.Pattern[bytes]]:
-    return re.compile(re.escape(name.encode()) + rb"(?![\w$])"), re.compile(use.value[0]), re.compile(use.value[1])
+    word = re.compile(rb"%s(?![\w$])(?<![a-zA-Z0-9].{%d})" % (re.escape(name.encode()), len(name.encode())))
+    return word, re.compile(use.value[0]), re.compile(use.value[1])

@@ -2,7 +2,6 @@
 
 import os
 import pickle
-import zlib
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -122,11 +121,10 @@ def _entry_for(file: tuple[str, bytes]) -> Entry | None:
 
     with suppress(Exception):
         outline = JavaFrontEnd().outline(*file, is_open=False)
-        packed = zlib.compress(pickle.dumps(outline._replace(source=b"")), level=1)
-        return Entry(digest_of(file[1]), FileKeys.of(outline), packed)
+        return Entry(digest_of(file[1]), FileKeys.of(outline), pickle.dumps(outline._replace(source=b"")))
     return None
 
 
 def _unpickled(entry: Entry, source: bytes) -> FileOutline:
-    outline: FileOutline = pickle.loads(zlib.decompress(entry.packed_outline))
+    outline: FileOutline = pickle.loads(entry.pickled_outline)
     return outline._replace(source=source)

@@ -26,7 +26,7 @@ class Entry(NamedTuple):
 
     digest: bytes
     keys: FileKeys
-    packed_outline: bytes
+    pickled_outline: bytes
 
 
 class Cached(NamedTuple):

@@ -164,7 +164,7 @@ class _Finder:
         if isinstance(call, New):
             return [Write(call.end, Mark.SCREEN, "=")] if is_switched_to(program, call.type.name) else []
         # Behind a library's type there may as well be a library's object.
-        if is_in_project(call.owner.name) and (called := targets(program, call)):
+        if is_in_project(call.owner.name) and (called := targets(program, call, MAX_TARGETS + 1)):
             followed = called if self._depth and len(called) <= MAX_TARGETS else ()
             each_target = [list(_method_writes(program, target, self._depth - 1)) for target in followed]
             # A game that puts off removals to the end of the frame shows them only in a method's name.

@@ -117,7 +117,7 @@ class _Reader:
                 receiver = expression.receiver if isinstance(expression, FieldAccess) else None
                 test = Compares(expression.start, slot, operator, value, self._method_id, isinstance(receiver, This))
                 return test._replace(holders=_holders(receiver), is_of_element=self._is_element(receiver))
-            case Call() if self._depth and 0 < len(called := targets(self._program, expression)) <= MAX_TARGETS:
+            case Call() if self._depth and (called := _few_targets(self._program, expression)):
                 is_worth_reading = expression.type == BOOLEAN or not expression.type.is_primitive
                 if is_worth_reading or returned_expression(self._program, expression):
                     results = (
@@ -200,3 +200,8 @@ class _Reader:
             expression = expression.array
         is_plain = not isinstance(expression, FieldAccess) or is_in_project(expression.field.owner)
         return slot_of(self._program, self._method_id, expression) if is_plain else None
+
+
+def _few_targets(program: Program, call: Call) -> tuple[MethodId, ...]:
+    called = targets(program, call, MAX_TARGETS + 1)
+    return called if len(called) <= MAX_TARGETS else ()

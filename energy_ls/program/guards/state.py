@@ -81,7 +81,7 @@ def slot_of(
         case Call() as call if depth and (returned := returned_expression(program, call)):
             slot = slot_of(program, *returned, depth - 1)
             return None if isinstance(slot, Variable) else slot
-        case Call() as call if call.receiver and not isinstance(call, New) and not targets(program, call):
+        case Call() as call if call.receiver and not isinstance(call, New) and not targets(program, call, 1):
             return slot_of(program, method_id, call.receiver, depth)
     return None
 
@@ -138,7 +138,7 @@ def _counts_turns(flow: MethodFlow, value: Expression) -> bool:
 
 def _call_reading(program: Program, call: Call, depth: int) -> Reading:
     knowledge = program.knowledge
-    if called := targets(program, call):
+    if called := targets(program, call, MAX_TARGETS + 1):
         if not depth or len(called) > MAX_TARGETS:
             return Reading(is_unsure=True)
         reading = Reading()

@@ -240,7 +240,7 @@ def _later_writes(program: Program, slot: Slot) -> Iterator[tuple[MethodId, Node
 @query
 def _writes_after_initialisation(program: Program, field: FieldKey) -> tuple[tuple[MethodId, Node, Write], ...]:
     own = program.symbols.field(*field)
-    if own is None or len(units_that_may_use(program, own, Use.WRITE)) > _MAX_WRITERS:
+    if own is None or len(units_that_may_use(program, own, Use.WRITE, _MAX_WRITERS + 1)) > _MAX_WRITERS:
         return ()
     return tuple(
         (method_id, assignment, write)
