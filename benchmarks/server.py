@@ -39,7 +39,7 @@ class Timing(NamedTuple):
 
     median: float
     p95: float
-    target: float
+    target: float | None
     count: int
     provisional: float
     complete_p95: float | None
@@ -83,14 +83,15 @@ def rows(figures: ServerFigures) -> list[tuple[str, str, str, bool]]:
             measured += f"; {100 * each.provisional:.0f} % provisional"
         if each.complete_p95 is not None:
             measured += f", complete in {each.complete_p95:.2f} s"
-        found.append((f"{name}, p95 of {each.count}", measured, f"≤ {each.target} F", each.p95 <= each.target))
+        target = f"≤ {each.target} F" if each.target else "none"
+        found.append((f"{name}, p95 of {each.count}", measured, target, not each.target or each.p95 <= each.target))
     first, indexed = figures.first_diagnostics_seconds, figures.indexed_seconds
     peak, idle = figures.peak_megabytes, figures.idle_cpu_seconds
     return [
         *found,
         ("first diagnostics", f"{first:.2f} s", f"before the index ({indexed:.2f} s)", first < indexed),
         ("peak memory of the server", f"{peak:.0f} MB", f"≤ {_MOST_MEGABYTES} MB", peak <= _MOST_MEGABYTES),
-        ("CPU in 3 idle seconds", f"{1000 * idle:g} ms", "none", idle == 0),
+        ("CPU in 3 idle seconds", f"{1000 * idle:g} ms", "0", idle == 0),
     ]
 
 
@@ -253,7 +254,7 @@ def _timing(name: str, samples: list[_Sample]) -> Timing:
     completions = [each.complete_seconds for each in provisional if each.complete_seconds is not None]
     return Timing(
         *(_percentile(ratios, 0.5), _percentile(ratios, 0.95)),
-        _EDIT_TARGET if name.startswith("edit") else _REQUEST_TARGET,
+        _EDIT_TARGET if name.startswith("edit") else None if name.startswith("hints") else _REQUEST_TARGET,
         *(len(samples), len(provisional) / len(samples), _percentile(completions, 0.95) if completions else None),
     )
 

@@ -137,6 +137,8 @@ class Connection(LanguageServer):
                 return None
             program = project.snapshot_for(path).program
             seconds = inf if not project.is_large else patience.warm if path in project.warm else patience.cold
+            if seconds < inf and not project.is_indexed:
+                seconds = 0  # No figure is final yet, and the request has had to wait for a step of the indexing.
             deadline = Deadline(program.database, max(arrival + seconds, perf_counter() + _LEAST_SECONDS))
             try:
                 return answer(FileView(path, project, program, self.positions(program), deadline))

@@ -15,7 +15,7 @@ from energy_ls.workspace.languages import language_of
 from energy_ls.workspace.project import Project
 from energy_ls.workspace.snapshot import Snapshot
 
-_BYTES_PER_STEP = 16_000
+_BYTES_PER_STEP = 6_000
 _FILES_NOT_WORTH_A_PREVIEW = 100
 _FILES_WORTH_WAITING_FOR = 300
 """In a larger project the callees of one method can take seconds to price."""
