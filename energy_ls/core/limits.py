@@ -12,6 +12,8 @@ MAX_NESTING = 10_000
 """The depth of a syntax tree, to which each `+` or `else if` of a chain adds one."""
 MAX_BRACKETS = 500
 """Lower, because loops in loops and classes in classes take more than linear time."""
+MAX_UNCLOSED = 100
+"""Comments or text blocks that are opened and never closed. A parser reads to the end of the file for each."""
 
 _STACK_BYTES = 250 * 1024 * 1024
 _RECURSION_LIMIT = 200_000

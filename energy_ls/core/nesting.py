@@ -1,13 +1,14 @@
-"""Refuses source that is nested past the limits. Every file passes through here, so both checks skip most of it."""
+"""Refuses source that is nested past the limits. Every file passes through here, so the checks skip most of it."""
 
 import re
 from array import array
+from collections import deque
 from collections.abc import Callable, Sequence
 from itertools import accumulate
 from typing import Protocol, Self
 
 from energy_ls.core.errors import EnergyLsError
-from energy_ls.core.limits import MAX_BRACKETS, MAX_NESTING
+from energy_ls.core.limits import MAX_BRACKETS, MAX_NESTING, MAX_UNCLOSED
 
 LineOf = Callable[[int], int]
 """From an offset in what was parsed to its line in the file, counted from 0."""
@@ -44,6 +45,17 @@ def check_brackets(text: bytes, line_of: LineOf) -> None:
         if depth > MAX_BRACKETS:
             line = line_of(found.start()) + 1
             raise EnergyLsError(f"line {line}: brackets are nested more than the limit of {MAX_BRACKETS:,} deep")
+
+
+def check_unclosed(text: bytes, line_of: LineOf) -> None:
+    """Only the last comment or text block can be unclosed, and all later openers then lie inside it."""
+    if text.count(b"/*", text.rfind(b"*/") + 1) + text.count(rb'\"""') <= MAX_UNCLOSED:
+        return
+    for last in deque(_BRACKET_OR_SKIPPED.finditer(text + b"\n"), maxlen=1):
+        opener = last[0][:2] if last[0].startswith(b"/*") else b'"""'
+        if last.end() > len(text) and last[0].count(opener) > MAX_UNCLOSED:
+            line = line_of(last.start()) + 1
+            raise EnergyLsError(f"line {line}: more than the limit of {MAX_UNCLOSED} {opener.decode()} are not closed")
 
 
 def check_tree(root: SyntaxNode, line_of: LineOf) -> None:

@@ -7,7 +7,7 @@ from tree_sitter import Node, Tree
 
 from energy_ls.core.limits import MAX_NESTING
 from energy_ls.core.lines import LineIndex
-from energy_ls.core.nesting import check_brackets, check_tree
+from energy_ls.core.nesting import check_brackets, check_tree, check_unclosed
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.outline import FileOutline, Unit
 from energy_ls.ir.statements import Body
@@ -25,13 +25,11 @@ class JavaFrontEnd:
         self._parsed_ahead: dict[bytes, Tree] = {}
 
     def parse_ahead(self, source: bytes) -> None:
-        text = with_plain_line_ends(source)
-        check_brackets(text, partial(_line_of, text, 0))
+        text = _text_to_parse(source)
         self._parsed_ahead = {text: parse(text)}
 
     def outline(self, path: str, source: bytes, *, is_open: bool) -> FileOutline:
-        text = with_plain_line_ends(source)
-        check_brackets(text, partial(_line_of, text, 0))
+        text = _text_to_parse(source)
         earlier = self._open_trees.get(path)
         ahead, self._parsed_ahead = self._parsed_ahead, {}
         repaired, tree = Repair(text, text, ()), (ahead.get(text) if ahead else None) or parse(text, earlier)
@@ -53,6 +51,13 @@ class JavaFrontEnd:
     def forget(self, path: str) -> None:
         self._open_trees.pop(path, None)
         self._open_methods.pop(path, None)
+
+
+def _text_to_parse(source: bytes) -> bytes:
+    text = with_plain_line_ends(source)
+    check_brackets(text, partial(_line_of, text, 0))
+    check_unclosed(text, partial(_line_of, text, 0))
+    return text
 
 
 def _check_depth(root: Node, repaired: Repair) -> None:

@@ -3,10 +3,11 @@
 import re
 from bisect import bisect_left
 from dataclasses import dataclass, field
+from itertools import accumulate
 
 from tree_sitter import Node
 
-from energy_ls.core.spans import Span, overlaps
+from energy_ls.core.spans import Span
 from energy_ls.ir.declarations import (
     CONSTRUCTOR,
     INITIALISER,
@@ -108,6 +109,8 @@ class _Builder:
         self._known = known
         self._root = root
         self._repaired = repaired
+        self._damaged = sorted(repaired.damaged)
+        self._damage_reaches = [0, *accumulate((each.end for each in self._damaged), max)]
         self._imports = imports_of(root)
         self._keywords = sorted(found.start() for each in _TYPE_KEYWORDS for found in each.finditer(repaired.parsable))
         self._taken_ids: dict[str, int] = {}
@@ -244,10 +247,9 @@ class _Builder:
         if may_declare:
             self._add_inner_types(member, anchor, owner, unit)
         if not owner.unit:
-            damaged = self._repaired.damaged
             self.units[identifier] = Unit(
                 *(identifier, owner.id, "java", self._repaired.readable[start:end]),
-                member.has_error or (bool(damaged) and any(overlaps(each, Span(start, end)) for each in damaged)),
+                member.has_error or self._is_damaged(start, end),
                 self._annotations_of(owner.previous_end, start, end) if self.annotations else (),
                 *(unit.types, unit.methods, ENUM_CONSTANT if member.type == "enum_constant" else None),
             )
@@ -256,6 +258,10 @@ class _Builder:
     def _annotations_of(self, previous_end: int, start: int, end: int) -> tuple[Annotation, ...]:
         between = annotations_between(self.annotations, previous_end, end)
         return tuple(Annotation(each.start - start, each.end - start, each.text) for each in between)
+
+    def _is_damaged(self, start: int, end: int) -> bool:
+        """Whether any damage that starts before the end reaches past the start."""
+        return self._damage_reaches[bisect_left(self._damaged, (end,))] > start
 
     def _add_inner_types(self, member: Node, anchor: Node, owner: _OpenType, unit: _OpenUnit) -> None:
         start, end = member.byte_range

@@ -5,6 +5,7 @@ import json
 import pytest
 
 from energy_ls.core.limits import MAX_BRACKETS, MAX_NESTING, run_deep
+from energy_ls.java.front_end import JavaFrontEnd
 from energy_ls.report.hover import hover_at
 from tests.check_support import check, draw, game, run_in
 from tests.server.editor import Editor
@@ -83,6 +84,30 @@ def test_a_file_past_a_limit_is_refused_alone_although_no_rule_needs_it(tmp_path
     assert outcome.err.startswith(f"energy-ls: {next(iter(deep))}: line ")
     assert cause in outcome.err
     assert outcome.err.count("\n") == 1
+
+
+@pytest.mark.parametrize(("garbage", "opener"), [("/* x\n", "/*"), ('\\""" x\n', '"""')])
+def test_thousands_of_unclosed_comments_or_text_blocks_are_refused(tmp_path, garbage, opener):
+    write_files(tmp_path, {"Game.java": GAME, **function("java", garbage * 200_000)})
+    outcome = check(tmp_path, "--format", "json")
+    assert [each["path"] for each in outcome.findings] == ["Game.java"]
+    assert outcome.err == f"energy-ls: Big.java: line 4: more than the limit of 100 {opener} are not closed\n"
+
+
+@pytest.mark.parametrize(
+    "body",
+    ['accept("image/*"); // /*\n' * 500, 'say("""\n' + '\\"""\n' * 500 + '""");', "/* half-typed\n" * 3],
+    ids=["strings", "text block", "a few"],
+)
+def test_openers_that_are_text_or_few_are_not_refused(tmp_path, body):
+    assert load_snapshot(tmp_path, function("java", body)).problems() == []
+
+
+def test_among_thousands_of_broken_methods_the_whole_ones_stay_whole():
+    methods = "".join(f"void broken{at}() {{ x = }}\nvoid whole{at}() {{ }}\n" for at in range(2000))
+    outline = JavaFrontEnd().outline("/Big.java", f"class Big {{\n{methods}}}".encode(), is_open=False)
+    verdicts = [(b"broken" in each.text, each.broken) for each in outline.units.values() if b"void" in each.text]
+    assert verdicts == [(True, True), (False, False)] * 2000
 
 
 def test_cost_refuses_it_alone_too(tmp_path):
