@@ -3,9 +3,11 @@
 from typing import NamedTuple
 
 from energy_ls.cost.work.prices import prices, vocabulary
+from energy_ls.ir.declarations import CONSTRUCTOR
 from energy_ls.ir.expressions import Call, Node
 from energy_ls.ir.statements import Body
 from energy_ls.ir.traversal import walk
+from energy_ls.ir.types import simple_name
 from energy_ls.program.program import Program
 
 
@@ -23,5 +25,9 @@ def own_work(program: Program, body: Body, node: Node) -> OwnWork:
     while pending:
         performed += operations_of(part := pending.pop())
         pending += evaluated_children(part)
-    calls = dict.fromkeys(each.name for each in walk(node) if isinstance(each, Call))
+    calls = dict.fromkeys(_written(each) for each in walk(node) if isinstance(each, Call))
     return OwnWork(prices(program, body.language).tally(performed).nj, list(calls))
+
+
+def _written(call: Call) -> str:
+    return f"new {simple_name(call.owner.name)}" if call.name == CONSTRUCTOR else call.name

@@ -77,3 +77,17 @@ def test_past_its_deadline_a_hover_gives_what_is_ready_and_names_the_rest(tmp_pa
     complete = hover_at(program, path, offset).markdown
     assert "unknown" not in complete
     assert "Still" not in complete
+
+
+def test_a_constructor_that_is_not_ready_is_named_as_it_is_written(tmp_path):
+    program = load_priced(tmp_path, java_class("static class B {} Object f() { return new B(); }")).program
+    path = (tmp_path / "A.java").as_posix()
+    offset = program.outline(path).source.index(b"new B")
+    assert "the cost of `new B`." in hover_at(program, path, offset, Deadline(program.database, at=0)).markdown
+
+
+def test_like_named_fields_of_two_implementations_make_one_term(tmp_path):
+    shape = "static class %s implements I { int[] xs; public void g() { for (int x : xs) x *= x; } }"
+    members = f"interface I {{ void g(); }} {shape % 'B'} {shape % 'C'} void first(I one) {{ one.g(); }}"
+    text, _ = hover(tmp_path, members, "first", prices={"multiply.int": 1})
+    assert text.splitlines()[0].count("one.xs.length") == 1

@@ -42,7 +42,7 @@ class Bound:
     @cached_property
     def pretty(self) -> str:
         """Two digits and the leading terms only. Terms of very different sizes each get their own unit."""
-        formula = self._smoothed[0]
+        formula = _with_namesakes_added(self._smoothed[0])
         terms = {term: float(factor) for term, factor in formula.terms.items() if not _is_dwarfed(term, formula)}
         if not any(terms):
             return format_energy(terms.get((), 0))
@@ -65,7 +65,7 @@ class Bound:
     @property
     def shows_symbols(self) -> bool:
         """False if the inputs make no difference that `pretty` would show."""
-        formula = self._smoothed[0]
+        formula = _with_namesakes_added(self._smoothed[0])
         return any(term and not _is_dwarfed(term, formula) for term in formula.terms)
 
     @property
@@ -123,6 +123,17 @@ class Bound:
                 terms[term] = terms.get(term, 0) + float(factor) * tally.nj
         kept = {term: Fraction(f"{factor:.12g}") for term, factor in terms.items() if 1e-9 < abs(factor) < math.inf}
         return Formula(kept, limit=math.inf), list(smoother.needs)
+
+
+def _with_namesakes_added(formula: Formula) -> Formula:
+    """Like-named fields of several implementations read as one input, and are fixed as one."""
+    firsts: dict[Hashable, Term] = {}
+    terms: dict[Term, Number] = {}
+    for term, factor in sorted(formula.terms.items()):
+        names = sorted(atom.name if isinstance(atom, Symbol) else atom for atom in term)
+        first = firsts.setdefault((factor > 0, *names), term)
+        terms[first] = terms.get(first, 0) + factor
+    return Formula(terms, limit=math.inf)
 
 
 def _is_dwarfed(term: Term, formula: Formula) -> bool:
