@@ -10,7 +10,7 @@ from pygls.io_ import StdoutWriter, run_async
 
 from energy_ls.server.connection import Connection
 
-_CHUNK_BYTES = 1 << 20
+_CHUNK_BYTES = 1 << 16
 
 
 def serve(server: Connection) -> None:
@@ -41,9 +41,11 @@ async def _handle_messages(server: Connection) -> None:
 
 
 def _pump(loop: asyncio.AbstractEventLoop, reader: asyncio.StreamReader) -> None:
+    # `os.read` would allocate a whole chunk for each message and then shrink it, which leaves the heap full of holes.
+    buffer = memoryview(bytearray(_CHUNK_BYTES))
     # After `exit` the loop is closed, and refuses whatever still arrives.
     with suppress(RuntimeError):
-        with suppress(OSError):
-            while chunk := os.read(sys.stdin.fileno(), _CHUNK_BYTES):
-                loop.call_soon_threadsafe(reader.feed_data, chunk)
+        with suppress(OSError), open(sys.stdin.fileno(), "rb", buffering=0, closefd=False) as source:
+            while size := source.readinto(buffer):
+                loop.call_soon_threadsafe(reader.feed_data, bytes(buffer[:size]))
         loop.call_soon_threadsafe(reader.feed_eof)
