@@ -17,6 +17,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _NO_VALUE: Any = object()
 _REVISIONS_KEPT = 2000
 _LASTING: set[Callable[..., Any]] = set()
+_CHEAP: set[Callable[..., Any]] = set()
 
 
 class CycleError(Exception):
@@ -30,7 +31,9 @@ class Interrupted(BaseException):
 class Cell:
     """One result of a query or, with no function, one input. There are millions, so it is kept small."""
 
-    __slots__ = ("arguments", "changed_at", "checked_at", "function", "readers", "reads", "running", "stale", "value")
+    __slots__ = (
+        "arguments", "asked_at", "changed_at", "checked_at", "function", "readers", "reads", "running", "stale", "value"
+    )  # fmt: skip
 
     def __init__(self, function: Callable[..., Any] | None, arguments: tuple[Any, ...], value: Any) -> None:
         self.function = function
@@ -38,7 +41,7 @@ class Cell:
         self.value = value
         self.reads: tuple[Cell, ...] = ()
         self.readers: list[Cell] = []
-        self.changed_at = self.checked_at = 0
+        self.changed_at = self.checked_at = self.asked_at = 0
         self.stale = function is not None
         self.running = False
 
@@ -88,24 +91,28 @@ class Database:
         finally:
             self.announced = None
 
-    def forget_disused(self) -> None:
-        """Now and then, drop the results that went stale long ago and that nothing needs: those of half-typed names."""
-        if self.revision - self._last_sweep < _REVISIONS_KEPT:
-            return
+    def forget_disused(self) -> bool:
+        """Now and then, drop the stale, empty and `cheap` results that nothing has needed for long.
+
+        Half-typed names leave those. The others stay: they can be slow to work out when an editor comes back.
+        """
+        if self.revision - self._last_sweep < _REVISIONS_KEPT or self._reads is not None:
+            return False
         horizon, self._last_sweep = self._last_sweep, self.revision
-        pending = [
-            cell for cells in self.results.values() for cell in cells.values() if cell.stale and not cell.readers
-        ]
+        pending = [cell for cells in self.results.values() for cell in cells.values() if not cell.readers]
         while pending:
             cell = pending.pop()
-            assert cell.function is not None
-            if cell.checked_at < horizon and cell.arguments in self.results[cell.function]:
+            if cell.function is None or cell.readers or max(cell.checked_at, cell.asked_at) >= horizon:
+                continue
+            is_disposable = cell.stale or cell.function in _CHEAP or _is_empty(cell.value)
+            if is_disposable and cell.arguments in self.results[cell.function]:
                 del self.results[cell.function][cell.arguments]
                 for read in cell.reads:
                     read.readers.remove(cell)
-                pending += (read for read in cell.reads if read.stale and not read.readers)
-        for table in self.inputs.values() if self._reads is None else ():
+                pending += cell.reads
+        for table in self.inputs.values():
             table.forget_absent()
+        return True
 
     def _refresh(self, cell: Cell) -> None:
         if cell.running:
@@ -180,6 +187,10 @@ def _link(cell: Cell, reads: tuple[Cell, ...]) -> None:
             read.readers.append(cell)
 
 
+def _is_empty(value: object) -> bool:
+    return value is None or (isinstance(value, bool | tuple | list | dict | set | frozenset) and not value)
+
+
 class Queryable(Protocol):
     @property
     def database(self) -> Database: ...
@@ -201,6 +212,7 @@ def query(function: Function) -> Function:
             cell = cells[arguments] = Cell(function, arguments, _NO_VALUE)
         if database._reads is not None:
             database._reads[cell] = None
+        cell.asked_at = database.revision
         if cell.stale:
             database._refresh(cell)
         return cell.value
@@ -211,6 +223,12 @@ def query(function: Function) -> Function:
 def lasting(ask: Function) -> Function:
     """Marks a query that `forget` spares: its result is small, holds no IR node and is slow to work out again."""
     _LASTING.add(cast("Any", ask).__wrapped__)
+    return ask
+
+
+def cheap(ask: Function) -> Function:
+    """Marks a query that has a result even for a name that is gone, and that is soon run again for one name."""
+    _CHEAP.add(cast("Any", ask).__wrapped__)
     return ask
 
 
@@ -238,6 +256,9 @@ class Inputs(Generic[Key, Value]):
         if reads is not None:
             reads[cell] = None
         return cell.value  # type: ignore[no-any-return]
+
+    def has_read(self, key: Key) -> bool:
+        return key in self._cells
 
     def reload(self, key: Key) -> None:
         if self._database.announced is not None:

@@ -20,6 +20,8 @@ class Mentions:
         self._unfiled: list[tuple[str, bytes]] = []
         self._files: defaultdict[bytes, list[str]] = defaultdict(list)
         """With those that had the word earlier."""
+        self._removed: defaultdict[str, set[bytes]] = defaultdict(set)
+        """For each file, the words that left one of its units, and so perhaps the file."""
         self._units: dict[bytes, set[UnitId]] = {}
         self._inputs = Inputs[bytes, tuple[UnitId, ...]](database, "mentions", self._find, is_announced=True)
 
@@ -39,12 +41,26 @@ class Mentions:
                 self._files[word].append(outline.path)
 
     def replace(self, path: str, unit_id: UnitId, before: Unit | None, after: Unit | None) -> None:
-        for word in words_in([before] if before else []) ^ words_in([after] if after else []):
+        old, new = words_in([before] if before else []), words_in([after] if after else [])
+        if removed := old - new:
+            self._removed[path] |= removed
+        for word in old ^ new:
             if path not in self._files[word]:
                 self._files[word].append(path)
             if word in self._units:
                 self._units[word] ^= {unit_id}
             self._inputs.reload(word)
+
+    def forget_absent(self) -> None:
+        """Drop the words that were typed and are gone."""
+        while self._removed:
+            path, words = self._removed.popitem()
+            outline = self._outline_of(path)
+            for word in words - words_in(outline.units.values() if outline else ()):
+                self._files[word].remove(path)
+                if not self._files[word]:
+                    del self._files[word]
+        self._units = {word: units for word, units in self._units.items() if self._inputs.has_read(word)}
 
     def _find(self, word: bytes) -> tuple[UnitId, ...]:
         while self._unfiled:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from posixpath import dirname
 
-from energy_ls.core.queries import CycleError, query
+from energy_ls.core.queries import CycleError, cheap, query
 from energy_ls.ir.declarations import TypeHeader, TypeKind, TypeParameter
 from energy_ls.ir.types import (
     OBJECT,
@@ -98,6 +98,7 @@ def supertypes(symbols: Symbols, type_id: TypeId) -> tuple[Type, ...]:
     )
 
 
+@cheap
 @query
 def ancestors(symbols: Symbols, type_id: TypeId) -> Mapping[TypeId, Type]:
     """The type and all that it inherits from, classes first, in terms of its own variables."""
@@ -114,6 +115,7 @@ def ancestors(symbols: Symbols, type_id: TypeId) -> Mapping[TypeId, Type]:
     return {**{each: found[each] for each in ordered}, OBJECT.name: OBJECT}
 
 
+@cheap
 @query
 def ancestor_names(symbols: Symbols, type_id: TypeId) -> frozenset[str]:
     """Qualified names, which is how library knowledge and settings name a type."""

@@ -5,25 +5,27 @@
 
 import gzip
 import re
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 from energy_ls.ir.declarations import Field, Method, TypeDeclaration, TypeHeader, TypeKind, TypeParameter
 from energy_ls.ir.types import Type, TypeId, simple_name
 
 _TYPE_TOKEN = re.compile(r"[^<>,\[\]]+|\[\]|[<>]")
+_NAMES_KEPT = 1 << 14
+"""More than the library has. Half-typed names come here too."""
 
 
 def is_library_type(name: str) -> bool:
     return name in _lines()
 
 
-@cache
+@lru_cache(_NAMES_KEPT)
 def library_header(name: TypeId) -> TypeHeader | None:
     return declared.header if (declared := library_type(name)) else None
 
 
-@cache
+@lru_cache(_NAMES_KEPT)
 def library_type(name: TypeId) -> TypeDeclaration | None:
     if name not in _lines():
         return None

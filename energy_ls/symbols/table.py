@@ -166,6 +166,8 @@ class _Lookup:
         old_keys, new_keys = (set(self._keys_of(each)) if each else set() for each in (old, new))
         for key in old_keys - new_keys:
             self._filed()[key].remove(type_id)
+            if not self._ids[key]:
+                del self._ids[key]
         for key in new_keys - old_keys:
             self._filed().setdefault(key, []).append(type_id)
         for key in old_keys ^ new_keys:

@@ -62,7 +62,8 @@ class Snapshot:
                 self._front_end(language).forget(path)
             self._refresh([path])
         self.load(self.program.index.including(path))
-        self.database.forget_disused()
+        if self.database.forget_disused():
+            self.program.index.mentions.forget_absent()
 
     def disk_changed(self, path: str) -> None:
         """Catch up with a file or a directory that was created, changed or deleted."""

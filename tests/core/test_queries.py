@@ -89,3 +89,15 @@ def test_results_that_stay_stale_are_forgotten():
     assert sum(map(len, sheet.database.results.values())) < 9_000
     assert sheet.runs.count("label") == 10_001
     assert sheet.label(0) == "odd"
+
+
+def test_a_result_that_still_holds_outlives_its_disuse():
+    sheet = Sheet()
+    sheet.label("kept")
+    for value in range(5_000):
+        sheet.set("typed", value)
+        sheet.label("typed")
+        sheet.database.forget_disused()
+    sheet.runs.clear()
+    assert sheet.label("kept") == "even"
+    assert not sheet.runs

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from energy_ls.core.queries import lasting, query
+from energy_ls.core.queries import cheap, lasting, query
 from energy_ls.cost.algebra.formulas import Formula, Symbol, number
 from energy_ls.cost.algebra.unknowns import ELEMENT, FIRST, LENGTH, TEXT_LENGTH, Input
 from energy_ls.cost.facts.library import library_constant
@@ -24,6 +24,7 @@ def is_plainly_fixed(field: Field) -> bool:
     return field.is_final and (field.initialiser is not None or not is_in_project(field.owner))
 
 
+@cheap
 @lasting
 @query
 def fixed(program: Program, field: Field) -> Fixed:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
-from energy_ls.core.queries import query
+from energy_ls.core.queries import cheap, query
 from energy_ls.cost.algebra.arithmetic_text import Reader
 from energy_ls.cost.algebra.conditions import Condition
 from energy_ls.cost.algebra.formulas import Formula
@@ -87,6 +87,7 @@ def library_constant(field: Field) -> int | None:
     return value
 
 
+@cheap
 @query
 def _size_slot(program: Program, type_id: TypeId) -> str | None:
     names, sized = ancestor_names(program.symbols, type_id), library_facts("complexity")["sized"]

@@ -5,7 +5,7 @@ from enum import Enum
 from fnmatch import translate
 from functools import cache
 
-from energy_ls.core.queries import query
+from energy_ls.core.queries import cheap, query
 from energy_ls.ir.types import TypeId
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import ancestor_names
@@ -50,6 +50,7 @@ class Role(Enum):
     """A call of code that cannot be seen."""
 
 
+@cheap
 @query
 def role_of(program: Program, owner: TypeId, name: str) -> Role | None:
     knowledge, symbols = program.knowledge, program.symbols
