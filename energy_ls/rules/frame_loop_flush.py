@@ -187,12 +187,17 @@ def _has_few_turns(program: Program, method_id: MethodId, loop: Node) -> bool:
 def _changes_state(program: Program, code: Node, depth: int = 2) -> bool:
     for call in find_all(code, Call, into_lambdas=True):
         if called := targets(program, call):
-            bodies = (body for each in called if depth and (body := program.body(each)))
-            if any(_changes_state(program, each.root, depth - 1) for each in bodies):
+            if depth and any(_method_changes_state(program, each, depth - 1) for each in called):
                 return True
         elif _is_state_change(program, call):
             return True
     return False
+
+
+@query
+def _method_changes_state(program: Program, method_id: MethodId, depth: int) -> bool:
+    body = program.body(method_id)
+    return body is not None and _changes_state(program, body.root, depth)
 
 
 def _is_state_change(program: Program, call: Call) -> bool:
