@@ -21,6 +21,11 @@ def is_game_loop(program: Program, node: Node) -> bool:
     )
 
 
+def has_game_loops(program: Program) -> bool:
+    """False if nothing in the project starts a frame by itself."""
+    return bool(_methods_starting_a_frame(program))
+
+
 @stored_query
 def _methods_starting_a_frame(program: Program) -> frozenset[MethodId]:
     found = {site.caller for name in library_facts("frames")["frame-starts"] for site in calls_named(program, name)}

@@ -4,14 +4,16 @@ The search goes backward, from a call to the callbacks that reach it, so that it
 """
 
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from itertools import chain
 from typing import NamedTuple
 
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import New
 from energy_ls.program.call_graph import CallSite, search_size
 from energy_ls.program.callbacks import is_event_callback, is_frame_callback, is_input_callback
+from energy_ls.program.game_loops import has_game_loops
 from energy_ls.program.guards.effects import Write
 from energy_ls.program.guards.formulas import AllOf, Formula, Gate
 from energy_ls.program.guards.questions import with_arguments
@@ -88,11 +90,10 @@ class _Trail:
 
 
 def _search(program: Program, start: _Trail) -> Repetition | None:
-    pending, seen = deque([start]), set[tuple[object, ...]]()
+    pending, seen = deque[tuple[_Trail, CallSite]](), set[tuple[object, ...]]()
     in_play: _Trail | None = None
     budgets = {True: MAX_UNITS, False: MAX_UNITS_IN_PLAY}
-    while pending:
-        trail = pending.popleft()
+    for trail in chain([start], _judged(program, pending, budgets)):
         method_id = trail.sites[-1].caller
         spawning = (trail.spawn is None, trail.is_spawn_conditional, trail.is_spawn_kept, trail.is_collected)
         kind = (method_id, trail.gate, trail.is_in_game_loop, spawning)
@@ -111,7 +112,7 @@ def _search(program: Program, start: _Trail) -> Repetition | None:
             is_direct = trail.is_every_frame and not trail.is_in_constructor
             if (size := _expansion_size(program, method_id, budgets[is_direct])) <= budgets[is_direct]:
                 budgets[is_direct] -= size
-                pending += _upward(program, trail, method_id)
+                pending += ((trail, site) for site in ways_in(program, method_id) if site not in trail.sites)
             continue
         if trail.repeats_in_play:
             in_play = in_play or trail
@@ -129,14 +130,19 @@ def _repetition(trail: _Trail) -> Repetition:
     )
 
 
-def _upward(program: Program, trail: _Trail, method_id: MethodId) -> Iterator[_Trail]:
-    for site in ways_in(program, method_id):
-        if (
-            site not in trail.sites
-            and not is_dead_end(program, site.caller)
-            and (longer := _extended(program, trail, site))
-        ):
+def _judged(program: Program, pending: deque[tuple[_Trail, CallSite]], budgets: Mapping[bool, int]) -> Iterator[_Trail]:
+    """Judging guards is the dear part, so a call waits for its turn, and is dropped if the budget ends there."""
+    while pending:
+        trail, site = pending.popleft()
+        is_indirect = bool(trail.gate) or trail.is_in_constructor
+        if is_indirect and not _may_be_top(program, site.caller) and search_size(program, site.caller) > budgets[False]:
+            continue
+        if not is_dead_end(program, site.caller) and (longer := _extended(program, trail, site)):
             yield longer
+
+
+def _may_be_top(program: Program, method_id: MethodId) -> bool:
+    return is_frame_callback(program, method_id) or is_event_callback(program, method_id) or has_game_loops(program)
 
 
 def _extended(program: Program, trail: _Trail, site: CallSite) -> _Trail | None:

@@ -13,9 +13,9 @@ from typing import NamedTuple
 from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import Field, Method
 from energy_ls.ir.outline import Unit, UnitId
-from energy_ls.ir.types import TypeId
+from energy_ls.ir.types import TypeId, is_in_project
 from energy_ls.program.program import Program
-from energy_ls.symbols.hierarchy import enclosing_types, is_subtype
+from energy_ls.symbols.hierarchy import enclosing_types, is_subtype, subtypes_by_name
 
 _DECLARATION_BEFORE = re.compile(rb"[ \t(;{](?:void|boolean|int|float|double|long|[A-Z]\w*)[ \t]+\Z")
 _OWN_OBJECT_BEFORE = re.compile(rb"(?<![\w$.])(?:this|super)\.\Z")
@@ -57,12 +57,15 @@ def _units_that_may_use(
     if is_private:
         path = program.path_of(owner)
         units = tuple(each for each in units if (home := program.index.homes[each]) and home.path == path)
+
+    def is_related(other: TypeId) -> bool:
+        may_be_below = not is_in_project(owner) or other in subtypes_by_name(symbols, owner)
+        return is_subtype(symbols, owner, other) or (may_be_below and is_subtype(symbols, other, owner))
+
     found = (
         unit_id
         for unit_id, own_types in filter(None, (_mention(program, each, name, use) for each in units))
-        if own_types is None
-        or is_static
-        or any(is_subtype(symbols, each, owner) or is_subtype(symbols, owner, each) for each in own_types)
+        if own_types is None or is_static or any(map(is_related, own_types))
     )
     return tuple(islice(found, most))
 

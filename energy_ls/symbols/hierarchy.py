@@ -173,10 +173,8 @@ def is_interface(symbols: Symbols, type_id: TypeId) -> bool:
     return declared is not None and declared.kind is TypeKind.INTERFACE
 
 
-@query
 def member_type(symbols: Symbols, owner: TypeId, name: str) -> TypeId | None:
-    declarations = filter(None, map(symbols.header, ancestors(symbols, owner)))
-    return next((declared.nested[name] for declared in declarations if name in declared.nested), None)
+    return _member_types(symbols, owner).get(name)
 
 
 def enclosing_types(symbols: Symbols, type_id: TypeId | None) -> Iterator[TypeHeader]:
@@ -255,6 +253,14 @@ def _supertype_argument(symbols: Symbols, scope: TypeHeader, written: Type) -> T
 def _variable_names(symbols: Symbols, type_id: TypeId) -> tuple[str, ...]:
     declared = symbols.header(type_id)
     return tuple(each.name for each in declared.type_parameters) if declared else ()
+
+
+@query
+def _member_types(symbols: Symbols, owner: TypeId) -> Mapping[str, TypeId]:
+    found: dict[str, TypeId] = {}
+    for declared in filter(None, map(symbols.header, reversed(list(ancestors(symbols, owner))))):
+        found.update(declared.nested)
+    return found
 
 
 def _member_unless_cyclic(symbols: Symbols, owner: TypeId, name: str) -> TypeId | None:

@@ -14,6 +14,7 @@ from energy_ls.ir.expressions import (
     Call,
     Conditional,
     Expression,
+    Literal,
     Local,
     New,
     Node,
@@ -39,6 +40,7 @@ from energy_ls.program.guards.state import (
 from energy_ls.program.program import Program
 from energy_ls.program.screens import ScreenKind, is_switched_to, screen_kind
 
+_WITHOUT_WRITES = (Local, Literal, This)
 _CLAMPS = ("max", "min", "clamp")
 _REMOVING_VERBS = ("remove", "destroy", "despawn")
 
@@ -120,9 +122,9 @@ class _Finder:
         self._depth = depth
 
     def certain(self, node: Node | None) -> list[Write]:
+        if node is None or type(node) in _WITHOUT_WRITES:
+            return []
         match node:
-            case None:
-                return []
             case Block():
                 return self.in_sequence(node.statements)
             case If() | Conditional():
