@@ -7,7 +7,10 @@ from typing import NamedTuple
 from energy_ls.ir.types import Type, TypeId
 
 MethodId = str
-"""Opaque and stable while the method's owner, name and parameter types stay the same."""
+"""Stable while the method's owner, name and parameter types stay the same.
+
+In Java it starts with the owner's id and `#`, which is how the index finds its file. Elsewhere it is opaque.
+"""
 
 CONSTRUCTOR = "<init>"
 INITIALISER = "<initialiser>"

@@ -9,7 +9,7 @@ from energy_ls.ir.expressions import Assign, FieldAccess
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import TypeId
 from energy_ls.program.program import Program
-from energy_ls.program.text_search import Use, units_that_may_use
+from energy_ls.program.text_search import Use, units_mentioning_member, units_that_may_use
 
 FieldKey = tuple[TypeId, str]
 
@@ -61,10 +61,8 @@ def _methods_that_may_write(program: Program, field: FieldKey) -> list[MethodId]
 
 def _methods_that_may_use(program: Program, field: FieldKey) -> list[MethodId]:
     owner, name = field
-    own, units = program.symbols.field(owner, name), program.index.mentions[name]
-    if own and "private" in own.modifiers:
-        path = program.path_of(owner)
-        units = tuple(each for each in units if (home := program.index.homes[each]) and home.path == path)
+    own = program.symbols.field(owner, name)
+    units = units_mentioning_member(program, owner, name, is_private=own is not None and "private" in own.modifiers)
     return [method_id for unit in units for method_id in program.bodies(unit)]
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.recall import stored_query
 from energy_ls.core.spans import contains
 from energy_ls.ir.declarations import MethodId, TypeKind
@@ -42,13 +43,9 @@ class Screen(NamedTuple):
 def screens(program: Program) -> tuple[Screen, ...]:
     """Every concrete screen. The application counts too: in a small game it is the only one."""
     bases = {method.owner for each in frame_callbacks(program) if (method := program.method(each))}
-    pending = sorted({*(each for each in bases if screen_kind(program, each)), *home_made_screen_bases(program)})
-    seen = set(pending)
-    for type_id in pending:
-        subtypes = [each for each in direct_subtypes(program.symbols, type_id) if each not in seen]
-        seen.update(subtypes)
-        pending += subtypes
-    return tuple(screen for each in sorted(seen) if (screen := _concrete_screen(program, each)))
+    roots = sorted({*(each for each in bases if screen_kind(program, each)), *home_made_screen_bases(program)})
+    types = reachable(roots, lambda each: direct_subtypes(program.symbols, each))
+    return tuple(screen for each in sorted(types) if (screen := _concrete_screen(program, each)))
 
 
 @stored_query

@@ -44,6 +44,15 @@ def units_that_may_use(
     return _units_that_may_use(program, member.owner, member.name, use, is_private, member.is_static, most)
 
 
+def units_mentioning_member(program: Program, owner: TypeId, name: str, *, is_private: bool) -> tuple[UnitId, ...]:
+    """A private member can be named only in its own file."""
+    units = program.index.mentions[name]
+    if not is_private:
+        return units
+    path = program.path_of(owner)
+    return tuple(each for each in units if (home := program.index.homes[each]) and home.path == path)
+
+
 @stored_query
 def units_using_name(program: Program, name: str, use: Use) -> tuple[UnitId, ...]:
     return tuple(each for each in program.index.mentions[name] if _mention(program, each, name, use))
@@ -53,10 +62,7 @@ def units_using_name(program: Program, name: str, use: Use) -> tuple[UnitId, ...
 def _units_that_may_use(
     program: Program, owner: TypeId, name: str, use: Use, is_private: bool, is_static: bool, most: int | None
 ) -> tuple[UnitId, ...]:
-    symbols, units = program.symbols, program.index.mentions[name]
-    if is_private:
-        path = program.path_of(owner)
-        units = tuple(each for each in units if (home := program.index.homes[each]) and home.path == path)
+    symbols, units = program.symbols, units_mentioning_member(program, owner, name, is_private=is_private)
 
     def is_related(other: TypeId) -> bool:
         may_be_below = not is_in_project(owner) or other in subtypes_by_name(symbols, owner)

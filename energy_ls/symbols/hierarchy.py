@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from posixpath import dirname
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import CycleError, cheap, query
 from energy_ls.ir.declarations import TypeHeader, TypeKind, TypeParameter
 from energy_ls.ir.types import (
@@ -12,6 +13,7 @@ from energy_ls.ir.types import (
     VARIABLE_MARK,
     Type,
     TypeId,
+    file_of,
     is_in_project,
     qualified_name,
     simple_name,
@@ -159,12 +161,11 @@ def direct_subtypes(symbols: Symbols, type_id: TypeId) -> tuple[TypeId, ...]:
 @query
 def subtypes_by_name(symbols: Symbols, type_id: TypeId) -> frozenset[TypeId]:
     """All the subtypes of a type of the project, and those of its namesakes. No declaration is read for it."""
-    found, pending = set[TypeId](), [type_id]
-    while pending:
-        subtypes = [each for each in symbols.naming_supertype(simple_name(pending.pop())) if each not in found]
-        found.update(subtypes)
-        pending += subtypes
-    return frozenset(found)
+
+    def following(each: TypeId) -> tuple[TypeId, ...]:
+        return symbols.naming_supertype(simple_name(each))
+
+    return frozenset(reachable(following(type_id), following))
 
 
 @query
@@ -233,7 +234,7 @@ def _lookup_import(symbols: Symbols, scope: TypeHeader, name: str) -> TypeId | N
 
 
 def _is_beside(type_id: TypeId, path: str) -> bool:
-    return dirname(type_id.partition("@")[2]) == dirname(path)
+    return dirname(file_of(type_id)) == dirname(path)
 
 
 def _bound(symbols: Symbols, scope: TypeHeader, name: str) -> Type | None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from energy_ls.core.queries import Database, Inputs
 from energy_ls.ir.declarations import Field, Method, MethodId, TypeDeclaration, TypeHeader
-from energy_ls.ir.types import TypeId, is_in_project, qualified_name
+from energy_ls.ir.types import TypeId, file_of, is_in_project, qualified_name
 from energy_ls.symbols.library import is_library_type, library_header, library_type
 
 _BOXES = ("Boolean", "Byte", "Character", "Double", "Float", "Integer", "Long", "Short")
@@ -79,7 +79,7 @@ class Symbols:
         """Where games in one repository share a name, the declaration nearest to the file `seen_from` wins."""
         if candidates := self._by_name[qualified]:
             found = nearest(tuple(candidates), seen_from)
-            return qualified if qualified in _BUILT_IN and found.partition("@")[2] != seen_from else found
+            return qualified if qualified in _BUILT_IN and file_of(found) != seen_from else found
         return qualified if is_library_type(qualified) or qualified in self._external_types else None
 
     def declaring_method(self, name: str) -> tuple[TypeId, ...]:
@@ -140,7 +140,7 @@ def nearest(candidates: tuple[TypeId, ...], path: str) -> TypeId:
     parts = path.split("/")
 
     def closeness(type_id: TypeId) -> tuple[int, int]:
-        own_parts = type_id.partition("@")[2].split("/")
+        own_parts = file_of(type_id).split("/")
         return sum(takewhile(bool, map(eq, parts, own_parts))), -len(own_parts)
 
     return max(candidates, key=closeness)
