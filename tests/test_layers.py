@@ -20,7 +20,7 @@ READ_OTHER_TEXT = {
     "program/mentions.py": "finds a whole word, in any language",
     "program/unread.py": "takes the name of an accessor apart",
     "games/images/plan.py": "makes a file name",
-    "games/images/texts.py": "reads a format string",
+    "analysis/texts.py": "reads a format string",
     "fixes/hoist/naming.py": "splits a name into words",
     "cost/facts/annotations.py": "reads the product's own annotations",
     "cost/facts/attachment.py": "reads a name in an annotation",

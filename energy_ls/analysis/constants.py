@@ -1,12 +1,12 @@
 """The values of expressions that are the same on every run."""
 
 import operator
-from collections.abc import Mapping
+from typing import NamedTuple
 
+from energy_ls.analysis.definitions import Context, Origin, definition_of, only_value
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import Field, MethodId
 from energy_ls.ir.expressions import (
-    Assign,
     Binary,
     Conditional,
     Convert,
@@ -15,12 +15,9 @@ from energy_ls.ir.expressions import (
     Literal,
     Local,
     Unary,
-    Variable,
 )
 from energy_ls.ir.operators import COMMON_OPERATORS, Operator
-from energy_ls.ir.traversal import find_all
-from energy_ls.ir.types import CHAR, STRING, Type, is_in_project
-from energy_ls.program.fields import FieldKey, is_initialisation, may_be_written_unread, writes_of
+from energy_ls.ir.types import CHAR, STRING, Type
 from energy_ls.program.program import Program
 
 Value = bool | int | float | str
@@ -37,62 +34,31 @@ _OPERATORS: dict[str, Operator] = {
 }
 
 
-def constant_value(
-    program: Program, method_id: MethodId, expression: Expression, arguments: Mapping[Variable, Value] | None = None
-) -> Value | None:
-    """Folds literals, locals with one definition, and fields that are set once. None means "not known"."""
-    return _Folder(program, method_id, arguments or {}, _MAX_REFERENCES).fold(expression)
-
-
-def only_value(program: Program, field: Field) -> tuple[MethodId, Expression] | None:
-    """The one expression that a field is ever given, if its class sets it while initialising."""
-    return _only_value(program, field.key, field.initialiser if field.is_final else None)
-
-
-@query
-def _only_value(
-    program: Program, field: FieldKey, final_initialiser: MethodId | None
-) -> tuple[MethodId, Expression] | None:
-    if not is_in_project(field[0]):
-        return None
-    if final_initialiser and (body := program.body(final_initialiser)):
-        own = (
-            each
-            for each in find_all(body.root, Assign)
-            if isinstance(each.target, FieldAccess) and each.target.field.key == field
-        )
-        return next(((final_initialiser, each.value) for each in own), None)
-    if may_be_written_unread(program, field):
-        return None
-    match writes_of(program, field):
-        case [(method_id, Assign(operator=None, value=value))] if is_initialisation(program, method_id, field):
-            return None if program.flow(method_id).is_conditional(value) else (method_id, value)
-    return None
+def constant_value(program: Program, where: MethodId | Context, expression: Expression) -> Value | None:
+    """Folds literals and whatever has one definition, the arguments of a context too. None means "not known"."""
+    context = where if isinstance(where, Context) else Context(where)
+    return _Folder(program, context, _MAX_REFERENCES, {}).fold(expression)
 
 
 @query
 def _field_constant(program: Program, field: Field, references: int) -> Value | None:
     """`references` counts down, which ends a cycle of fields that name each other."""
     found = only_value(program, field) if references else None
-    return _Folder(program, found[0], {}, references - 1).fold(found[1]) if found else None
+    return _Folder(program, Context(found[0]), references - 1, {}).fold(found[1]) if found else None
 
 
-class _Folder:
-    def __init__(
-        self, program: Program, method_id: MethodId, arguments: Mapping[Variable, Value], references: int
-    ) -> None:
-        self._program = program
-        self._method_id = method_id
-        self._arguments = arguments
-        self._references = references
-        self._locals: dict[Expression, Value | None] = {}
+class _Folder(NamedTuple):
+    program: Program
+    context: Context
+    references: int
+    definitions: dict[Origin, Value | None]
 
     def fold(self, expression: Expression) -> Value | None:
         match expression:
             case Literal():
                 return expression.value
             case FieldAccess() if expression.type.is_primitive or expression.type == STRING:
-                return _field_constant(self._program, expression.field, self._references)
+                return _field_constant(self.program, expression.field, self.references)
             case Local():
                 return self._fold_local(expression)
             case Convert():
@@ -106,14 +72,11 @@ class _Folder:
         return None
 
     def _fold_local(self, local: Local) -> Value | None:
-        flow = self._program.flow(self._method_id)
-        if local.variable in self._arguments and flow.definitions(local) == [local.variable]:
-            return self._arguments[local.variable]
-        value = flow.value_of(local)
-        if value is not None and value not in self._locals:
-            self._locals[value] = None  # A value that reaches itself round a loop is no constant.
-            self._locals[value] = self.fold(value)
-        return self._locals[value] if value else None
+        given = definition_of(self.program, Origin(local, self.context))
+        if given and given not in self.definitions:
+            self.definitions[given] = None  # A value that reaches itself round a loop is no constant.
+            self.definitions[given] = self._replace(context=given.context).fold(given.expression)
+        return self.definitions[given] if given else None
 
     def _fold_binary(self, expression: Binary) -> Value | None:
         left = self.fold(expression.left)

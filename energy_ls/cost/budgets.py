@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from fractions import Fraction
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import is_frame_callback
 from energy_ls.core.energy import format_energy
 from energy_ls.core.queries import query
 from energy_ls.core.wording import first_of, some_of
@@ -15,7 +16,6 @@ from energy_ls.cost.frame_budget import judge_frame
 from energy_ls.cost.values.methods import values_of
 from energy_ls.cost.verdicts import Budget, Judgement, Stretch, Verdict, judge
 from energy_ls.cost.work.bounds import Inputs
-from energy_ls.games.callbacks import is_frame_callback
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.outline import Annotation
 from energy_ls.ir.statements import Body

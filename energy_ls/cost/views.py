@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import is_frame_callback
 from energy_ls.core.energy import format_energy
 from energy_ls.core.queries import query
 from energy_ls.core.spans import Location, Span
@@ -14,7 +15,6 @@ from energy_ls.cost.steps import steps_of
 from energy_ls.cost.studies.profiles import frame_profile
 from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.work.loops import header_of
-from energy_ls.games.callbacks import is_frame_callback
 from energy_ls.ir.declarations import INITIALISER, MethodId
 from energy_ls.program.program import Program
 

@@ -3,8 +3,8 @@
 from collections import deque
 from itertools import pairwise
 
+from energy_ls.analysis.callbacks import is_frame_callback
 from energy_ls.core.queries import query
-from energy_ls.games.callbacks import is_frame_callback
 from energy_ls.games.repetition import first_gated, starts_frames
 from energy_ls.games.ways_in import ways_in
 from energy_ls.ir.declarations import MethodId

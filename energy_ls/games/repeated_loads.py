@@ -1,23 +1,16 @@
 """The resources that are built again and again, and the call at which each is best reported."""
 
 from collections.abc import Iterator
-from itertools import pairwise
 from typing import NamedTuple
 
-from energy_ls.analysis.constants import Value, constant_value
+from energy_ls.analysis.definitions import consumers_of, context_of
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
 from energy_ls.games.repetition import Repetition, repetition_of
-from energy_ls.games.resources import (
-    Construction,
-    constructions_in,
-    file_loaded_by,
-    path_named_by,
-    resource_built_by,
-)
+from energy_ls.games.resources import Construction, constructions_in, file_loaded_by, resource_built_by
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Assign, Call, Conditional, Convert, Local, New, Node, Variable
-from energy_ls.ir.statements import Declare, Jump, JumpKind
+from energy_ls.ir.expressions import Call, Expression, New, Node
+from energy_ls.ir.statements import Jump, JumpKind
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import is_in_project
 from energy_ls.program.call_graph import CallSite, callers
@@ -51,7 +44,9 @@ def _repeated_loads_in(program: Program, method_id: MethodId) -> tuple[RepeatedL
     # In `new Texture(new Pixmap(...))` one finding says it all.
     inner = {node for each in built for part in each.call.children() for node in walk(part, into_lambdas=True)}
     return tuple(
-        RepeatedLoad(each, site, repetition, _file_along(program, each, repetition.chain))
+        RepeatedLoad(
+            each, site, repetition, file_loaded_by(program, each, context_of(repetition.chain[:-1], method_id))
+        )
         for each in built
         if each.call not in inner
         for site, repetition in _repeated_sites(program, (CallSite(method_id, each.call),))
@@ -77,35 +72,13 @@ def _repeated_sites(program: Program, sites: tuple[CallSite, ...]) -> Iterator[t
     yield site, repetition
 
 
-def _is_returned(program: Program, method_id: MethodId, value: Node, steps: int = 4) -> bool:
+def _is_returned(program: Program, method_id: MethodId, value: Call) -> bool:
     """Whether a method is a factory: it returns the resource, perhaps inside a library's wrapper."""
-    flow = program.flow(method_id)
-    match parent := flow.parents.get(value):
-        case Jump(kind=JumpKind.RETURN):
-            return True
-        case Convert() | Conditional() if steps:
-            return _is_returned(program, method_id, parent, steps)
-        case New() if steps and not is_in_project(parent.type.name):
-            return _is_returned(program, method_id, parent, steps - 1)
-        case Call() if steps and resource_built_by(program, parent):
-            return _is_returned(program, method_id, parent, steps - 1)
-        case Declare() | Assign(target=Local()) if steps:
-            return any(_is_returned(program, method_id, use, steps - 1) for use in flow.uses(parent))
-    return False
 
+    def wrapped(consumer: Node, _: Expression) -> list[Expression]:
+        if isinstance(consumer, New) and not is_in_project(consumer.type.name):
+            return [consumer]
+        return [consumer] if isinstance(consumer, Call) and resource_built_by(program, consumer) else []
 
-def _file_along(program: Program, construction: Construction, chain: tuple[CallSite, ...]) -> str | None:
-    """The file, with the constants that the calls of the chain pass down to it."""
-    if file := file_loaded_by(program, construction):
-        return file
-    known: dict[Variable, Value] = {}
-    for (caller, call), callee in pairwise(chain):
-        parameters = program.flow(callee.caller).body.parameters
-        values = (
-            constant_value(program, caller, each, known)
-            if each.type.is_primitive
-            else path_named_by(program, caller, each, known)
-            for each in call.arguments
-        )
-        known = {parameter: value for parameter, value in zip(parameters, values, strict=False) if value is not None}
-    return file_loaded_by(program, construction, known)
+    consumers = consumers_of(program.flow(method_id), value, wrapped)
+    return any(isinstance(each, Jump) and each.kind is JumpKind.RETURN for each, _ in consumers)

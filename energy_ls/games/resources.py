@@ -1,17 +1,18 @@
 """Where GPU and native resources are built, and from which files."""
 
-from collections.abc import Mapping
 from posixpath import dirname
 from typing import NamedTuple
 
-from energy_ls.analysis.constants import Value, constant_value, only_value
+from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.definitions import Context, Origin, definition_of
 from energy_ls.assets.images import image_size
 from energy_ls.assets.locate import asset_directories, locate_asset
 from energy_ls.assets.pages import Size
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
-from energy_ls.ir.expressions import Call, Expression, FieldAccess, Local, Opaque, Variable, unconverted
+from energy_ls.ir.expressions import Call, Expression, Opaque, unconverted
 from energy_ls.ir.types import STRING, UNKNOWN, qualified_name, simple_name
 from energy_ls.library.facts import LIBRARY, TYPES
 from energy_ls.library.schema.games import Resource
@@ -20,8 +21,6 @@ from energy_ls.program.call_graph import calls_by_name
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import ancestor_names
 from energy_ls.symbols.members import declared_methods
-
-_MAX_INDIRECTIONS = 6
 
 
 class Construction(NamedTuple):
@@ -72,35 +71,23 @@ def loads_file(construction: Construction) -> bool:
     return _file_argument(construction) is not None
 
 
-def file_loaded_by(
-    program: Program, construction: Construction, arguments: Mapping[Variable, Value] | None = None
-) -> str | None:
-    """The path as the game spells it, if it is the same on every run. `arguments` are its method's, where known."""
+def file_loaded_by(program: Program, construction: Construction, context: Context | None = None) -> str | None:
+    """The path as the game spells it, or the name of an Android resource, if it is the same on every run."""
+
+    def behind(value: Origin) -> list[Origin]:
+        match expression := unconverted(value.expression):
+            case Call(arguments=[inner]) if _names_file(expression):
+                return [value._replace(expression=inner)]
+        return list(filter(None, [definition_of(program, value._replace(expression=expression))]))
+
     argument = _file_argument(construction)
-    return path_named_by(program, construction.method, argument, arguments) if argument else None
-
-
-def path_named_by(
-    program: Program, method_id: MethodId, expression: Expression, arguments: Mapping[Variable, Value] | None = None
-) -> str | None:
-    """The constant path of a string or a `FileHandle`, or the name of an Android resource."""
-    for _ in range(_MAX_INDIRECTIONS):
-        expression = unconverted(expression)
-        if isinstance(value := constant_value(program, method_id, expression, arguments), str):
+    for expression, where in reachable(
+        [Origin(argument, context or Context(construction.method))] if argument else [], behind
+    ):
+        if isinstance(value := constant_value(program, where, expression), str):
             return value
-        match expression:
-            case Call(arguments=[inner]) if qualified_name(expression.owner.name) == TYPES.files:
-                expression = inner
-            case Call(arguments=[inner]) if (
-                expression.name == CONSTRUCTOR and str(expression.type) == TYPES.file.simple
-            ):
-                expression = inner
-            case Local() if held := program.flow(method_id).value_of(expression):
-                expression = held
-            case FieldAccess() if given := only_value(program, expression.field):
-                (method_id, expression), arguments = given, None
-            case _:
-                return expression.text if is_android_resource(expression) and isinstance(expression, Opaque) else None
+        if isinstance(expression := unconverted(expression), Opaque) and is_android_resource(expression):
+            return expression.text
     return None
 
 
@@ -136,6 +123,11 @@ def asset_directories_for(program: Program, source_directory: str) -> list[str]:
 @query
 def _find_asset(program: Program, source_directory: str, written: str) -> str | None:
     return locate_asset(program.files, asset_directories_for(program, source_directory), written)
+
+
+def _names_file(call: Call) -> bool:
+    is_handle = call.name == CONSTRUCTOR and str(call.type) == TYPES.file.simple
+    return is_handle or qualified_name(call.owner.name) == TYPES.files
 
 
 def _file_argument(construction: Construction) -> Expression | None:

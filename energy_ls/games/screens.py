@@ -4,11 +4,11 @@ from collections.abc import Iterator, Mapping
 from enum import Enum
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import frame_callbacks, is_frame_callback
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
 from energy_ls.core.spans import contains
-from energy_ls.games.callbacks import frame_callbacks, is_frame_callback
 from energy_ls.ir.declarations import MethodId, TypeKind
 from energy_ls.ir.expressions import Call, Dispatch, Element, Expression, FieldAccess, Local, New, This, unconverted
 from energy_ls.ir.statements import ForEach, If, Loop

@@ -1,8 +1,9 @@
 """What stands around one call in its method, as far as it bears on how often the call runs."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from energy_ls.analysis.definitions import consumers_of
 from energy_ls.core.queries import query
 from energy_ls.flow.conditions import HasElements, Holds, conditions_at
 from energy_ls.flow.method_flow import MethodFlow
@@ -12,12 +13,14 @@ from energy_ls.games.guards.formulas import Formula
 from energy_ls.games.guards.questions import formula_at
 from energy_ls.games.screens import is_drawing
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Assign, Call, Convert, Element, Expression, FieldAccess, Lambda, Local, New, Node
+from energy_ls.ir.expressions import Assign, Call, Convert, Element, Expression, FieldAccess, Lambda, New, Node
 from energy_ls.ir.statements import Catch, Declare, ForEach, If, Loop
 from energy_ls.ir.types import is_in_project
 from energy_ls.library.facts import LIBRARY
 from energy_ls.program.call_graph import CallSite, calls_by_name, targets
 from energy_ls.program.program import Program
+
+_MAX_CALLS_TO_COLLECTION = 3
 
 
 class Surroundings(NamedTuple):
@@ -120,29 +123,28 @@ def _calls_parameter(program: Program, method_id: MethodId, position: int) -> bo
     )
 
 
-def _is_collected(program: Program, flow: MethodFlow, value: Node, steps: int = 3) -> bool:
-    match parent := flow.parents.get(value):
-        case Convert() if steps:
-            return _is_collected(program, flow, parent, steps)
-        case Assign(target=Element()):
-            return True
-        case Declare() | Assign(target=Local()) if steps:
-            return any(_is_collected(program, flow, use, steps - 1) for use in flow.uses(parent))
-        case Assign(target=FieldAccess(field=field)) if steps and value is parent.value:
-            later = (each for each in flow.accesses[field.key] if each.start > parent.end)
-            return any(_is_collected(program, flow, each, steps - 1) for each in later)
-        case Call() if isinstance(value, Expression) and value in parent.arguments:
-            return _keeps_argument(program, parent, parent.arguments.index(value), steps)
-    return False
+def _is_collected(program: Program, flow: MethodFlow, value: Expression, depth: int = _MAX_CALLS_TO_COLLECTION) -> bool:
+    def read_back(consumer: Node, operand: Expression) -> Iterable[Expression]:
+        match consumer:
+            case Assign(target=FieldAccess(field=field)) if operand is consumer.value:
+                return (each for each in flow.accesses[field.key] if each.start > consumer.end)
+        return ()
+
+    return any(
+        _keeps_argument(program, consumer, consumer.arguments.index(operand), depth)
+        if isinstance(consumer, Call) and operand in consumer.arguments
+        else isinstance(consumer, Assign) and isinstance(consumer.target, Element)
+        for consumer, operand in consumers_of(flow, value, read_back)
+    )
 
 
-def _keeps_argument(program: Program, call: Call, position: int, steps: int) -> bool:
+def _keeps_argument(program: Program, call: Call, position: int, depth: int) -> bool:
     called = targets(program, call, 1)
     if not called:
         return call.name in LIBRARY.frames.collections.adding
-    flows = (program.flow(each) for each in called[:1] if steps and program.body(each))
+    flows = (program.flow(each) for each in called[:1] if depth and program.body(each))
     return any(
-        _is_collected(program, flow, use, steps - 1)
+        _is_collected(program, flow, use, depth - 1)
         for flow in flows
         if position < len(flow.body.parameters)
         for use in flow.uses(flow.body.parameters[position])

@@ -1,7 +1,7 @@
 """The calls of a method, without those that belong to a change of screen."""
 
+from energy_ls.analysis.callbacks import is_event_callback, is_frame_callback
 from energy_ls.core.queries import query
-from energy_ls.games.callbacks import is_event_callback, is_frame_callback
 from energy_ls.games.screens import ScreenKind, is_switched_to, role_method_names, screen_kind
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import New

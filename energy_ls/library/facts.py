@@ -32,6 +32,10 @@ class Library:
         return load("protocols", general.Protocols)
 
     @cached_property
+    def drivers(self) -> general.Drivers:
+        return load("drivers", general.Drivers)
+
+    @cached_property
     def frames(self) -> games.Frames:
         return load("frames", games.Frames)
 

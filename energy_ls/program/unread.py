@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 from energy_ls.core.files import Unread
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
+from energy_ls.ir.declarations import Method
 from energy_ls.ir.expressions import Call, Dispatch, New
 from energy_ls.program.mentions import words_of
 from energy_ls.program.program import Program
@@ -45,6 +46,11 @@ def may_run_unread(program: Program, call: Call) -> bool:
     if isinstance(call, New):
         return not program.symbols.header(call.owner.name) and bool(unread_mentioning(program, owner))
     return bool(unread_mentioning(program, call.name))
+
+
+def may_be_called_unread(program: Program, method: Method) -> bool:
+    name = program.type_name(method.owner).rpartition(".")[2] if method.is_initialising else method.name
+    return "private" not in method.modifiers and bool(unread_mentioning(program, name))
 
 
 def may_depend_on_unread(program: Program, path: str) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import is_frame_callback
 from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import counted, listed
 from energy_ls.cost.assumptions import particular_assumptions
@@ -11,7 +12,6 @@ from energy_ls.cost.frame_power import power_words
 from energy_ls.cost.work.bounds import TYPICAL_SIZE
 from energy_ls.cost.work.caveats import GapKind
 from energy_ls.firmware.waiting import headline
-from energy_ls.games.callbacks import is_frame_callback
 from energy_ls.report.cost_compare import Regression
 from energy_ls.report.cost_report import FunctionReport
 from energy_ls.report.cost_studies import study_lines

@@ -5,6 +5,7 @@ from itertools import pairwise
 from posixpath import basename
 from typing import NamedTuple, TypeVar
 
+from energy_ls.analysis.callbacks import is_frame_callback
 from energy_ls.core.deadlines import Deadline
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.platforms import Platform
@@ -23,7 +24,6 @@ from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.prices import TEXTURE, prices, vocabulary
 from energy_ls.firmware.waiting import budgets_with_waiting, headline, with_waiting
 from energy_ls.games.animation.hover import ScreenReport, what_keeps_awake
-from energy_ls.games.callbacks import is_frame_callback
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Expression, Lambda, Local, Node, is_implied_conversion
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement

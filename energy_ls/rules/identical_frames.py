@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from posixpath import basename
 
+from energy_ls.analysis.dependence.events import Event
 from energy_ls.core.edits import Fix
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
@@ -10,7 +11,6 @@ from energy_ls.core.wording import first_of
 from energy_ls.fixes.on_demand.edits import edits_for, slowest_frame_rate
 from energy_ls.fixes.on_demand.life_cycle import FrameByFrame, life_cycle_of
 from energy_ls.fixes.on_demand.plan import plan_for
-from energy_ls.games.animation.events import Event
 from energy_ls.games.animation.first_proof import surely_animates
 from energy_ls.games.animation.hosts import judged_screens
 from energy_ls.games.animation.screen_code import code_of_screen

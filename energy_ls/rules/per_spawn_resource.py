@@ -1,7 +1,7 @@
 from collections.abc import Iterator
 
+from energy_ls.analysis.callbacks import is_set_up, is_start_callback
 from energy_ls.core.findings import Finding, Severity
-from energy_ls.games.callbacks import is_set_up, is_start_callback
 from energy_ls.games.repeated_loads import RepeatedLoad, repeated_loads_in
 from energy_ls.games.resources import loads_file, methods_building_resources
 from energy_ls.program.call_graph import callees, callers

@@ -1,11 +1,11 @@
 from collections.abc import Iterator
 
+from energy_ls.analysis.definitions import Context
 from energy_ls.assets.pages import PADDING, Size, pages_needed
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
 from energy_ls.core.wording import some_of
 from energy_ls.games.images.atlases import Atlas, atlases, has_only_single_pages
-from energy_ls.games.images.origins import Frame
 from energy_ls.games.images.pictures import Kind, Pictures, loaded_by
 from energy_ls.ir.types import TypeId
 from energy_ls.library.facts import LIBRARY
@@ -131,7 +131,7 @@ def _notes(program: Program, atlas: Atlas, needs: dict[TypeId, int]) -> Iterator
 
 def _place(program: Program, atlas: Atlas) -> Location:
     """The call that loads the atlas."""
-    pictures, frame = Pictures(program, frozenset()), Frame(atlas.loaded_in)
+    pictures, frame = Pictures(program, frozenset()), Context(atlas.loaded_in)
     calls = [call for named in calls_by_name(program, atlas.loaded_in).values() for call in named]
     loads = [
         (all(each.path.value != atlas.name for each in found), call.start, call)

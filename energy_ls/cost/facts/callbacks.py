@@ -5,12 +5,12 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import is_frame_callback, overrides_library
 from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.arithmetic_text import Reader
 from energy_ls.cost.algebra.formulas import Formula
 from energy_ls.cost.algebra.unknowns import ELEMENT, Slot
 from energy_ls.cost.facts.library import Pattern, first_fitting, pattern_of
-from energy_ls.games.callbacks import is_frame_callback, overrides_library
 from energy_ls.ir.expressions import Call, Expression, Lambda, Literal, New, unconverted
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import OBJECT, UNKNOWN, Type, TypeId, is_in_project, simple_name

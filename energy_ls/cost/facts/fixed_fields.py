@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from energy_ls.analysis.constants import constant_value, only_value
+from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.definitions import only_value
 from energy_ls.core.queries import cheap, lasting, query
 from energy_ls.cost.algebra.formulas import Formula, Symbol, number
 from energy_ls.cost.algebra.unknowns import ELEMENT, FIRST, LENGTH, TEXT_LENGTH, Input

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from energy_ls.analysis.constants import only_value
+from energy_ls.analysis.definitions import only_value
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Field, MethodId
 from energy_ls.ir.expressions import Assign, Call, Expression, FieldAccess, New, Node, This, unconverted
 from energy_ls.ir.traversal import find_all, walk

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import frame_callbacks
 from energy_ls.core.queries import query
 from energy_ls.core.spans import Span
 from energy_ls.cost.work.bounds import Bound, Inputs
 from energy_ls.cost.work.fold import View
 from energy_ls.cost.work.summaries import method_work
-from energy_ls.games.callbacks import frame_callbacks
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program
 

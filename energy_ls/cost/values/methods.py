@@ -4,7 +4,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable, Iterable, Mapping
 
-from energy_ls.analysis.constants import only_value
+from energy_ls.analysis.definitions import only_value
 from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.conditions import Condition, decided, formulas_in, rewritten
 from energy_ls.cost.algebra.formulas import ZERO, Formula, Symbol, TooComplexError, minimum, number, of, positive

@@ -1,6 +1,6 @@
 """What a hoist that can be made may still change. Only one without a caveat is safe."""
 
-from energy_ls.fixes.hoist.calls_above import may_be_caught
+from energy_ls.analysis.calls_above import may_be_caught
 from energy_ls.fixes.hoist.exposure import exposure_of, is_named
 from energy_ls.fixes.hoist.owner import is_kept_statically
 from energy_ls.fixes.hoist.placement import Where, is_called_in_set_up

@@ -3,9 +3,10 @@
 from itertools import takewhile
 from typing import NamedTuple
 
+from energy_ls.analysis.calls_above import CallsAbove, calls_above, calls_above_method
 from energy_ls.core.queries import query
-from energy_ls.fixes.hoist.calls_above import CallsAbove, calls_above, calls_above_method, may_run_project
 from energy_ls.fixes.hoist.exposure import exposure_of
+from energy_ls.fixes.hoist.inert_code import may_run_project
 from energy_ls.fixes.hoist.pending_draws import may_precede_flush
 from energy_ls.fixes.hoist.uses import Uses
 from energy_ls.fixes.new_methods import family_of

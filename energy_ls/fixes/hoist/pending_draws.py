@@ -3,13 +3,13 @@
 from collections.abc import Collection, Iterable
 from enum import Enum
 
-from energy_ls.core.spans import contains
-from energy_ls.fixes.hoist.calls_above import (
+from energy_ls.analysis.calls_above import (
     CallsAbove,
     calls_above_method,
     calls_into,
-    may_run_project,
 )
+from energy_ls.core.spans import contains
+from energy_ls.fixes.hoist.inert_code import may_run_project
 from energy_ls.flow.conditions import may_jump_out
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node

@@ -5,15 +5,15 @@ from enum import Enum
 from posixpath import dirname, normpath
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import is_event_callback, is_frame_callback, is_set_up, overrides_library
+from energy_ls.analysis.calls_above import calls_above_method, may_be_caught
 from energy_ls.core.queries import query
-from energy_ls.fixes.hoist.calls_above import calls_above_method, may_be_caught
 from energy_ls.fixes.hoist.disposal import disposal_of
 from energy_ls.fixes.hoist.exposure import exposure_of, is_named
 from energy_ls.fixes.hoist.owner import creations_of, is_run_by_library, own_method, runs_to_its_end
 from energy_ls.fixes.hoist.recipe import Recipe
 from energy_ls.fixes.hoist.written_files import Written, when_written
 from energy_ls.fixes.new_methods import family_of
-from energy_ls.games.callbacks import is_event_callback, is_frame_callback, is_set_up, overrides_library
 from energy_ls.games.repeated_loads import RepeatedLoad
 from energy_ls.games.resources import (
     asset_directories_for,

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from energy_ls.analysis.callbacks import is_set_up
 from energy_ls.fixes.hoist.disposal import (
     disposal_of,
     harm_of_disposing,
@@ -16,7 +17,6 @@ from energy_ls.fixes.hoist.state import require_fresh_state
 from energy_ls.fixes.hoist.uses import Uses, uses_of_resource
 from energy_ls.flow.conditions import Holds, conditions_at
 from energy_ls.flow.method_flow import MethodFlow
-from energy_ls.games.callbacks import is_set_up
 from energy_ls.games.repeated_loads import RepeatedLoad
 from energy_ls.ir.declarations import MethodId, TypeDeclaration
 from energy_ls.ir.expressions import Assign, Binary, Call, Conditional, FieldAccess, Lambda, Local, New, This

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from energy_ls.analysis.constants import only_value
+from energy_ls.analysis.definitions import only_value
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
 from energy_ls.core.wording import shortened

@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from energy_ls.analysis.calls_above import calls_above, calls_above_method, may_be_caught
 from energy_ls.core.spans import contains
-from energy_ls.fixes.hoist.calls_above import calls_above, calls_above_method, may_be_caught, may_run_project
+from energy_ls.fixes.hoist.inert_code import may_run_project
 from energy_ls.fixes.hoist.pending_draws import may_precede_flush
 from energy_ls.fixes.hoist.recipe import is_invariant
 from energy_ls.fixes.hoist.refusal import CHANGED, NotHoistableError

@@ -3,13 +3,13 @@
 from dataclasses import dataclass, field
 from enum import Enum
 
-from energy_ls.fixes.hoist.calls_above import calls_into
+from energy_ls.analysis.callbacks import overrides_library
+from energy_ls.analysis.calls_above import calls_into
 from energy_ls.fixes.hoist.exposure import unread_user, unseen_user
 from energy_ls.fixes.hoist.recipe import is_captured
 from energy_ls.fixes.hoist.refusal import CHANGED, NotHoistableError
 from energy_ls.flow.conditions import precedes
 from energy_ls.flow.method_flow import MethodFlow
-from energy_ls.games.callbacks import overrides_library
 from energy_ls.ir.declarations import Field, MethodId
 from energy_ls.ir.expressions import (
     Assign,

@@ -5,7 +5,7 @@ from enum import Enum
 from posixpath import basename
 from typing import NamedTuple
 
-from energy_ls.analysis.constants import only_value
+from energy_ls.analysis.definitions import only_value
 from energy_ls.core.queries import query
 from energy_ls.fixes.hoist.recipe import Recipe
 from energy_ls.games.repeated_loads import RepeatedLoad

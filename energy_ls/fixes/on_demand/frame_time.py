@@ -4,11 +4,11 @@ from collections.abc import Iterator
 from itertools import chain
 from typing import NamedTuple
 
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.core.queries import query
 from energy_ls.games.animation.conditions import Conditions
-from energy_ls.games.animation.events import Event
 from energy_ls.games.animation.hosts import hosts_of
-from energy_ls.games.animation.library import Role
 from energy_ls.games.animation.screen_code import code_of_screen
 from energy_ls.games.animation.statements import events_of
 from energy_ls.games.animation.values import values_of

@@ -3,10 +3,10 @@
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from energy_ls.analysis.dependence.roles import Role, role_of
 from energy_ls.core.queries import query
 from energy_ls.fixes.on_demand.hooks import Hook, hook_of
 from energy_ls.games.animation.hosts import hosts_of
-from energy_ls.games.animation.library import Role, role_of
 from energy_ls.games.animation.screen_code import calls_of_screen
 from energy_ls.games.screens import Screen, ScreenKind, screen_kind
 from energy_ls.ir.declarations import CONSTRUCTOR, Method, MethodId

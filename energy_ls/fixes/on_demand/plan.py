@@ -6,12 +6,12 @@ from itertools import islice
 from posixpath import dirname
 from typing import NamedTuple
 
+from energy_ls.analysis.dependence.events import Event
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.fixes.on_demand.frame_time import Cap, caps_for
 from energy_ls.games.animation.blockers import Blocker, blockers_of
 from energy_ls.games.animation.conditions import Conditions
-from energy_ls.games.animation.events import Event
 from energy_ls.games.animation.hosts import hosts_of
 from energy_ls.games.animation.requests import requests_for
 from energy_ls.games.animation.screen_code import MAX_METHODS, methods_of

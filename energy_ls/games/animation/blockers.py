@@ -4,14 +4,14 @@ from collections.abc import Iterable, Iterator
 from itertools import starmap
 from typing import NamedTuple
 
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.paths import steps_of
+from energy_ls.analysis.dependence.places import DRAWN, Kind, Place
+from energy_ls.analysis.dependence.reading import effects_of
+from energy_ls.analysis.dependence.roles import Role, names_with
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
 from energy_ls.games.animation.conditions import Conditions, fields_among
-from energy_ls.games.animation.events import Event
-from energy_ls.games.animation.library import Role, names_with
-from energy_ls.games.animation.paths import steps_of
-from energy_ls.games.animation.places import DRAWN, Kind, Place
-from energy_ls.games.animation.reading import effects_of
 from energy_ls.games.animation.scene2d import silent_animations
 from energy_ls.games.animation.screen_code import callbacks_of
 from energy_ls.games.animation.statements import events_in

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.paths import START, Arm, Branch, Fold, Path, Shape, steps_of
+from energy_ls.analysis.dependence.places import HELD_INPUT, INPUT_EVENT, Kind, Place
+from energy_ls.analysis.dependence.roles import Role, role_of
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
-from energy_ls.games.animation.events import Event
-from energy_ls.games.animation.library import Role, role_of
-from energy_ls.games.animation.paths import START, Arm, Branch, Fold, Path, Shape, steps_of
-from energy_ls.games.animation.places import HELD_INPUT, INPUT_EVENT, Kind, Place
 from energy_ls.games.animation.screen_code import ScreenCode, callers_in, followed, link_of
 from energy_ls.games.animation.statements import events_in, events_of
 from energy_ls.games.animation.values import values_of

@@ -2,13 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 
-from energy_ls.games.animation.calls import DRAWING
+from energy_ls.analysis.dependence.calls import DRAWING
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.paths import Path, steps_of
+from energy_ls.analysis.dependence.places import DRAWN, Kind, Place
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.games.animation.conditions import Conditions, fields_among, is_null_test
-from energy_ls.games.animation.events import Event
 from energy_ls.games.animation.hosts import hosts_of
-from energy_ls.games.animation.library import Role
-from energy_ls.games.animation.paths import Path, steps_of
-from energy_ls.games.animation.places import DRAWN, Kind, Place
 from energy_ls.games.animation.screen_code import calls_of_screen
 from energy_ls.games.animation.statements import events_in, is_in_constructor
 from energy_ls.ir.declarations import MethodId

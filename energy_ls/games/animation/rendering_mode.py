@@ -3,9 +3,9 @@
 from typing import NamedTuple
 
 from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.dependence.roles import Role, names_with
 from energy_ls.core.queries import query
 from energy_ls.games.animation.hosts import hosts_of
-from energy_ls.games.animation.library import Role, names_with
 from energy_ls.games.screens import Screen, ScreenKind, screen_kind
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.types import TypeId

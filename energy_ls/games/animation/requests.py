@@ -5,12 +5,12 @@ from collections.abc import Iterable
 from functools import cached_property
 from typing import NamedTuple
 
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.paths import START, Branch, Fold, Path, Shape, steps_of
+from energy_ls.analysis.dependence.places import DRAWN, Kind, Place, Places
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.games.animation.conditions import Conditions, fields_among, is_null_test
-from energy_ls.games.animation.events import Event
 from energy_ls.games.animation.late_writes import late_writes
-from energy_ls.games.animation.library import Role
-from energy_ls.games.animation.paths import START, Branch, Fold, Path, Shape, steps_of
-from energy_ls.games.animation.places import DRAWN, Kind, Place, Places
 from energy_ls.games.animation.screen_code import calls_of_screen
 from energy_ls.games.animation.statements import animations_of, events_in, is_in_constructor
 from energy_ls.games.animation.wakefulness import keeps_time, moves_picture

@@ -4,10 +4,10 @@ from collections.abc import Iterator
 from itertools import chain
 
 from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.roles import Role, role_of
 from energy_ls.core.queries import query
 from energy_ls.games.animation.conditions import Conditions
-from energy_ls.games.animation.events import Event
-from energy_ls.games.animation.library import Role, role_of
 from energy_ls.games.animation.rendering_mode import screen_at
 from energy_ls.games.screens import is_switched_to
 from energy_ls.ir.declarations import MethodId

@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import is_frame_callback, is_input_callback, overrides_library
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.reading import effects_of
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.core.queries import query
-from energy_ls.games.animation.events import Event
 from energy_ls.games.animation.hosts import hosts_of
-from energy_ls.games.animation.library import Role
-from energy_ls.games.animation.reading import effects_of
-from energy_ls.games.callbacks import is_frame_callback, is_input_callback, overrides_library
 from energy_ls.games.screens import Screen, ScreenKind, screen_kind
 from energy_ls.ir.declarations import CONSTRUCTOR, Method, MethodId, TypeKind
 from energy_ls.ir.expressions import Call, This

@@ -3,17 +3,17 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import frame_callbacks
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.places import FRAME_TIME, HELD_INPUT, INPUT_EVENT
+from energy_ls.analysis.dependence.reading import effects_of
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
-from energy_ls.games.animation.events import Event
 from energy_ls.games.animation.hosts import judged_screens
-from energy_ls.games.animation.library import Role
-from energy_ls.games.animation.places import FRAME_TIME, HELD_INPUT, INPUT_EVENT
-from energy_ls.games.animation.reading import effects_of
 from energy_ls.games.animation.rendering_mode import screen_at
 from energy_ls.games.animation.screen_code import code_of_screen, link_of
 from energy_ls.games.animation.values import values_of
-from energy_ls.games.callbacks import frame_callbacks
 from energy_ls.games.screens import Screen, ScreenKind, screen_kind
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Element, FieldAccess

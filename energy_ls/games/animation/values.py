@@ -3,10 +3,10 @@
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
+from energy_ls.analysis.dependence.places import DRAWN, FRAME_TIME, Kind, Place
+from energy_ls.analysis.dependence.reading import effects_of
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
-from energy_ls.games.animation.places import DRAWN, FRAME_TIME, Kind, Place
-from energy_ls.games.animation.reading import effects_of
 from energy_ls.games.animation.screen_code import code_of_screen
 from energy_ls.games.screens import Screen
 from energy_ls.ir.declarations import MethodId

@@ -3,14 +3,14 @@
 from enum import Enum
 from typing import NamedTuple
 
+from energy_ls.analysis.dependence.calls import DRAWING
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.places import Place
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
-from energy_ls.games.animation.calls import DRAWING
 from energy_ls.games.animation.conditions import Conditions
-from energy_ls.games.animation.events import Event
 from energy_ls.games.animation.hosts import hosts_of, judged_screens
-from energy_ls.games.animation.library import Role
-from energy_ls.games.animation.places import Place
 from energy_ls.games.animation.rendering_mode import is_on_demand, screen_at
 from energy_ls.games.animation.screen_code import code_of_screen
 from energy_ls.games.animation.statements import animations_of, events_in, is_in_constructor

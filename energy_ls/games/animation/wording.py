@@ -1,9 +1,9 @@
 """Events in words."""
 
+from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.core.spans import Span
 from energy_ls.core.wording import shortened
-from energy_ls.games.animation.events import Event
-from energy_ls.games.animation.library import Role
 from energy_ls.ir.expressions import Assign, Call
 from energy_ls.program.program import Program
 

@@ -6,12 +6,7 @@ from itertools import accumulate, islice
 from operator import attrgetter
 from typing import NamedTuple
 
-from energy_ls.core.queries import query
-from energy_ls.core.recall import stored_query
-from energy_ls.core.spans import contains
-from energy_ls.flow.conditions import Holds, conditions_at, may_jump_out, may_return
-from energy_ls.flow.method_flow import MethodFlow
-from energy_ls.games.guards.state import (
+from energy_ls.analysis.slots import (
     MAX_CALL_DEPTH,
     MAX_TARGETS,
     Reading,
@@ -22,6 +17,11 @@ from energy_ls.games.guards.state import (
     slot_of,
     token_of,
 )
+from energy_ls.core.queries import query
+from energy_ls.core.recall import stored_query
+from energy_ls.core.spans import contains
+from energy_ls.flow.conditions import Holds, conditions_at, may_jump_out, may_return
+from energy_ls.flow.method_flow import MethodFlow
 from energy_ls.games.screens import ScreenKind, is_switched_to, screen_kind
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (

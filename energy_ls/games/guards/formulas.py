@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from typing import NamedTuple
 
-from energy_ls.games.guards.state import Reading, Slot, Token
+from energy_ls.analysis.slots import Reading, Slot, Token
 from energy_ls.ir.declarations import MethodId
 
 

@@ -4,13 +4,13 @@ from collections.abc import Mapping
 from posixpath import dirname
 from typing import NamedTuple
 
+from energy_ls.analysis.definitions import Context
 from energy_ls.assets.atlas_file import Page, parse_atlas
 from energy_ls.assets.patterns import is_pattern, matches
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.queries import query
 from energy_ls.games.images.drawn import drawings
 from energy_ls.games.images.groups import files_behind
-from energy_ls.games.images.origins import Frame
 from energy_ls.games.images.pictures import Kind, Pictures, loaded_by
 from energy_ls.games.resources import size_of
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
@@ -65,7 +65,7 @@ def has_only_single_pages(program: Program) -> bool:
 
 
 def _loads_single_page(program: Program, method_id: MethodId, call: Call) -> bool:
-    pictures = Pictures(program, frozenset()).of(call, Frame(method_id))
+    pictures = Pictures(program, frozenset()).of(call, Context(method_id))
     if not pictures or any(is_pattern(each.path.value) for each in pictures):
         return False
     files = (file for each in pictures if each.kind is Kind.ATLAS for _, file in files_behind(program, each))

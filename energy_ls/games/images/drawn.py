@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
+from energy_ls.analysis.definitions import Context
+from energy_ls.analysis.origins import is_store
 from energy_ls.core.queries import query
-from energy_ls.games.images.origins import Frame, is_store
 from energy_ls.games.images.pictures import Kind, Picture, Pictures, may_hold_images
 from energy_ls.games.images.scope import Scope, frame_scope_of, scope_of
 from energy_ls.games.screens import Screen, ScreenKind, screens
@@ -99,10 +100,10 @@ def _drawn_in(program: Program, scope: Scope) -> Iterator[tuple[tuple[MethodId, 
     pictures = Pictures(program, scope.methods)
     for method_id in sorted(scope.methods):
         for sink in _sinks_in(program, method_id):
-            frame = Frame(method_id)
-            found = pictures.of(sink.value, frame)
+            context = Context(method_id)
+            found = pictures.of(sink.value, context)
             if str(sink.value.type) == TYPES.skin.simple:
-                named = (each for name in sink.names for each in pictures.looked_up(sink.value, name, frame))
+                named = (each for name in sink.names for each in pictures.looked_up(sink.value, name, context))
                 styles = (each for each in found if each.kind is Kind.ATLAS)
                 found = frozenset((*styles, *(each for each in named if each.kind is not Kind.ATLAS)))
             if found:

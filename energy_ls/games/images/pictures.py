@@ -5,10 +5,11 @@ from enum import Enum
 from posixpath import splitext
 from typing import NamedTuple
 
+from energy_ls.analysis.definitions import Context, Origin
+from energy_ls.analysis.origins import Origins, is_store
+from energy_ls.analysis.texts import Text, Texts
 from energy_ls.assets.patterns import ANY, is_pattern, matches
 from energy_ls.core.queries import query
-from energy_ls.games.images.origins import Frame, Origin, Origins, is_store
-from energy_ls.games.images.texts import Text, Texts
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId, TypeKind
 from energy_ls.ir.expressions import Call, Expression, Literal, Local, New, This
 from energy_ls.ir.traversal import find_all, walk
@@ -43,14 +44,14 @@ class Pictures:
         self.texts = Texts(self._origins)
         self._found: dict[Origin, frozenset[Picture]] = {}
 
-    def of(self, expression: Expression, frame: Frame) -> frozenset[Picture]:
+    def of(self, expression: Expression, context: Context) -> frozenset[Picture]:
         if not may_hold_images(self._program, expression.type):
             return frozenset()
-        return frozenset(picture for each in self._origins.of(expression, frame) for picture in self._of_origin(each))
+        return frozenset[Picture]().union(*map(self._of_origin, self._origins.of(expression, context).origins))
 
-    def looked_up(self, container: Expression, key: Expression, frame: Frame) -> Iterator[Picture]:
-        held = self.of(container, frame)
-        for name in self.texts.of(key, frame) if held else ():
+    def looked_up(self, container: Expression, key: Expression, context: Context) -> Iterator[Picture]:
+        held = self.of(container, context)
+        for name in self.texts.of(key, context) if held else ():
             for each in held:
                 if each.key is None:
                     yield each._replace(key=name.value) if each.kind is Kind.ATLAS else each
@@ -63,57 +64,57 @@ class Pictures:
         if origin not in self._found:
             self._found[origin] = frozenset()  # `region = new TextureRegion(region)` adds nothing to itself.
             if isinstance(origin.expression, Call):
-                self._found[origin] = frozenset(self._of_call(origin.expression, origin.frame))
+                self._found[origin] = frozenset(self._of_call(origin.expression, origin.context))
         return self._found[origin]
 
-    def _of_call(self, call: Call, frame: Frame) -> Iterable[Picture]:
+    def _of_call(self, call: Call, context: Context) -> Iterable[Picture]:
         if isinstance(call, New) and is_in_project(call.owner.name):
-            return self._of_subclass(call, frame)
+            return self._of_subclass(call, context)
         if loaded := loaded_by(self._program, call):
             kind, file = loaded
-            found = (_picture(kind, each, frame.method, call) for each in self.texts.of(file, frame))
-            return [*filter(None, found), *self._of_all(call.arguments[1:], frame)]
+            found = (_picture(kind, each, context.method, call) for each in self.texts.of(file, context))
+            return [*filter(None, found), *self._of_all(call.arguments[1:], context)]
         arguments, receiver = call.arguments, call.receiver
         is_keyed = bool(arguments) and _is_key(self._program, arguments[0].type)
         if is_store(call):
-            return self._stored_under_key(call, frame) if is_keyed else self._of_all(arguments, frame)
+            return self._stored_under_key(call, context) if is_keyed else self._of_all(arguments, context)
         if receiver and is_keyed and call.name in LIBRARY.images.looking_up:
-            return self.looked_up(receiver, arguments[0], frame)
+            return self.looked_up(receiver, arguments[0], context)
         # `skin.newDrawable(drawable)` is a copy of its argument, not all that the skin holds.
         is_of_receiver = receiver and not isinstance(receiver, This) and call.name != LIBRARY.images.tinting
-        return self._of_all([*arguments, receiver] if receiver and is_of_receiver else arguments, frame)
+        return self._of_all([*arguments, receiver] if receiver and is_of_receiver else arguments, context)
 
-    def _of_subclass(self, creation: New, frame: Frame) -> Iterator[Picture]:
+    def _of_subclass(self, creation: New, context: Context) -> Iterator[Picture]:
         """A game's own kind of texture or sprite is what its constructors hand to the library's."""
-        for constructor in list(self._origins.constructors(creation, frame))[-1:]:
+        for constructor in list(self._origins.constructors(creation, context))[-1:]:
             for call in calls_by_name(self._program, constructor.method).get(CONSTRUCTOR, ()):
                 if not isinstance(call, New):
                     yield from self._of_origin(Origin(call, constructor))
 
-    def _of_all(self, expressions: Iterable[Expression], frame: Frame) -> Iterator[Picture]:
-        return (picture for each in expressions for picture in self.of(each, frame))
+    def _of_all(self, expressions: Iterable[Expression], context: Context) -> Iterator[Picture]:
+        return (picture for each in expressions for picture in self.of(each, context))
 
-    def _stored_under_key(self, call: Call, frame: Frame) -> Iterator[Picture]:
+    def _stored_under_key(self, call: Call, context: Context) -> Iterator[Picture]:
         key, *values = call.arguments
         if not any(may_hold_images(self._program, each.type) for each in values):
             return
-        for case in self._cases(key, frame):
+        for case in self._cases(key, context):
             for picture in self._of_all(values, case):
                 if picture.kind is Kind.ATLAS:
                     yield picture
                 else:
                     yield from (picture._replace(key=name.value) for name in self.texts.of(key, case))
 
-    def _cases(self, key: Expression, frame: Frame) -> Iterator[Frame]:
-        """One frame for each value of the variable that a key is made from, so that it stays with its own image."""
-        flow = self._program.flow(frame.method)
+    def _cases(self, key: Expression, context: Context) -> Iterator[Context]:
+        """One context for each value of the variable that a key is made from, so that it stays with its own image."""
+        flow = self._program.flow(context.method)
         local = next(iter(find_all(key, Local)), None)
         if local is None:
-            yield frame
+            yield context
             return
         if (value := flow.value_of(local)) and (earlier := find_all(value, Local)):
             local = earlier[0]
-        for entry in self._origins.entries(frame) if local.variable in flow.body.parameters else [frame]:
+        for entry in self._origins.entries(context) if local.variable in flow.body.parameters else [context]:
             for text in self.texts.of(local, entry):
                 is_fixed = not is_pattern(text.value) and not text.variant
                 yield entry._replace(bound=(*entry.bound, (local.variable, text.value))) if is_fixed else entry

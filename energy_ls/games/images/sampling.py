@@ -4,8 +4,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.definitions import Context
 from energy_ls.core.queries import query
-from energy_ls.games.images.origins import Frame
 from energy_ls.games.images.pictures import Picture, Pictures, loaded_by
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
 from energy_ls.ir.expressions import Assign, FieldAccess, Literal, Local, Node, Opaque
@@ -43,7 +43,7 @@ def sampling(program: Program) -> Sampling:
         for method_id, call in calls_named(program, method):
             names = (_last_name(each) for each in call.arguments)
             if call.receiver and (is_set is None or any(map(is_set, names))):
-                yield from (each.path.value for each in pictures.of(call.receiver, Frame(method_id)))
+                yield from (each.path.value for each in pictures.of(call.receiver, Context(method_id)))
 
     def loaded_with(fields: tuple[str, ...], is_set: _IsSet) -> Iterator[str]:
         """The paths that an AssetManager loads with a `TextureParameter` in which one of the fields is set."""
@@ -59,7 +59,7 @@ def sampling(program: Program) -> Sampling:
             calls, method_id = calls_by_name(program, body.method.id), body.method.id
             for call in (*calls.get(facts.loading, ()), *calls.get(CONSTRUCTOR, ())):
                 if len(call.arguments) == 3 and _last_name(call.arguments[2]) in parameters:
-                    yield from (each.value for each in pictures.texts.of(call.arguments[0], Frame(method_id)))
+                    yield from (each.value for each in pictures.texts.of(call.arguments[0], Context(method_id)))
 
     repeats, is_smooth = _other_than(facts.default_wrap), _other_than(facts.default_filter)
     return Sampling(
@@ -86,7 +86,7 @@ def has_mipmaps(program: Program, picture: Picture) -> bool:
 @query
 def _built_with_mipmaps(program: Program, method_id: MethodId) -> frozenset[str]:
     """The paths of the textures that a method builds with a `useMipMaps` that may be true."""
-    pictures, frame = Pictures(program, frozenset()), Frame(method_id)
+    pictures, context = Pictures(program, frozenset()), Context(method_id)
     paths: set[str] = set()
     for call in calls_by_name(program, method_id).get(CONSTRUCTOR, ()):
         flags = (each for each in call.arguments if each.type == BOOLEAN)
@@ -94,8 +94,8 @@ def _built_with_mipmaps(program: Program, method_id: MethodId) -> frozenset[str]
             constant_value(program, method_id, each) is not False for each in flags
         ):
             if loaded := loaded_by(program, call):
-                paths.update(each.value for each in pictures.texts.of(loaded[1], frame))
-            paths.update(each.path.value for each in pictures.of(call.arguments[0], frame))
+                paths.update(each.value for each in pictures.texts.of(loaded[1], context))
+            paths.update(each.path.value for each in pictures.of(call.arguments[0], context))
     return frozenset(paths)
 
 

@@ -3,9 +3,9 @@
 from itertools import islice
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import overrides_library
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
-from energy_ls.games.callbacks import overrides_library
 from energy_ls.games.screens import ScreenKind, screen_kind, screen_of, screens
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId, TypeKind
 from energy_ls.ir.expressions import New

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from energy_ls.library.matching import Methods, Names, TypeName, Words
+from energy_ls.library.matching import Methods, Names, TypeName, Types, Words
 
 
 class KnownTypes(NamedTuple):
@@ -137,3 +137,10 @@ class Protocol(NamedTuple):
 
 class Protocols(NamedTuple):
     protocols: Mapping[str, Protocol]
+
+
+class Drivers(NamedTuple):
+    outermost: Types
+    driven: Types
+    driving: Words
+    callers: Mapping[str, Methods]

@@ -6,12 +6,6 @@ from typing import NamedTuple
 from energy_ls.library.matching import Methods, Names, Types, Words
 
 
-class Callbacks(NamedTuple):
-    outermost: Types
-    driven: Types
-    drivers: Words
-
-
 class Reflection(NamedTuple):
     serialising: Words
     constructing: Words
@@ -53,7 +47,5 @@ class Hoisting(NamedTuple):
     not_only_reading: Names
     naming_files: Names
     writing: Mapping[str, Mapping[str, int]]
-    drivers: Mapping[str, Methods]
-    callbacks: Callbacks
     reflection: Reflection
     annotations: Annotations

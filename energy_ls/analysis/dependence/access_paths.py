@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from functools import lru_cache
 from itertools import islice
 
+from energy_ls.analysis.dependence.places import Kind, Place, Places
+from energy_ls.analysis.dependence.roles import aspects_of
 from energy_ls.core.queries import query
-from energy_ls.games.animation.library import aspects_of
-from energy_ls.games.animation.places import Kind, Place, Places
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call, Element, Expression, FieldAccess, Local, Node, This, unconverted
 from energy_ls.ir.statements import Jump

@@ -4,17 +4,15 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
-from energy_ls.games.resources import resource_built_by
 from energy_ls.ir.declarations import Method, MethodId
-from energy_ls.ir.expressions import Call, Lambda, Node
+from energy_ls.ir.expressions import Call, Lambda
 from energy_ls.ir.statements import Try
-from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import is_in_project
-from energy_ls.library.facts import LIBRARY, NAMING
+from energy_ls.library.facts import LIBRARY
 from energy_ls.library.matching import Methods
-from energy_ls.program.call_graph import CallSite, callers, calls_named, search_size, targets
+from energy_ls.program.call_graph import CallSite, callers, calls_named, search_size
 from energy_ls.program.program import Program
-from energy_ls.program.unread import unread_mentioning
+from energy_ls.program.unread import may_be_called_unread
 from energy_ls.symbols.hierarchy import ancestors, is_fully_known
 from energy_ls.symbols.members import functional_method, overridden_by
 
@@ -74,19 +72,6 @@ def calls_into(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
     return (*callers(program, method_id), *unresolved, *_drivers_of(program, method))
 
 
-def may_run_project(program: Program, node: Node) -> bool:
-    """Whether it does more than draw, build resources and ask a library for values."""
-
-    def is_inert(call: Call) -> bool:
-        if not call.is_to_library or targets(program, call, 1):
-            return False
-        is_plain = LIBRARY.hoisting.plain_drawers.covers(program.symbols, call.owner.name)
-        return is_plain or call.name.startswith(NAMING.getters) or resource_built_by(program, call) is not None
-
-    closes = any(each.resources for each in find_all(node, Try))
-    return closes or not all(map(is_inert, find_all(node, Call)))
-
-
 def may_be_caught(program: Program, site: CallSite) -> bool:
     """Whether the game might go on after this call has thrown."""
     return _is_in_try(program, site) or _may_be_caught_above(program, site.caller)
@@ -107,18 +92,17 @@ def _may_be_called_unseen(program: Program, method_id: MethodId) -> bool:
     method = program.method(method_id)
     if method is None or "private" in method.modifiers:
         return False
-    name = program.type_name(method.owner).rpartition(".")[2] if method.is_initialising else method.name
-    return bool(unread_mentioning(program, name)) or _has_unknown_driver(program, method)
+    return may_be_called_unread(program, method) or _has_unknown_driver(program, method)
 
 
 def _has_unknown_driver(program: Program, method: Method) -> bool:
-    facts, overridden = LIBRARY.hoisting, overridden_by(program.symbols, method)
+    facts, overridden = LIBRARY.drivers, overridden_by(program.symbols, method)
     owners = {each.owner for each in overridden if not is_in_project(each.owner)}
-    if any(f"{each}.{method.name}" in facts.drivers for each in owners):
+    if any(f"{each}.{method.name}" in facts.callers for each in owners):
         return False
     if not owners and "@Override" in method.modifiers and not overridden:
         owners = {each for each in ancestors(program.symbols, method.owner) if not program.symbols.header(each)}
-    known = (facts.callbacks.outermost, facts.callbacks.driven)
+    known = (facts.outermost, facts.driven)
     return bool(owners) and not any(types.covers(program.symbols, each) for types in known for each in owners)
 
 
@@ -128,13 +112,13 @@ def _unresolved_calls(program: Program, name: str) -> tuple[CallSite, ...]:
 
 
 def _drivers_of(program: Program, method: Method) -> Iterator[CallSite]:
-    facts = LIBRARY.hoisting
+    facts = LIBRARY.drivers
     owners = {each.owner for each in overridden_by(program.symbols, method) if not is_in_project(each.owner)}
-    known = [name for owner in sorted(owners) for name in facts.drivers.get(f"{owner}.{method.name}", ())]
+    known = [name for owner in sorted(owners) for name in facts.callers.get(f"{owner}.{method.name}", ())]
     for name in known:
         yield from _library_calls(program, name)
     is_overriding = bool(owners) or not is_fully_known(program.symbols, method.owner)
-    if not known and is_overriding and owners.isdisjoint(facts.callbacks.outermost):
+    if not known and is_overriding and owners.isdisjoint(facts.outermost):
         yield from _other_drivers(program)
 
 
@@ -146,9 +130,7 @@ def _has_known_callers(program: Program, method_id: MethodId, function: Lambda) 
     taker = program.flow(method_id).parents[function]
     if isinstance(taker, Call) and not taker.is_to_project and taker.name in LIBRARY.frames.immediate_lambdas:
         return True
-    return is_in_project(function.type.name) or LIBRARY.hoisting.callbacks.driven.covers(
-        program.symbols, function.type.name
-    )
+    return is_in_project(function.type.name) or LIBRARY.drivers.driven.covers(program.symbols, function.type.name)
 
 
 @query
@@ -159,5 +141,5 @@ def _library_calls(program: Program, qualified: str) -> tuple[CallSite, ...]:
 
 @query
 def _other_drivers(program: Program) -> tuple[CallSite, ...]:
-    names = LIBRARY.hoisting.callbacks.drivers
+    names = LIBRARY.drivers.driving
     return tuple(each for name in names for each in calls_named(program, name) if not each.call.is_to_project)

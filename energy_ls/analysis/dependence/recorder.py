@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from energy_ls.games.animation.access_paths import as_places
-from energy_ls.games.animation.events import Effects, Event
-from energy_ls.games.animation.library import Role
-from energy_ls.games.animation.paths import START, Branch, Fold, Path, Shape
-from energy_ls.games.animation.places import NOWHERE, Kind, Place, Places
+from energy_ls.analysis.dependence.access_paths import as_places
+from energy_ls.analysis.dependence.events import Effects, Event
+from energy_ls.analysis.dependence.paths import START, Branch, Fold, Path, Shape
+from energy_ls.analysis.dependence.places import NOWHERE, Kind, Place, Places
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Expression, Node
 from energy_ls.program.program import Program

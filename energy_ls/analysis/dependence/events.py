@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from energy_ls.games.animation.library import Role
-from energy_ls.games.animation.paths import Path
-from energy_ls.games.animation.places import NOWHERE, Place, Places
+from energy_ls.analysis.dependence.paths import Path
+from energy_ls.analysis.dependence.places import NOWHERE, Place, Places
+from energy_ls.analysis.dependence.roles import Role
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
 

@@ -3,13 +3,13 @@
 from collections.abc import Sequence
 from enum import Enum, auto
 
+from energy_ls.analysis.callbacks import is_frame_callback
+from energy_ls.analysis.dependence.events import Effects
+from energy_ls.analysis.dependence.expressions import ExpressionReader
+from energy_ls.analysis.dependence.paths import Path, Shape, steps_of
+from energy_ls.analysis.dependence.places import FRAME_TIME, NOWHERE, RETURNED, Kind, Place, Value
+from energy_ls.analysis.dependence.recorder import Recorder
 from energy_ls.core.queries import query
-from energy_ls.games.animation.events import Effects
-from energy_ls.games.animation.expressions import ExpressionReader
-from energy_ls.games.animation.paths import Path, Shape, steps_of
-from energy_ls.games.animation.places import FRAME_TIME, NOWHERE, RETURNED, Kind, Place, Value
-from energy_ls.games.animation.recorder import Recorder
-from energy_ls.games.callbacks import is_frame_callback
 from energy_ls.ir.declarations import MethodId, TypeKind
 from energy_ls.ir.expressions import Node
 from energy_ls.ir.statements import (

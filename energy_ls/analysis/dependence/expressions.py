@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from energy_ls.games.animation.access_paths import access_path_of, as_places, reads_own
-from energy_ls.games.animation.calls import read_call, written_through
-from energy_ls.games.animation.library import Role, role_of
-from energy_ls.games.animation.paths import Shape
-from energy_ls.games.animation.places import NOWHERE, Kind, Place, Value
-from energy_ls.games.animation.recorder import Recorder
+from energy_ls.analysis.dependence.access_paths import access_path_of, as_places, reads_own
+from energy_ls.analysis.dependence.calls import read_call, written_through
+from energy_ls.analysis.dependence.paths import Shape
+from energy_ls.analysis.dependence.places import NOWHERE, Kind, Place, Value
+from energy_ls.analysis.dependence.recorder import Recorder
+from energy_ls.analysis.dependence.roles import Role, role_of
 from energy_ls.ir.declarations import TypeKind
 from energy_ls.ir.expressions import (
     Assign,

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from energy_ls.games.animation.access_paths import (
+from energy_ls.analysis.dependence.access_paths import (
     access_path_of,
     as_places,
     reads_own,
@@ -11,8 +11,7 @@ from energy_ls.games.animation.access_paths import (
     set_by,
     stored_by,
 )
-from energy_ls.games.animation.library import Role, role_of
-from energy_ls.games.animation.places import (
+from energy_ls.analysis.dependence.places import (
     DRAWN,
     FRAME_TIME,
     HELD_INPUT,
@@ -24,7 +23,8 @@ from energy_ls.games.animation.places import (
     Places,
     Value,
 )
-from energy_ls.games.animation.recorder import Recorder
+from energy_ls.analysis.dependence.recorder import Recorder
+from energy_ls.analysis.dependence.roles import Role, role_of
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
 from energy_ls.ir.expressions import Call, Element, Expression, FieldAccess, New, This, unconverted
 from energy_ls.ir.types import VOID, is_in_project

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import Enum, auto
 from typing import Generic, NamedTuple, TypeVar
 
-from energy_ls.games.animation.places import Place, Places
+from energy_ls.analysis.dependence.places import Place, Places
 from energy_ls.ir.expressions import Expression
 
 Result = TypeVar("Result")

@@ -7,8 +7,9 @@ from itertools import product
 from typing import NamedTuple
 
 from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.definitions import Context, Origin
+from energy_ls.analysis.origins import Origins, is_setting, is_store
 from energy_ls.assets.patterns import ANY, EACH, is_pattern
-from energy_ls.games.images.origins import Frame, Origin, Origins, is_setting, is_store
 from energy_ls.ir.declarations import CONSTRUCTOR, TypeKind
 from energy_ls.ir.expressions import (
     Assign,
@@ -50,9 +51,10 @@ class Texts:
         self._program = origins.program
         self._found: dict[Origin, frozenset[Text]] = {}
 
-    def of(self, expression: Expression, frame: Frame) -> frozenset[Text]:
+    def of(self, expression: Expression, context: Context) -> frozenset[Text]:
         """Never empty: what cannot be worked out is a wildcard."""
-        found = frozenset(text for each in self._origins.of(expression, frame) for text in self._of_origin(each))
+        origins, is_complete = self._origins.of(expression, context)
+        found = frozenset[Text]().union(*map(self._of_origin, origins), () if is_complete else _UNKNOWN)
         return found if 0 < len(found) <= _MAX_TEXTS else _UNKNOWN
 
     def _of_origin(self, origin: Origin) -> frozenset[Text]:
@@ -61,34 +63,34 @@ class Texts:
             self._found[origin] = frozenset(self._evaluate(*origin))
         return self._found[origin]
 
-    def _evaluate(self, expression: Expression, frame: Frame) -> Iterable[Text]:
+    def _evaluate(self, expression: Expression, context: Context) -> Iterable[Text]:
         match expression:
             case Literal(value=value):
                 return [Text(chr(value) if expression.type == CHAR and isinstance(value, int) else str(value))]
             case Local():
-                return [Text(dict(frame.bound).get(expression.variable, ANY))]
+                return [Text(dict(context.bound).get(expression.variable, ANY))]
             case FieldAccess() if is_setting(expression):
                 return self._of_setting(expression)
             case Binary(operator="+") if expression.type == STRING:
-                return _joined(self.of(expression.left, frame), self.of(expression.right, frame))
+                return _joined(self.of(expression.left, context), self.of(expression.right, context))
             case Binary(operator="+" | "-" | "*"):
-                pairs = product(self.of(expression.left, frame), self.of(expression.right, frame))
+                pairs = product(self.of(expression.left, context), self.of(expression.right, context))
                 return [Text(_calculated(a.value, expression.operator, b.value), is_guess=True) for a, b in pairs]
             case Assign(target=Local()) if expression.type.is_primitive:
-                return self._of_counter(expression, frame)
+                return self._of_counter(expression, context)
             case Call():
-                return self._of_call(expression, frame)
+                return self._of_call(expression, context)
         return _UNKNOWN
 
     def _of_setting(self, access: FieldAccess) -> Iterable[Text]:
         writes = writes_of(self._program, access.field.key)
-        found = {text for method_id, assignment in writes for text in self.of(assignment, Frame(method_id))}
+        found = {text for method_id, assignment in writes for text in self.of(assignment, Context(method_id))}
         if len(found) > 1:
             return [each._replace(variant=each.variant or each.value) for each in found]
         return found or _UNKNOWN
 
-    def _of_counter(self, step: Assign, frame: Frame) -> Iterable[Text]:
-        loop = self._program.flow(frame.method).parents.get(step)
+    def _of_counter(self, step: Assign, context: Context) -> Iterable[Text]:
+        loop = self._program.flow(context.method).parents.get(step)
         if not isinstance(loop, Loop):
             return _UNKNOWN
         match loop.setup, loop.condition, step:
@@ -97,40 +99,40 @@ class Texts:
                 Binary(operator="<" | "<=" as test, left=Local(variable=tested), right=bound),
                 Assign(operator="+", value=Literal(value=1)),
             ) if counter is tested and not isinstance(bound, Length):
-                low, high = (constant_value(self._program, frame.method, each) for each in (first, bound))
+                low, high = (constant_value(self._program, context.method, each) for each in (first, bound))
                 if isinstance(low, int) and isinstance(high, int) and high - low < _MAX_TEXTS:
                     return [Text(str(each)) for each in range(low, high + (test == "<="))]
         return [Text(EACH)]
 
-    def _of_call(self, call: Call, frame: Frame) -> Iterable[Text]:
+    def _of_call(self, call: Call, context: Context) -> Iterable[Text]:
         owner, arguments, receiver = simple_name(call.owner.name), call.arguments, call.receiver
         facts = LIBRARY.images.paths
         if is_in_project(call.owner.name):
-            return self._of_enum_constant(call, frame)
+            return self._of_enum_constant(call, context)
         if is_store(call):
             return self._of_all(
-                arguments if call.name == facts.adding_all or len(arguments) != 2 else arguments[1:], frame
+                arguments if call.name == facts.adding_all or len(arguments) != 2 else arguments[1:], context
             )
         if owner == str(STRING) and call.name == facts.formatting:
-            return self._formatted([each for each in arguments if str(each.type) != TYPES.locale.simple], frame)
+            return self._formatted([each for each in arguments if str(each.type) != TYPES.locale.simple], context)
         if receiver and call.name in facts.changes and owner in (str(STRING), TYPES.file.simple):
             change = _CHANGES[facts.changes[call.name]]
-            return [each._replace(value=change(each.value)) for each in self.of(receiver, frame)]
+            return [each._replace(value=change(each.value)) for each in self.of(receiver, context)]
         if receiver and call.name in facts.joining and len(arguments) == 1:
             between = frozenset({Text(facts.joining[call.name])})
-            return reduce(_joined, (self.of(receiver, frame), between, self.of(arguments[0], frame)))
+            return reduce(_joined, (self.of(receiver, context), between, self.of(arguments[0], context)))
         if receiver and owner == TYPES.file.simple and call.name == facts.listing:
-            return _joined(self.of(receiver, frame), frozenset({Text(f"/{ANY}")}))
+            return _joined(self.of(receiver, context), frozenset({Text(f"/{ANY}")}))
         is_made_from_argument = receiver is None or owner in facts.resolvers
         if owner in facts.made_from_first_argument and is_made_from_argument and arguments:
-            return self.of(arguments[0], frame)
+            return self.of(arguments[0], context)
         if facts.collections.covers(self._program.symbols, call.owner.name) and not call.type.is_primitive:
             if call.name == CONSTRUCTOR or receiver is None:
-                return self._of_all([each for each in arguments if not each.type.is_primitive], frame)
-            return self.of(receiver, frame)
+                return self._of_all([each for each in arguments if not each.type.is_primitive], context)
+            return self.of(receiver, context)
         return _UNKNOWN
 
-    def _of_enum_constant(self, call: Call, frame: Frame) -> Iterable[Text]:
+    def _of_enum_constant(self, call: Call, context: Context) -> Iterable[Text]:
         """Its name, unless the enum spells its constants in a way of its own."""
         declared = self._program.symbols.declaration(call.owner.name)
         if (
@@ -139,20 +141,20 @@ class Texts:
             and declared.kind is TypeKind.ENUM
             and OBJECTS.text not in declared.methods
         ):
-            match self._program.flow(frame.method).parents.get(call):
+            match self._program.flow(context.method).parents.get(call):
                 case Assign(target=FieldAccess(field=constant)):
                     return [Text(constant.name)]
         return _UNKNOWN
 
-    def _of_all(self, expressions: Iterable[Expression], frame: Frame) -> Iterator[Text]:
-        return (text for each in expressions for text in self.of(each, frame))
+    def _of_all(self, expressions: Iterable[Expression], context: Context) -> Iterator[Text]:
+        return (text for each in expressions for text in self.of(each, context))
 
-    def _formatted(self, arguments: list[Expression], frame: Frame) -> Iterator[Text]:
-        for template in self._of_all(arguments[:1], frame):
+    def _formatted(self, arguments: list[Expression], context: Context) -> Iterator[Text]:
+        for template in self._of_all(arguments[:1], context):
             first, *rest = _FORMAT_FIELD.split(template.value)
             result = frozenset({Text(first)}) if len(rest) == 2 * len(arguments[1:]) else _UNKNOWN
             for width, after, argument in zip(rest[::2], rest[1::2], arguments[1:], strict=False):
-                values = self.of(unconverted(argument), frame)
+                values = self.of(unconverted(argument), context)
                 padded = (each._replace(value=_padded(each.value, width) + after) for each in values)
                 result = _joined(result, frozenset(padded))
             yield from result
