@@ -1,13 +1,15 @@
 """The methods that a library calls: at the start, on every frame, or on input."""
 
+from collections.abc import Iterator
+
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import Method, MethodId
-from energy_ls.ir.types import OBJECT, is_in_project
+from energy_ls.ir.types import OBJECT, TypeId, is_in_project
 from energy_ls.library.facts import LIBRARY
 from energy_ls.library.matching import Methods
 from energy_ls.program.program import Program
-from energy_ls.symbols.hierarchy import ancestors
+from energy_ls.symbols.hierarchy import ancestors, is_fully_known
 from energy_ls.symbols.members import declared_methods, overridden_by
 
 
@@ -43,6 +45,30 @@ def overrides_library(program: Program, method: Method) -> bool:
     """Whether a library can call the method, other than as one of `Object`'s."""
     owners = (each.owner for each in overridden_by(program.symbols, method))
     return any(not is_in_project(each) and each != OBJECT.name for each in owners)
+
+
+@query
+def callbacks_of(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
+    """The methods of a class that a library can call."""
+    is_known = is_fully_known(program.symbols, type_id)
+    return tuple(
+        method.id
+        for method in methods_of(program, type_id)
+        if method.name[0] != "<" and method.modifiers.isdisjoint(("static", "private"))
+        if not is_known or overrides_library(program, method)
+    )
+
+
+def methods_of(program: Program, type_id: TypeId) -> Iterator[Method]:
+    """Those with a body that a class declares or inherits from the project, less those that it overrides."""
+    symbols, hidden = program.symbols, set[MethodId]()
+    for owner in filter(is_in_project, ancestors(symbols, type_id)):
+        declared = symbols.declaration(owner)
+        for name in declared.methods if declared else ():
+            for method in declared_methods(symbols, owner, name):
+                if not method.is_abstract and method.id not in hidden:
+                    hidden.update(each.id for each in overridden_by(symbols, method))
+                    yield method
 
 
 @stored_query

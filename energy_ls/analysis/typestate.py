@@ -2,8 +2,10 @@
 
 from collections.abc import Iterator
 from enum import Enum
+from functools import partial
 from typing import NamedTuple
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
 from energy_ls.flow.conditions import Holds, conditions_at
@@ -18,7 +20,7 @@ from energy_ls.ir.types import NULL
 from energy_ls.library.facts import LIBRARY
 from energy_ls.library.matching import Methods
 from energy_ls.library.schema.general import Protocol
-from energy_ls.program.call_graph import CallSite, callers, calls_named, targets
+from energy_ls.program.call_graph import CallSite, calling_methods, calls_named, targets
 from energy_ls.program.program import Program
 from energy_ls.program.unread import may_run_unread, unread_mentioning
 
@@ -182,11 +184,8 @@ def _may_be_same(release: Call, problem: _Holding) -> bool:
 
 @query
 def _releasing_methods(program: Program, protocol: str) -> frozenset[MethodId]:
-    found = level = {each.caller for each in _calls_of(program, LIBRARY.protocols.protocols[protocol].release)}
-    for _ in range(_MAX_CALLS_TO_RELEASE - 1):
-        level = {site.caller for each in level for site in callers(program, each)} - found
-        found = found | level
-    return frozenset(found)
+    direct = (each.caller for each in _calls_of(program, LIBRARY.protocols.protocols[protocol].release))
+    return frozenset(reachable(direct, partial(calling_methods, program), _MAX_CALLS_TO_RELEASE - 1))
 
 
 def _calls_of(program: Program, methods: Methods) -> Iterator[CallSite]:

@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from functools import reduce
 from typing import Generic, TypeVar
 
 from energy_ls.ir.cfg import BasicBlock, ControlFlowGraph, Passage
@@ -53,11 +54,13 @@ def solve_forward(graph: ControlFlowGraph, problem: Problem[State], start: State
         for position, successor in enumerate(block.successors):
             yield successor, _on_edge(problem, block, position, state)
 
-    return _fixed_point(problem, graph.entry, start, onward, lambda block: (block.enters, block.leaves))
+    return _fixed_point(problem, [graph.entry], start, onward, lambda block: (block.enters, block.leaves))
 
 
-def solve_backward(graph: ControlFlowGraph, problem: Problem[State], end: State) -> dict[BasicBlock, State]:
-    """The state at the start of each block from which the exit can be reached."""
+def solve_backward(
+    graph: ControlFlowGraph, problem: Problem[State], end: State, other_ends: Iterable[BasicBlock] = ()
+) -> dict[BasicBlock, State]:
+    """The state at the start of each block from which the exit, or one of the other ends, can be reached."""
     throwing: dict[BasicBlock | None, list[BasicBlock]] = {}
     for block in graph.blocks:
         if block.steps:
@@ -77,7 +80,7 @@ def solve_backward(graph: ControlFlowGraph, problem: Problem[State], end: State)
                 thrown = problem.thrown(node, incoming, problem.step(node, incoming))
                 yield earlier, through(earlier.steps[:position], thrown)
 
-    return _fixed_point(problem, graph.exit, end, onward, lambda block: (block.leaves, block.enters))
+    return _fixed_point(problem, [graph.exit, *other_ends], end, onward, lambda block: (block.leaves, block.enters))
 
 
 def states_before_steps(problem: Problem[State], starts: dict[BasicBlock, State]) -> Iterator[tuple[Node, State]]:
@@ -85,6 +88,18 @@ def states_before_steps(problem: Problem[State], starts: dict[BasicBlock, State]
     for block, start in starts.items():
         state: State | None = start
         for node in block.steps:
+            if state is not None:
+                yield node, state
+                state = problem.step(node, state)
+
+
+def states_after_steps(problem: Problem[State], starts: dict[BasicBlock, State]) -> Iterator[tuple[Node, State]]:
+    """Of a backward problem that has been solved, on the paths that throw nothing."""
+    for block in starts:
+        edges = (_on_edge(problem, block, at, starts.get(each)) for at, each in enumerate(block.successors))
+        ahead = [each for each in edges if each is not None]
+        state = reduce(problem.join, ahead) if ahead else None
+        for node in reversed(block.steps):
             if state is not None:
                 yield node, state
                 state = problem.step(node, state)
@@ -98,12 +113,12 @@ def _on_edge(problem: Problem[State], block: BasicBlock, position: int, state: S
 
 def _fixed_point(
     problem: Problem[State],
-    first: BasicBlock,
+    first: list[BasicBlock],
     start: State,
     onward: Callable[[BasicBlock, State], _Edges[State]],
     passages: Callable[[BasicBlock], tuple[Passage | None, Passage | None]],
 ) -> dict[BasicBlock, State]:
-    states: dict[tuple[BasicBlock, _Context], State] = {(first, ()): start}
+    states: dict[tuple[BasicBlock, _Context], State] = {(each, ()): start for each in first}
     pending, queued = deque(states), set(states)
     while pending:
         queued.remove(key := pending.popleft())

@@ -1,12 +1,15 @@
 """Frame loops that a game writes itself, as one that draws on a `SurfaceView` must."""
 
+from functools import partial
+
+from energy_ls.core.graphs import reachable
 from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
 from energy_ls.ir.statements import Loop
 from energy_ls.ir.traversal import find_all
 from energy_ls.library.facts import LIBRARY
-from energy_ls.program.call_graph import callers, calls_named, targets
+from energy_ls.program.call_graph import calling_methods, calls_named, targets
 from energy_ls.program.program import Program
 
 _MAX_CALLS_TO_FRAME_START = 2
@@ -28,7 +31,5 @@ def has_game_loops(program: Program) -> bool:
 
 @stored_query
 def _methods_starting_a_frame(program: Program) -> frozenset[MethodId]:
-    found = {site.caller for name in LIBRARY.frames.frame_starts for site in calls_named(program, name)}
-    for _ in range(_MAX_CALLS_TO_FRAME_START - 1):
-        found |= {site.caller for each in found for site in callers(program, each)}
-    return frozenset(found)
+    direct = (site.caller for name in LIBRARY.frames.frame_starts for site in calls_named(program, name))
+    return frozenset(reachable(direct, partial(calling_methods, program), _MAX_CALLS_TO_FRAME_START - 1))

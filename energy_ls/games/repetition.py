@@ -11,9 +11,9 @@ from operator import attrgetter
 from typing import NamedTuple
 
 from energy_ls.analysis.callbacks import is_event_callback, is_frame_callback, is_input_callback
+from energy_ls.analysis.certain_writes import Write
 from energy_ls.analysis.slots import Sentinel
 from energy_ls.games.game_loops import has_game_loops
-from energy_ls.games.guards.effects import Write
 from energy_ls.games.guards.formulas import AllOf, Formula, Gate
 from energy_ls.games.guards.questions import with_arguments
 from energy_ls.games.guards.verdicts import verdict

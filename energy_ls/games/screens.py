@@ -100,16 +100,18 @@ def home_made_screen_bases(program: Program) -> Mapping[TypeId, frozenset[str]]:
 
 def _calls_near_the_frame_loop(program: Program) -> Iterator[tuple[MethodId, Call]]:
     owners = ((each, method.owner) for each in frame_callbacks(program) if (method := program.method(each)))
-    level = [
+    roots = [
         each for each, owner in owners if ancestor_names(program.symbols, owner).isdisjoint((TYPES.screen, TYPES.actor))
     ]
-    seen = set(level)
-    for _ in range(_MAX_CALLS_TO_CURRENT):
-        calls = [(each, call) for each in level for named in calls_by_name(program, each).values() for call in named]
-        yield from calls
-        followed = (call for _, call in calls if call.type == VOID and not _is_polymorphic(program, call))
-        level = sorted({target for call in followed for target in targets(program, call)} - seen)
-        seen.update(level)
+
+    def calls(method_id: MethodId) -> Iterator[Call]:
+        return (call for named in calls_by_name(program, method_id).values() for call in named)
+
+    def onward(method_id: MethodId) -> Iterator[MethodId]:
+        followed = (call for call in calls(method_id) if call.type == VOID and not _is_polymorphic(program, call))
+        return (target for call in followed for target in targets(program, call))
+
+    return ((each, call) for each in reachable(roots, onward, _MAX_CALLS_TO_CURRENT - 1) for call in calls(each))
 
 
 def _is_polymorphic(program: Program, call: Call) -> bool:

@@ -3,14 +3,15 @@
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+from energy_ls.analysis.certain_writes import Write
 from energy_ls.analysis.definitions import consumers_of
 from energy_ls.core.queries import query
 from energy_ls.flow.conditions import HasElements, Holds, conditions_at
 from energy_ls.flow.method_flow import MethodFlow
 from energy_ls.games.game_loops import is_game_loop
-from energy_ls.games.guards.effects import Write, writes_through
 from energy_ls.games.guards.formulas import Formula
 from energy_ls.games.guards.questions import formula_at
+from energy_ls.games.guards.writes import writes_through
 from energy_ls.games.screens import is_drawing
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call, Convert, Element, Expression, FieldAccess, Lambda, New, Node

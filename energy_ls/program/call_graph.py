@@ -57,6 +57,10 @@ def callers(program: Program, method_id: MethodId) -> tuple[CallSite, ...]:
     )
 
 
+def calling_methods(program: Program, method_id: MethodId) -> Iterator[MethodId]:
+    return (site.caller for site in callers(program, method_id))
+
+
 @query
 def callees(program: Program, method_id: MethodId) -> tuple[MethodId, ...]:
     """The project's methods that a method, or a lambda in it, can call."""

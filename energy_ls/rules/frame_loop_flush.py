@@ -1,6 +1,7 @@
 from collections.abc import Iterator
 
 from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.effects import may_effects
 from energy_ls.core.findings import Finding, Severity, Step
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
@@ -11,18 +12,18 @@ from energy_ls.games.screens import screen_kind
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Binary, Call, Conditional, Element, Lambda, Local, NewArray, Node
 from energy_ls.ir.statements import Catch, ForEach, If, Loop, Switch
-from energy_ls.ir.traversal import find_all, walk
+from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import simple_name
 from energy_ls.languages.front_end import Use
 from energy_ls.library.facts import DRAWING, LIBRARY, OBJECTS, TYPES
-from energy_ls.program.call_graph import CallSite, callers, calls_by_name, targets
+from energy_ls.program.call_graph import CallSite, callers, calls_by_name
 from energy_ls.program.program import Program
 from energy_ls.program.references import units_using_name
-from energy_ls.program.unread import may_run_unread
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.isolation import isolated
 
 _MAX_CALLS_TO_LOOP = 3
+_MAX_CALLS_TO_STATE = 2
 _FEW_TURNS = 4
 
 Trail = tuple[CallSite, ...]
@@ -175,22 +176,9 @@ def _has_few_turns(program: Program, method_id: MethodId, loop: Node) -> bool:
     return False
 
 
-def _changes_state(program: Program, code: Node, depth: int = 2) -> bool:
-    for call in find_all(code, Call, into_lambdas=True):
-        if may_run_unread(program, call):
-            return True
-        if called := targets(program, call):
-            if depth and any(_method_changes_state(program, each, depth - 1) for each in called):
-                return True
-        elif _is_state_change(program, call):
-            return True
-    return False
-
-
-@query
-def _method_changes_state(program: Program, method_id: MethodId, depth: int) -> bool:
-    body = program.body(method_id)
-    return body is not None and _changes_state(program, body.root, depth)
+def _changes_state(program: Program, code: Node) -> bool:
+    effects = may_effects(program, code, _MAX_CALLS_TO_STATE)
+    return effects.runs_unread or any(_is_state_change(program, each) for each in effects.library_calls)
 
 
 def _is_state_change(program: Program, call: Call) -> bool:

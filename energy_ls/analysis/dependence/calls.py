@@ -40,7 +40,7 @@ _MAX_ACCESSORS = 3
 
 def read_call(recorder: Recorder, call: Call, receiver: Value, arguments: Sequence[Value]) -> Value:
     if isinstance(call, New):
-        recorder.effects.created.append(call.type.name)
+        recorder.dependences.created.append(call.type.name)
     given = NOWHERE.union(*(each.sources for each in arguments))
     called = targets(recorder.program, call)
     own = _own_call(recorder, call, called, receiver, arguments, given) if called else Value()

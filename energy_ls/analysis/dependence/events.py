@@ -1,4 +1,4 @@
-"""What one body does to the picture: events under conditions, and flows of values between places."""
+"""What one body does: events under conditions, and flows of values between places."""
 
 from dataclasses import dataclass
 
@@ -32,7 +32,7 @@ class Event:
 
 
 @dataclass(slots=True, eq=False)
-class Effects:
+class Dependences:
     """`flows` maps a place to those that it takes values from."""
 
     events: list[Event]

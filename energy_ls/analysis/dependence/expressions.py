@@ -1,15 +1,14 @@
 """Reads expressions: what each value is computed from, and what is written on the way."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from contextlib import contextmanager
 
 from energy_ls.analysis.dependence.access_paths import access_path_of, as_places, reads_own
 from energy_ls.analysis.dependence.calls import read_call, written_through
 from energy_ls.analysis.dependence.paths import Shape
-from energy_ls.analysis.dependence.places import NOWHERE, Kind, Place, Value
+from energy_ls.analysis.dependence.places import NOWHERE, Kind, Place, Places, Value
 from energy_ls.analysis.dependence.recorder import Recorder
 from energy_ls.analysis.dependence.roles import Role, role_of
+from energy_ls.flow.definitions import Definition, defined_by
 from energy_ls.ir.declarations import TypeKind
 from energy_ls.ir.expressions import (
     Assign,
@@ -30,7 +29,6 @@ from energy_ls.ir.expressions import (
     unconverted,
 )
 from energy_ls.ir.statements import Statement
-from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import is_in_project
 from energy_ls.library.facts import LIBRARY, PACKAGES
 
@@ -38,39 +36,37 @@ _NOTHING = Value()
 
 
 class ExpressionReader(ABC):
-    """A local has all that it was given so far: one pass in source order, with a place for what a loop carries."""
+    """One pass in source order. A local has what its reaching definitions gave it, and what was put into its object."""
 
     def __init__(self, recorder: Recorder) -> None:
         self.recorder = recorder
-        self._locals: dict[Variable, Value] = {}
+        self._flow = recorder.program.flow(recorder.method)
+        self._defined: dict[Definition, Value] = {}
+        self._carried: dict[Definition, Place] = {}
+        self._contents: dict[Variable, Places] = {}
         self._depths: dict[Variable, int] = {}
 
     @abstractmethod
     def nested(self, node: Statement) -> Value:
         """Read the statement of a lambda or of a switch expression, and give what it yields."""
 
-    def declare(self, variable: Variable, value: Value) -> None:
-        self._locals[variable] = Value(value.sources) if variable.type.is_primitive else value
-        self._depths[variable] = len(self.recorder.path)
-
-    @contextmanager
-    def carrying(self, loop: Node) -> Iterator[None]:
-        """Around the reading of a loop, so that a turn sees what later statements gave a local in the turn before."""
-        targets = (each.target for each in find_all(loop, Assign))
-        assigned = dict.fromkeys(each.variable for each in targets if isinstance(each, Local))
-        places = {each: self.recorder.new_place(Kind.CARRIED) for each in assigned if each in self._locals}
-        for variable, place in places.items():
-            self._locals[variable] = self._locals[variable]._replace(sources=self._locals[variable].sources | {place})
-        yield
-        for variable, place in places.items():
-            self.recorder.flow(self._locals[variable].sources - {place}, place)
+    def define(self, definition: Definition, value: Value) -> Value:
+        variable = definition if isinstance(definition, Variable) else defined_by(definition)
+        assert variable is not None
+        if not isinstance(definition, Assign):
+            self._depths[variable] = len(self.recorder.path)
+        value = Value(self._chosen(variable, value.sources), NOWHERE if variable.type.is_primitive else value.holders)
+        self._defined[definition] = value
+        if carried := self._carried.get(definition):
+            self.recorder.flow(value.sources - {carried}, carried)
+        return value
 
     def value(self, node: Node | None) -> Value:
         match node:
             case None | Literal():
                 return _NOTHING
             case Local():
-                return self._locals.get(node.variable, _NOTHING)
+                return self._local(node)
             case FieldAccess():
                 return self._field(node)
             case Call():
@@ -94,6 +90,19 @@ class ExpressionReader(ABC):
             case StatementValue(statement=Statement() as statement):
                 return self.nested(statement)
         return Value(NOWHERE.union(*(self.value(child).sources for child in node.children())))
+
+    def _local(self, node: Local) -> Value:
+        given = [self._given_by(each) for each in self._flow.definitions(node)]
+        sources = self._contents.get(node.variable, NOWHERE).union(*(each.sources for each in given))
+        return Value(self.recorder.merged(sources), NOWHERE.union(*(each.holders for each in given)))
+
+    def _given_by(self, definition: Definition) -> Value:
+        """An assignment that has not been read yet reaches its use round a loop."""
+        if definition in self._defined or not isinstance(definition, Assign):
+            return self._defined.get(definition, _NOTHING)
+        if definition not in self._carried:
+            self._carried[definition] = self.recorder.new_place(Kind.CARRIED)
+        return Value(frozenset({self._carried[definition]}))
 
     def _field(self, node: FieldAccess) -> Value:
         field, receiver = node.field, self.value(node.receiver)
@@ -125,7 +134,7 @@ class ExpressionReader(ABC):
         result = read_call(self.recorder, node, receiver, arguments)
         is_library = not node.is_to_project
         if isinstance(node.receiver, Local) and is_library and self._fills_receiver(node):
-            self._add_to_local(node.receiver.variable, Value(result.sources))
+            self._put_into(node.receiver.variable, result.sources)
         return result
 
     def _fills_receiver(self, node: Call) -> bool:
@@ -135,14 +144,14 @@ class ExpressionReader(ABC):
     def _lambda(self, node: Lambda, shape: Shape, element: Value) -> Value:
         with self.recorder.inside(self.recorder.branch(shape, element.sources, node), 0):
             for parameter in node.parameters:
-                self.declare(parameter, element)
+                self.define(parameter, element)
             return self.nested(node.body) if isinstance(node.body, Statement) else self.value(node.body)
 
     def _assign(self, node: Assign) -> Value:
         target, value = node.target, self.value(node.value)
         if isinstance(target, Local):
-            self._add_to_local(target.variable, value)
-            return self._locals[target.variable]
+            before = self._local(target).sources if node.operator else NOWHERE
+            return self.define(node, value._replace(sources=value.sources | before))
         container = target.array if isinstance(target, Element) else None
         if isinstance(target, FieldAccess) and not is_in_project(target.field.owner):
             container = None if isinstance(target.receiver, This) else target.receiver
@@ -150,7 +159,7 @@ class ExpressionReader(ABC):
             written = written_through(self.recorder, container, self.value(container).holders)
             self.value(target.index if isinstance(target, Element) else None)
             if isinstance(container, Local):
-                self._add_to_local(container.variable, Value(value.sources))
+                self._put_into(container.variable, value.sources)
         elif isinstance(target, FieldAccess):
             self.value(target.receiver)
             written = frozenset({Place(Kind.FIELD, *target.field.key)})
@@ -175,14 +184,15 @@ class ExpressionReader(ABC):
     def _is_restored(self, node: Assign, access_path: str) -> bool:
         """As in `int saved = lives; …; lives = saved;`."""
         value = unconverted(node.value)
-        saved = self.recorder.program.flow(self.recorder.method).value_of(value) if isinstance(value, Local) else None
+        saved = self._flow.value_of(value) if isinstance(value, Local) else None
         return saved is not None and access_path_of(saved) == access_path
 
-    def _add_to_local(self, variable: Variable, value: Value) -> None:
-        before = self._locals.get(variable, _NOTHING)
-        chosen_by = self.recorder.conditions(self._depths.get(variable, 0))
-        holders = NOWHERE if variable.type.is_primitive else before.holders | value.holders
-        self._locals[variable] = Value(self.recorder.merged(before.sources | value.sources | chosen_by), holders)
+    def _put_into(self, variable: Variable, sources: Places) -> None:
+        self._contents[variable] = self._chosen(variable, self._contents.get(variable, NOWHERE) | sources)
+
+    def _chosen(self, variable: Variable, sources: Places) -> Places:
+        """With the conditions between the variable's declaration and here."""
+        return self.recorder.merged(sources | self.recorder.conditions(self._depths.get(variable, 0)))
 
 
 def _is_step_from(value: Expression, access_path: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from enum import Enum, auto
 
 from energy_ls.analysis.callbacks import is_frame_callback
-from energy_ls.analysis.dependence.events import Effects
+from energy_ls.analysis.dependence.events import Dependences
 from energy_ls.analysis.dependence.expressions import ExpressionReader
 from energy_ls.analysis.dependence.paths import Path, Shape, steps_of
 from energy_ls.analysis.dependence.places import FRAME_TIME, NOWHERE, RETURNED, Kind, Place, Value
@@ -29,21 +29,21 @@ from energy_ls.program.program import Program
 
 
 @query
-def effects_of(program: Program, method_id: MethodId) -> Effects:
+def dependences_in(program: Program, method_id: MethodId) -> Dependences:
     recorder = Recorder(program, method_id)
     body = program.body(method_id)
     if body is None:
-        return recorder.effects
+        return recorder.dependences
     reader = _Reader(recorder)
     for number, parameter in enumerate(body.parameters):
         place, alias = Place(Kind.PARAMETER, method_id, number), Place(Kind.ALIAS, method_id, number)
-        reader.declare(parameter, Value(frozenset({place}), frozenset({alias})))
+        reader.define(parameter, Value(frozenset({place}), frozenset({alias})))
     if [each.type.name for each in body.parameters] == ["float"] and is_frame_callback(program, method_id):
         recorder.flow([FRAME_TIME], Place(Kind.PARAMETER, method_id, 0))
     returned = reader.nested(body.root)
     recorder.flow(returned.sources, Place(Kind.RESULT, method_id))
     recorder.flow([Place(Kind.ALIAS, method_id, RETURNED)], *returned.holders)
-    return recorder.effects
+    return recorder.dependences
 
 
 class _End(Enum):
@@ -75,7 +75,7 @@ class _Reader(ExpressionReader):
             case Evaluate():
                 self.value(node.expression)
             case Declare():
-                self.declare(node.variable, self.value(node.value))
+                self.define(node, self.value(node.value))
             case If():
                 return self._if(node)
             case Jump():
@@ -83,8 +83,7 @@ class _Reader(ExpressionReader):
                 return _End.JUMPS
             case Loop() | ForEach():
                 self._in_turn(node.setup if isinstance(node, Loop) else ())
-                with self.carrying(node):
-                    self._loop(node)
+                self._loop(node)
             case Switch():
                 self._switch(node)
             case Try():
@@ -134,7 +133,7 @@ class _Reader(ExpressionReader):
         outer, returns = recorder.path, len(self._returns)
         if isinstance(node, ForEach):
             elements = self.value(node.collection)
-            self.declare(node.variable, elements)
+            self.define(node, elements)
             branch = recorder.branch(Shape.LOOP, elements.sources, node.collection)
         else:
             recorder.statement = node, outer

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from energy_ls.analysis.dependence.access_paths import as_places
-from energy_ls.analysis.dependence.events import Effects, Event
+from energy_ls.analysis.dependence.events import Dependences, Event
 from energy_ls.analysis.dependence.paths import START, Branch, Fold, Path, Shape
 from energy_ls.analysis.dependence.places import NOWHERE, Kind, Place, Places
 from energy_ls.analysis.dependence.roles import Role
@@ -17,7 +17,7 @@ class Recorder:
     def __init__(self, program: Program, method: MethodId) -> None:
         self.program = program
         self.method = method
-        self.effects = Effects([], {}, [])
+        self.dependences = Dependences([], {}, [])
         self.path = START
         self.statement: tuple[Node, Path] | None = None
         self._resets: dict[str, tuple[Path, Places]] = {}
@@ -32,7 +32,7 @@ class Recorder:
     def flow(self, sources: Iterable[Place], *destinations: Place) -> None:
         if flowing := [each for each in sources if each.kind is not Kind.ACCESS_PATH]:
             for destination in destinations:
-                self.effects.flows.setdefault(destination, set()).update(flowing)
+                self.dependences.flows.setdefault(destination, set()).update(flowing)
 
     def branch(self, shape: Shape, sources: Places, condition: Expression | None, arms: int = 2) -> Branch:
         place = self.new_place(Kind.CONDITION)
@@ -68,7 +68,7 @@ class Recorder:
     def record(self, role: Role, node: Node, sources: Places = NOWHERE, written: Places = NOWHERE) -> Event:
         statement = self.statement[0] if self.statement and self.statement[1] is self.path else None
         event = Event(role, self.method, node, self.path, statement, sources, written)
-        self.effects.events.append(event)
+        self.dependences.events.append(event)
         return event
 
     def write(self, role: Role, node: Node, sources: Places, written: Places, access_paths: list[str]) -> None:

@@ -9,9 +9,8 @@ from energy_ls.analysis.dependence.roles import Role
 from energy_ls.core.queries import query
 from energy_ls.games.animation.conditions import Conditions
 from energy_ls.games.animation.hosts import hosts_of
-from energy_ls.games.animation.screen_code import code_of_screen
+from energy_ls.games.animation.screen_code import code_of_screen, values_of
 from energy_ls.games.animation.statements import events_of
-from energy_ls.games.animation.values import values_of
 from energy_ls.games.screens import Screen, ScreenKind, screens
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call, Convert, Expression, Lambda, Local, Node, Variable, unconverted

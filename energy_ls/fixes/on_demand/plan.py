@@ -1,20 +1,19 @@
 """What it takes to render a screen on demand, and what stands in the way."""
 
 from collections.abc import Iterator
-from functools import partial
-from itertools import islice
 from posixpath import dirname
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import methods_of
 from energy_ls.analysis.dependence.events import Event
-from energy_ls.core.graphs import reachable
+from energy_ls.analysis.reachability import Reach
 from energy_ls.core.queries import query
 from energy_ls.fixes.on_demand.frame_time import Cap, caps_for
 from energy_ls.games.animation.blockers import Blocker, blockers_of
 from energy_ls.games.animation.conditions import Conditions
 from energy_ls.games.animation.hosts import hosts_of
 from energy_ls.games.animation.requests import requests_for
-from energy_ls.games.animation.screen_code import MAX_METHODS, methods_of
+from energy_ls.games.animation.screen_code import MAX_METHODS
 from energy_ls.games.animation.wakefulness import conditions_of, wakefulness_of
 from energy_ls.games.screens import Screen, ScreenKind
 from energy_ls.ir.declarations import MethodId
@@ -23,7 +22,6 @@ from energy_ls.ir.statements import Jump, JumpKind, Labelled, Loop, Try
 from energy_ls.ir.types import TypeId
 from energy_ls.languages.comments import without_comments
 from energy_ls.library.facts import LIBRARY, PACKAGES
-from energy_ls.program.call_graph import callees
 from energy_ls.program.program import Program
 
 _LATE = "is set after it is used for the picture, so a change would not show until a further frame"
@@ -78,7 +76,7 @@ def _run_before_graphics(program: Program, applications: tuple[Screen, ...]) -> 
     roots = [method.id for each in applications for method in methods_of(program, each.type) if method.is_initialising]
     for name in LIBRARY.animation.launching:
         roots += [each.id for owner in symbols.declaring_method(name) for each in symbols.methods(owner, name)]
-    return frozenset(islice(reachable(roots, partial(callees, program)), MAX_METHODS))
+    return frozenset(Reach(program, limit=MAX_METHODS).enter(roots).methods)
 
 
 def _can_use_library(program: Program, owner: TypeId) -> bool:

@@ -44,7 +44,7 @@ def bulk_copy(cursor: Cursor) -> Iterator[Candidate]:
 
 
 def _is_plain_copy(cursor: Cursor, shape: CountedLoop, into: Element, out_of: Element) -> bool:
-    region = CodeEffects(shape.loop, cursor.flow.body.method.owner)
+    region = CodeEffects(cursor.program, shape.loop, cursor.flow.body.method.owner)
     offsets = [_offset(each.index, shape.counter) for each in (into, out_of)]
     fixed = [into.array, out_of.array, shape.first, shape.limit, *(each for each in offsets if each)]
     return (

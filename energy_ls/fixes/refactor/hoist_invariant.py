@@ -38,7 +38,7 @@ def hoist_invariants(cursor: Cursor) -> Iterator[Candidate]:
     may_spin = isinstance(loop, Loop) and not loop.step
     occurrences: dict[bytes, list[Expression]] = {}
     owner = cursor.flow.body.method.owner
-    region = CodeEffects(loop, owner)
+    region = CodeEffects(cursor.program, loop, owner)
     pending = [loop.body] if isinstance(loop, ForEach) else [each for each in loop.children() if each not in loop.setup]
     while pending:
         node = pending.pop()

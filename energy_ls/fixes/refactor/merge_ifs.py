@@ -45,7 +45,7 @@ def _can_merge(cursor: Cursor, first: If, second: If) -> bool:
         and cursor.reader.can_be_indented(cursor.at(both))
         and not cursor.reader.declares_unlowered_name(cursor.at(first.then))
         and not any(map(cursor.has_comment, dropped))
-        and CodeEffects(first.then, cursor.flow.body.method.owner).keeps(first.condition)
+        and CodeEffects(cursor.program, first.then, cursor.flow.body.method.owner).keeps(first.condition)
         and not any(count_of_word(cursor.source(second.then), name) for name in declared)
     )
 

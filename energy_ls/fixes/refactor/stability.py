@@ -1,5 +1,6 @@
 """Whether a piece of code can change the value of an expression."""
 
+from energy_ls.analysis.effects import may_effects
 from energy_ls.core.spans import contains
 from energy_ls.ir.expressions import (
     Assign,
@@ -14,7 +15,6 @@ from energy_ls.ir.expressions import (
     Literal,
     Local,
     Node,
-    Opaque,
     This,
     Unary,
     unconverted,
@@ -23,20 +23,18 @@ from energy_ls.ir.statements import ForEach, Try
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import STRING, UNKNOWN, TypeId, is_in_project
 from energy_ls.library.facts import LIBRARY
+from energy_ls.program.program import Program
 
 
 class CodeEffects:
     """Any call that is not known to be pure may write any field or element, through any alias."""
 
-    def __init__(self, root: Node, owner: TypeId) -> None:
-        nodes = list(walk(root, into_lambdas=True))
-        targets = [each.target for each in nodes if isinstance(each, Assign)]
+    def __init__(self, program: Program, root: Node, owner: TypeId) -> None:
         self._root = root
         self._owner = owner
-        self._variables = {each.variable for each in targets if isinstance(each, Local)}
-        self._fields = {each.field.key for each in targets if isinstance(each, FieldAccess)}
-        self._writes_elements = any(isinstance(each, Element) for each in targets)
-        self._may_write_anything = any(map(self._runs_other_code, nodes))
+        self._effects = effects = may_effects(program, root)
+        is_known = effects.is_complete and all(map(is_pure, effects.library_calls))
+        self._may_write_anything = not is_known or any(map(self._runs_hidden_code, walk(root, into_lambdas=True)))
 
     def keeps(self, expression: Expression) -> bool:
         """Whether the expression has no effect, and the same value before, during and after the region."""
@@ -44,22 +42,20 @@ class CodeEffects:
             case Literal() | This():
                 return True
             case Local(variable=variable):
-                return variable not in self._variables and not contains(self._root, variable)
+                return variable not in self._effects.variables and not contains(self._root, variable)
             case FieldAccess(field=field):
-                is_fixed = field.key not in self._fields and (field.is_final or not self._may_write_anything)
+                is_fixed = field.key not in self._effects.fields and (field.is_final or not self._may_write_anything)
                 is_kept = is_fixed and "volatile" not in field.modifiers
             case Element():
-                is_kept = not (self._may_write_anything or self._writes_elements)
+                is_kept = not (self._may_write_anything or self._effects.writes_elements)
             case Call():
                 is_kept = is_pure(expression)
             case _:
                 is_kept = isinstance(expression, Binary | Unary | Convert | Length) and expression.type != STRING
         return is_kept and all(isinstance(each, Expression) and self.keeps(each) for each in expression.children())
 
-    def _runs_other_code(self, node: Node) -> bool:
+    def _runs_hidden_code(self, node: Node) -> bool:
         match node:
-            case Call():
-                return not is_pure(node)
             case Binary() | Assign() if node.type == STRING:
                 return any(isinstance(each, Expression) and _has_own_text(each) for each in node.children())
             case ForEach():
@@ -68,7 +64,7 @@ class CodeEffects:
                 return "volatile" in node.field.modifiers or _may_initialise_class(node, self._owner)
             case Intrinsic():
                 return node.operation == "monitor"
-        return isinstance(node, Opaque) or (isinstance(node, Try) and bool(node.resources))
+        return isinstance(node, Try) and bool(node.resources)
 
 
 def is_pure(call: Call) -> bool:

@@ -1,19 +1,20 @@
 """What would stall if a screen were rendered on demand."""
 
 from collections.abc import Iterable, Iterator
-from itertools import starmap
+from itertools import islice, starmap
 from typing import NamedTuple
 
+from energy_ls.analysis.callbacks import callbacks_of
 from energy_ls.analysis.dependence.events import Event
 from energy_ls.analysis.dependence.paths import steps_of
 from energy_ls.analysis.dependence.places import DRAWN, Kind, Place
-from energy_ls.analysis.dependence.reading import effects_of
+from energy_ls.analysis.dependence.reading import dependences_in
 from energy_ls.analysis.dependence.roles import Role, names_with
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
 from energy_ls.games.animation.conditions import Conditions, fields_among
 from energy_ls.games.animation.scene2d import silent_animations
-from energy_ls.games.animation.screen_code import callbacks_of
 from energy_ls.games.animation.statements import events_in
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Expression, Lambda
@@ -96,21 +97,21 @@ def _thread_starts(program: Program) -> tuple[tuple[Event, set[Role], set[Place]
     """Each with what its thread does, and what it writes."""
     units = {unit for name in names_with(Role.THREAD) for unit in units_using_name(program, name, Use.CALL)}
     methods = (method_id for unit in sorted(units) for method_id in program.bodies(unit))
-    starts = (event for each in methods for event in effects_of(program, each).events if event.role is Role.THREAD)
+    starts = (event for each in methods for event in dependences_in(program, each).events if event.role is Role.THREAD)
     runs = ((start, _run_by(program, start)) for start in starts)
     return tuple((start, {each.role for each in run}, _written_by(run)) for start, run in runs)
 
 
 def _run_by(program: Program, start: Event) -> list[Event]:
     """What a thread may run: the lambdas and the callbacks that the method which starts it has at hand."""
-    effects = effects_of(program, start.method)
+    dependences = dependences_in(program, start.method)
     handed = [each.type.name for each in start.node.children() if isinstance(each, Expression)]
     method = program.method(start.method)
-    types = filter(is_in_project, dict.fromkeys([*effects.created, *handed]))
+    types = filter(is_in_project, dict.fromkeys([*dependences.created, *handed]))
     callbacks = [each for type_id in types for each in callbacks_of(program, type_id)]
     if method:
         callbacks += [each for each in callbacks_of(program, method.owner) if _name_of(program, each) == OBJECTS.task]
-    return _with_callees(program, [each for each in effects.events if each.is_deferred], callbacks)
+    return _with_callees(program, [each for each in dependences.events if each.is_deferred], callbacks)
 
 
 def _name_of(program: Program, method_id: MethodId) -> str:
@@ -120,18 +121,16 @@ def _name_of(program: Program, method_id: MethodId) -> str:
 
 def _with_callees(program: Program, events: list[Event], methods: list[MethodId]) -> list[Event]:
     """What is handed to `postRunnable` is left out: it runs on the rendering thread."""
+
+    def inside(method_id: MethodId) -> list[Event]:
+        return _unposted(dependences_in(program, method_id).events)
+
+    def called_by(calls: list[Event]) -> Iterator[MethodId]:
+        return (target for each in calls for target in each.targets)
+
     found = _unposted(events)
-    pending = list(dict.fromkeys([*methods, *(target for each in found for target in each.targets)]))
-    seen = set(pending)
-    for method_id in pending:
-        if len(seen) > _MAX_BACKGROUND_METHODS:
-            break
-        inside = _unposted(effects_of(program, method_id).events)
-        found += inside
-        new = [target for each in inside for target in each.targets if target not in seen]
-        pending += dict.fromkeys(new)
-        seen.update(new)
-    return found
+    run = reachable([*methods, *called_by(found)], lambda each: called_by(inside(each)))
+    return [*found, *(event for each in islice(run, _MAX_BACKGROUND_METHODS) for event in inside(each))]
 
 
 def _unposted(events: list[Event]) -> list[Event]:
@@ -156,16 +155,16 @@ def _frameless_callbacks(conditions: Conditions, read: set[Place]) -> Iterator[B
 
 @query
 def _run_by_frameless_listeners(program: Program, method_id: MethodId) -> list[Event]:
-    effects = effects_of(program, method_id)
-    listeners = [each for each in effects.created if is_in_project(each) and _is_frameless(program, each)]
+    dependences = dependences_in(program, method_id)
+    listeners = [each for each in dependences.created if is_in_project(each) and _is_frameless(program, each)]
     handed = [
         argument
-        for each in effects.events
+        for each in dependences.events
         if each.role is Role.UNKNOWN and isinstance(each.node, Call)
         for argument in each.node.arguments
         if isinstance(argument, Lambda) and not is_fully_known(program.symbols, each.node.owner.name)
     ]
-    inside = [each for each in effects.events if any(contains(one, each.node) for one in handed)]
+    inside = [each for each in dependences.events if any(contains(one, each.node) for one in handed)]
     return _with_callees(program, inside, [one for each in listeners for one in callbacks_of(program, each)])
 
 

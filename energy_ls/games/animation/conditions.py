@@ -10,9 +10,8 @@ from energy_ls.analysis.dependence.places import HELD_INPUT, INPUT_EVENT, Kind, 
 from energy_ls.analysis.dependence.roles import Role, role_of
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
-from energy_ls.games.animation.screen_code import ScreenCode, callers_in, followed, link_of
+from energy_ls.games.animation.screen_code import ScreenCode, callers_in, followed, link_of, values_of
 from energy_ls.games.animation.statements import events_in, events_of
-from energy_ls.games.animation.values import values_of
 from energy_ls.games.screens import Screen, screen_kind
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Binary, Call, Expression, FieldAccess, New, Unary, unconverted

@@ -4,11 +4,11 @@ It spares a check the rest of a busy screen. Whatever it proves, the full analys
 """
 
 from energy_ls.analysis.dependence.events import Event
+from energy_ls.analysis.dependence.graph import graph_of
 from energy_ls.analysis.dependence.roles import Role
 from energy_ls.core.queries import query
 from energy_ls.games.animation.screen_code import MAX_TARGETS, followed, link_of, starts_too_wide
 from energy_ls.games.animation.statements import events_in, is_in_constructor
-from energy_ls.games.animation.values import graph_of
 from energy_ls.games.screens import Screen
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program

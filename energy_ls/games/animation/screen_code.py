@@ -1,12 +1,15 @@
 """The code of one screen: what runs on its frames, what answers events, and what sets it up."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from functools import partial
 from typing import NamedTuple
 
-from energy_ls.analysis.callbacks import is_frame_callback, is_input_callback, overrides_library
+from energy_ls.analysis.callbacks import callbacks_of, is_frame_callback, is_input_callback, methods_of
 from energy_ls.analysis.dependence.events import Event
-from energy_ls.analysis.dependence.reading import effects_of
-from energy_ls.analysis.dependence.roles import Role
+from energy_ls.analysis.dependence.graph import ValueGraph, graph_of
+from energy_ls.analysis.dependence.reading import dependences_in
+from energy_ls.analysis.dependence.roles import Role, role_of
+from energy_ls.analysis.reachability import Link, Reach, calls_in, link_for
 from energy_ls.core.queries import query
 from energy_ls.games.animation.hosts import hosts_of
 from energy_ls.games.screens import Screen, ScreenKind, screen_kind
@@ -16,18 +19,12 @@ from energy_ls.ir.types import OBJECT, TypeId, is_in_project
 from energy_ls.library.facts import TYPES
 from energy_ls.program.call_graph import calls_by_name, targets
 from energy_ls.program.program import Program
-from energy_ls.symbols.hierarchy import ancestors, enclosing_types, is_fully_known
-from energy_ls.symbols.members import declared_methods, overridden_by
+from energy_ls.symbols.hierarchy import ancestors, enclosing_types
+from energy_ls.symbols.members import overridden_by
 
 MAX_METHODS = 1500
 MAX_TARGETS = 64
 """A screen that reaches more methods, or a call with more overrides, is not analysed."""
-
-
-class Link(NamedTuple):
-    targets: tuple[MethodId, ...]
-    is_on_this: bool
-    is_deferred: bool
 
 
 class ScreenCode(NamedTuple):
@@ -44,17 +41,16 @@ class ScreenCode(NamedTuple):
         return tuple(dict.fromkeys((*self.frame, *self.handlers, *self.set_up)))
 
 
-class _TooLarge(Exception):
-    pass
-
-
 @query
 def code_of_screen(program: Program, screen: Screen) -> ScreenCode | None:
     """None past the limits."""
-    try:
-        return None if starts_too_wide(program, screen) else _Search(program, screen).screen_code()
-    except _TooLarge:
-        return None
+    return None if starts_too_wide(program, screen) else _Search(program, screen).screen_code()
+
+
+@query
+def values_of(program: Program, screen: Screen) -> ValueGraph:
+    screen_code = code_of_screen(program, screen)
+    return graph_of(program, screen_code.methods if screen_code else ())
 
 
 @query
@@ -77,7 +73,7 @@ def callers_in(program: Program, screen: Screen) -> dict[MethodId, set[MethodId]
     screen_code = code_of_screen(program, screen)
     found: dict[MethodId, set[MethodId]] = {}
     for caller in screen_code.frame if screen_code else ():
-        for link in _summary(program, caller).links:
+        for link in calls_in(program, caller).links:
             for target in link.targets:
                 found.setdefault(target, set()).add(caller)
     return found
@@ -90,7 +86,7 @@ def calls_of_screen(program: Program, screen: Screen) -> list[Event]:
 
     def visit(method_id: MethodId) -> None:
         seen.add(method_id)
-        for event in effects_of(program, method_id).events:
+        for event in dependences_in(program, method_id).events:
             if not set(event.targets).isdisjoint(screen.frame_methods):
                 found.append(event)
             for target in followed(program, screen.type, method_id, link_of(event)) if event.targets else ():
@@ -104,8 +100,8 @@ def calls_of_screen(program: Program, screen: Screen) -> list[Event]:
 
 
 def link_of(event: Event) -> Link:
-    is_on_this = isinstance(event.node, Call) and isinstance(event.node.receiver, This)
-    return Link(event.targets, is_on_this, event.is_deferred)
+    assert isinstance(event.node, Call)
+    return link_for(event.node, event.targets, is_deferred=event.is_deferred)
 
 
 @query
@@ -141,48 +137,6 @@ def _is_hand_over(program: Program, caller: MethodId, link: Link, other: TypeId,
 
 
 @query
-def callbacks_of(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
-    """The methods of a class that a library can call."""
-    is_known = is_fully_known(program.symbols, type_id)
-    return tuple(
-        method.id
-        for method in methods_of(program, type_id)
-        if method.name[0] != "<" and method.modifiers.isdisjoint(("static", "private"))
-        if not is_known or overrides_library(program, method)
-    )
-
-
-def methods_of(program: Program, type_id: TypeId) -> Iterator[Method]:
-    """Those with a body that a class declares or inherits from the project, less those that it overrides."""
-    symbols, hidden = program.symbols, set[MethodId]()
-    for owner in filter(is_in_project, ancestors(symbols, type_id)):
-        declared = symbols.declaration(owner)
-        for name in declared.methods if declared else ():
-            for method in declared_methods(symbols, owner, name):
-                if not method.is_abstract and method.id not in hidden:
-                    hidden.update(each.id for each in overridden_by(symbols, method))
-                    yield method
-
-
-class _Summary(NamedTuple):
-    """It holds no positions, so most edits leave it, and the regions built from it, as they were."""
-
-    links: tuple[Link, ...]
-    created: tuple[TypeId, ...]
-    runs_stage: bool
-
-
-@query
-def _summary(program: Program, method_id: MethodId) -> _Summary:
-    effects = effects_of(program, method_id)
-    return _Summary(
-        tuple(dict.fromkeys(link_of(each) for each in effects.events if each.targets)),
-        tuple(dict.fromkeys(effects.created)),
-        any(each.role in (Role.ACT, Role.DRAW_STAGE) for each in effects.events),
-    )
-
-
-@query
 def _screen_around(program: Program, method_id: MethodId) -> TypeId | None:
     """The screen that a method, or the anonymous class that has it, belongs to."""
     method = program.method(method_id)
@@ -198,39 +152,46 @@ class _Search:
     def __init__(self, program: Program, screen: Screen) -> None:
         self._program = program
         self._screen = screen
-        self._seen: set[MethodId] = set()
-        self._later: dict[MethodId, None] = {}
-        self._created: dict[TypeId, None] = {}
+        follow = partial(followed, program, screen.type)
+        self._parts = [
+            Reach(program, follow, defers=True, limit=MAX_METHODS, widest_call=MAX_TARGETS) for _ in range(3)
+        ]
 
-    def screen_code(self) -> ScreenCode:
+    def screen_code(self) -> ScreenCode | None:
         program, screen = self._program, self._screen
+        set_up, frame, handlers = self._parts
         hosts = hosts_of(program, screen)
         roots = [*(each for host in hosts for each in host.frame_methods), *screen.frame_methods]
-        frame = self._reach(roots, {})
-        has_stage = any(_summary(program, each).runs_stage for each in frame)
-        created_in_play, self._created = self._created, {}
-        set_up = self._reach(self._set_up_roots(screen.type), {})
-        if has_stage and TYPES.stage not in self._created:
-            for host in hosts:
-                self._reach(self._set_up_roots(host.type), set_up)
-        actors = [each for each in self._callbacks(self._created) if is_frame_callback(program, each)]
-        roots += actors if has_stage else []
-        self._reach(roots, frame)
-        self._created.update(created_in_play)
-        self._later.update((each.id, None) for each in methods_of(program, screen.type) if self._is_handler(each))
-        handlers: dict[MethodId, None] = {}
+        if frame.enter(roots).is_cut_short:
+            return None
+        has_stage = any(map(self._runs_stage, frame.methods))
+        set_up.enter(self._set_up_roots(screen.type))
+        if has_stage and TYPES.stage not in set_up.created:
+            set_up.enter(each for host in hosts for each in self._set_up_roots(host.type))
+        roots += [each for each in self._callbacks(set_up) if is_frame_callback(program, each)] if has_stage else []
+        frame.enter(roots)
+        own = [each.id for each in methods_of(program, screen.type) if self._is_handler(each)]
         passing: list[MethodId] = []
         while new := [
             each
-            for each in (*self._later, *self._callbacks(self._created))
-            if each not in handlers and each not in roots and each not in passing
+            for each in self._called_later(own)
+            if each not in handlers.methods and each not in roots and each not in passing
         ]:
             passing += [each for each in new if is_frame_callback(program, each)]
-            self._reach(passing if has_stage else [], frame)
-            self._reach([each for each in new if each not in passing], handlers)
-        return ScreenCode(
-            tuple(roots), tuple(passing if has_stage else ()), tuple(frame), tuple(handlers), tuple(set_up)
-        )
+            frame.enter(passing if has_stage else [])
+            handlers.enter(each for each in new if each not in passing)
+        if any(each.is_cut_short for each in self._parts):
+            return None
+        reached = (tuple(each.methods) for each in (frame, handlers, set_up))
+        return ScreenCode(tuple(roots), tuple(passing if has_stage else ()), *reached)
+
+    def _runs_stage(self, method_id: MethodId) -> bool:
+        calls = calls_in(self._program, method_id).library
+        return any(role_of(self._program, *each) in (Role.ACT, Role.DRAW_STAGE) for each in calls)
+
+    def _called_later(self, own: list[MethodId]) -> Iterable[MethodId]:
+        deferred = (method_id for each in self._parts for method_id in each.deferred)
+        return dict.fromkeys((*deferred, *own, *self._callbacks(*self._parts)))
 
     def _set_up_roots(self, type_id: TypeId) -> list[MethodId]:
         """Its constructors, and whatever it overrides for a library or a manager to call."""
@@ -250,27 +211,7 @@ class _Search:
             for each in overridden
         )
 
-    def _callbacks(self, created: Iterable[TypeId]) -> list[MethodId]:
-        program = self._program
+    def _callbacks(self, *parts: Reach) -> list[MethodId]:
+        program, created = self._program, (each for part in parts for each in part.created)
         own = (each for each in created if is_in_project(each) and screen_kind(program, each) is None)
         return list(dict.fromkeys(method for each in own for method in callbacks_of(program, each)))
-
-    def _reach(self, roots: Iterable[MethodId], reached: dict[MethodId, None]) -> dict[MethodId, None]:
-        pending = [each for each in dict.fromkeys(roots) if each not in reached]
-        reached.update(dict.fromkeys(pending))
-        for method_id in pending:
-            summary = _summary(self._program, method_id)
-            self._created.update(dict.fromkeys(summary.created))
-            for link in summary.links:
-                if len(link.targets) > MAX_TARGETS:
-                    raise _TooLarge
-                for target in followed(self._program, self._screen.type, method_id, link):
-                    self._seen.add(target)
-                    if link.is_deferred:
-                        self._later[target] = None
-                    elif target not in reached:
-                        reached[target] = None
-                        pending.append(target)
-            if len(self._seen) > MAX_METHODS:
-                raise _TooLarge
-        return reached

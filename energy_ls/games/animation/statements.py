@@ -6,14 +6,13 @@ from typing import NamedTuple
 from energy_ls.analysis.callbacks import frame_callbacks
 from energy_ls.analysis.dependence.events import Event
 from energy_ls.analysis.dependence.places import FRAME_TIME, HELD_INPUT, INPUT_EVENT
-from energy_ls.analysis.dependence.reading import effects_of
+from energy_ls.analysis.dependence.reading import dependences_in
 from energy_ls.analysis.dependence.roles import Role
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
 from energy_ls.games.animation.hosts import judged_screens
 from energy_ls.games.animation.rendering_mode import screen_at
-from energy_ls.games.animation.screen_code import code_of_screen, link_of
-from energy_ls.games.animation.values import values_of
+from energy_ls.games.animation.screen_code import code_of_screen, link_of, values_of
 from energy_ls.games.screens import Screen, ScreenKind, screen_kind
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Element, FieldAccess
@@ -103,7 +102,7 @@ def events_of(program: Program, screen: Screen) -> Events:
 @query
 def events_in(program: Program, method_id: MethodId) -> tuple[list[Event], list[Event]]:
     """Those that a call of the method runs, and those that it keeps for later."""
-    events = effects_of(program, method_id).events
+    events = dependences_in(program, method_id).events
     return [each for each in events if not each.is_deferred], [each for each in events if each.is_deferred]
 
 

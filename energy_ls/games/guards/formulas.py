@@ -4,7 +4,8 @@ from dataclasses import dataclass
 from enum import Flag, auto
 from typing import NamedTuple
 
-from energy_ls.analysis.slots import Reading, Slot, Token
+from energy_ls.analysis.reads import Reading
+from energy_ls.analysis.slots import Slot, Token
 from energy_ls.ir.declarations import MethodId
 
 

@@ -1,20 +1,12 @@
 """Turns the conditions at a node into a formula, seeing through locals, getters and boolean helpers."""
 
-from energy_ls.analysis.slots import (
-    MAX_CALL_DEPTH,
-    MAX_TARGETS,
-    Reading,
-    Slot,
-    Token,
-    reading_of,
-    slot_of,
-    token_of,
-)
+from energy_ls.analysis.reads import Reading, reading_of
+from energy_ls.analysis.slots import MAX_CALL_DEPTH, MAX_TARGETS, Slot, Token, slot_of, token_of
 from energy_ls.core.queries import query
 from energy_ls.flow.conditions import Condition, HasElements, Selects, conditions_at
-from energy_ls.games.guards.effects import writes_through
 from energy_ls.games.guards.formulas import AllOf, AnyOf, Argument, Compares, Depends, Formula, Gate
 from energy_ls.games.guards.verdicts import compare_tokens, verdict
+from energy_ls.games.guards.writes import writes_through
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
     Assign,

@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from energy_ls.analysis.callbacks import is_input_callback
-from energy_ls.analysis.slots import Reading, Sentinel, Slot, Token, reading_of
+from energy_ls.analysis.certain_writes import Write
+from energy_ls.analysis.reads import Reading, reading_of
+from energy_ls.analysis.slots import Sentinel, Slot, Token
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
 from energy_ls.flow.conditions import Holds, conditions_at
-from energy_ls.games.guards.effects import Write, write_of
 from energy_ls.games.guards.formulas import AllOf, AnyOf, Compares, Depends, Formula, Gate
+from energy_ls.games.guards.writes import write_of
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, FieldAccess, Node
 from energy_ls.ir.operators import COMPARISONS

@@ -1,16 +1,15 @@
 """The code that belongs to one screen: what it runs from its construction on, short of the other screens."""
 
-from itertools import islice
+from collections.abc import Iterator
+from functools import partial
 from typing import NamedTuple
 
-from energy_ls.analysis.callbacks import overrides_library
-from energy_ls.core.graphs import reachable
+from energy_ls.analysis.callbacks import callbacks_of, methods_of
+from energy_ls.analysis.reachability import Link, Reach
 from energy_ls.core.queries import query
-from energy_ls.games.screens import ScreenKind, screen_kind, screen_of, screens
-from energy_ls.ir.declarations import CONSTRUCTOR, MethodId, TypeKind
-from energy_ls.ir.expressions import New
+from energy_ls.games.screens import ScreenKind, is_switched_to, screen_kind, screen_of, screens
+from energy_ls.ir.declarations import CONSTRUCTOR, Method, MethodId, TypeKind
 from energy_ls.ir.types import TypeId, is_in_project
-from energy_ls.program.call_graph import calls_by_name, targets
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import ancestors, direct_subtypes
 from energy_ls.symbols.members import declared_methods, overridden_by
@@ -25,12 +24,6 @@ class Scope(NamedTuple):
     created: frozenset[TypeId]
     """The classes that it instantiates, and their supertypes."""
     calls_screens: bool
-
-
-class _Call(NamedTuple):
-    targets: tuple[tuple[MethodId, TypeId], ...]
-    is_static: bool
-    names_one_class: bool
 
 
 @query
@@ -54,16 +47,9 @@ def frame_scope_of(program: Program, application: TypeId, frame_methods: tuple[M
 
 @query
 def screens_reach_too_far(program: Program) -> bool:
-    """Methods count when they are first seen, so a large game is refused long before that many are read."""
-
-    def following(method_id: MethodId) -> list[MethodId]:
-        calls, created = _calls_in(program, method_id)
-        called = {target for call in calls for target, _ in call.targets}
-        return sorted(called.union(*(_callbacks_of(program, each) for each in created)))
-
     roots = (method for each in screens(program) for method in _own_methods(program, each.type))
     most = max(MAX_METHODS, _METHODS_FOR_EACH_SCREEN * len(screens(program)))
-    return any(islice(reachable(roots, following), most, None))
+    return Reach(program, called_back=partial(_called_back, program), limit=most).enter(roots).is_cut_short
 
 
 @query
@@ -74,42 +60,33 @@ def _widest_scope(program: Program, screen: TypeId) -> Scope:
 def _reach(
     program: Program, screen: TypeId, roots: tuple[MethodId, ...], own: frozenset[TypeId], anyones: frozenset[TypeId]
 ) -> Scope:
-    family = ancestors(program.symbols, screen)
-    pending, reached, created, calls_screens = list(roots), set(roots), set[TypeId](), False
-    while pending:
-        calls, new_types = _calls_in(program, pending.pop())
-        following: list[MethodId] = []
-        for call in calls:
-            has_own = any(owner in own for _, owner in call.targets)
-            for target, owner in call.targets:
-                kind = None if call.is_static or owner in family else screen_kind(program, owner)
-                # A pause screen may draw the game below it, but a call on "some screen" reaches only the current one.
-                if kind and kind is not ScreenKind.APPLICATION and not call.names_one_class:
-                    calls_screens = True
-                elif not (has_own and owner in anyones and owner not in own):
-                    following.append(target)
-        for type_id in new_types:
-            if type_id not in created and not screen_kind(program, type_id):
-                created.add(type_id)
-                following += _callbacks_of(program, type_id)
-        pending += set(following) - reached
-        reached.update(following)
+    calls_screens = False
+
+    def follow(_: MethodId, link: Link) -> Iterator[MethodId]:
+        nonlocal calls_screens
+        called = [method for each in link.targets if (method := program.method(each))]
+        has_own = any(each.owner in own for each in called)
+        for method in called:
+            if _is_of_another_screen(program, screen, link, method):
+                calls_screens = True
+            elif not (has_own and method.owner in anyones and method.owner not in own):
+                yield method.id
+
+    reach = Reach(program, follow, called_back=partial(_called_back, program)).enter(roots)
+    created = (each for each in reach.created if is_in_project(each) and not screen_kind(program, each))
     with_supertypes = frozenset(each for type_id in created for each in ancestors(program.symbols, type_id))
-    return Scope(frozenset(reached), with_supertypes, calls_screens)
+    return Scope(frozenset(reach.methods), with_supertypes, calls_screens)
 
 
-@query
-def _calls_in(program: Program, method_id: MethodId) -> tuple[frozenset[_Call], frozenset[TypeId]]:
-    """Holds no nodes, so that most edits of a method leave every scope as it is."""
-    calls, created = set(), set()
-    for call in (call for named in calls_by_name(program, method_id).values() for call in named):
-        if isinstance(call, New) and is_in_project(call.type.name):
-            created.add(call.type.name)
-        if call.target and (called := targets(program, call)):
-            owned = tuple((each, method.owner) for each in called if (method := program.method(each)))
-            names_one_class = call.name[0] != "<" and not direct_subtypes(program.symbols, call.owner.name)
-            calls.add(_Call(owned, call.target.is_static, names_one_class))
-    return frozenset(calls), frozenset(created)
+def _is_of_another_screen(program: Program, screen: TypeId, link: Link, method: Method) -> bool:
+    """A pause screen may draw the game below it, but a call on "some screen" reaches only the current one."""
+    if (
+        method.is_static
+        or not is_switched_to(program, method.owner)
+        or method.owner in ancestors(program.symbols, screen)
+    ):
+        return False
+    return method.is_initialising or bool(direct_subtypes(program.symbols, link.owner))
 
 
 @query
@@ -139,14 +116,10 @@ def _frame_methods(program: Program, screen: TypeId) -> tuple[MethodId, ...]:
 
 
 @query
-def _callbacks_of(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
-    """The methods that a library may call on an object: an actor's `draw`, or all those of an anonymous listener."""
-    symbols = program.symbols
-    return tuple(
-        method.id
-        for owner in filter(is_in_project, ancestors(symbols, type_id))
-        if (declared := symbols.declaration(owner))
-        for name in declared.methods
-        for method in declared_methods(symbols, owner, name)
-        if declared.kind is TypeKind.ANONYMOUS or overrides_library(program, method)
-    )
+def _called_back(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
+    """An actor's `draw`, say, or all the methods of an anonymous listener."""
+    declared = program.symbols.header(type_id) if is_in_project(type_id) else None
+    if declared is None or screen_kind(program, type_id):
+        return ()
+    is_anonymous = declared.kind is TypeKind.ANONYMOUS
+    return tuple(each.id for each in methods_of(program, type_id)) if is_anonymous else callbacks_of(program, type_id)

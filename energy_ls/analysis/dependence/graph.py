@@ -1,14 +1,12 @@
-"""How values flow through the code of one screen."""
+"""How values flow through several methods, such as those of one screen."""
 
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
 
 from energy_ls.analysis.dependence.places import DRAWN, FRAME_TIME, Kind, Place
-from energy_ls.analysis.dependence.reading import effects_of
+from energy_ls.analysis.dependence.reading import dependences_in
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
-from energy_ls.games.animation.screen_code import code_of_screen
-from energy_ls.games.screens import Screen
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program
 
@@ -98,12 +96,6 @@ class ValueGraph:
         return uses
 
 
-@query
-def values_of(program: Program, screen: Screen) -> ValueGraph:
-    screen_code = code_of_screen(program, screen)
-    return graph_of(program, screen_code.methods if screen_code else ())
-
-
 def graph_of(program: Program, methods: Iterable[MethodId]) -> ValueGraph:
     sources: dict[Place, set[Place]] = {}
     shared: dict[Place, set[Place]] = {}
@@ -121,7 +113,7 @@ def graph_of(program: Program, methods: Iterable[MethodId]) -> ValueGraph:
 @query
 def _flows(program: Program, method_id: MethodId) -> Mapping[Place, set[Place]]:
     """A query of its own, so that an edit which leaves the flows as they were leaves the graphs too."""
-    return effects_of(program, method_id).flows
+    return dependences_in(program, method_id).flows
 
 
 def _closure(start: Iterable[Place], edges: Mapping[Place, set[Place]], passes: Callable[[Place], bool]) -> set[Place]:
