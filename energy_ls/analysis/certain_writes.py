@@ -1,9 +1,10 @@
 """The writes that some code must make: on every path through a method, or through one node of it."""
 
+from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from functools import cache, cached_property
-from operator import attrgetter
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from functools import cache, cached_property, reduce
+from operator import attrgetter, or_
 from typing import NamedTuple, Self
 
 from energy_ls.analysis.slots import Slot, Token, slot_of
@@ -29,6 +30,7 @@ from energy_ls.ir.statements import ForEach, If, Jump, JumpKind, Loop, Switch
 from energy_ls.program.program import Program
 
 _WITHOUT_WRITES = (Local, Literal, This, ForEach)
+_POSITION = attrgetter("at")
 
 
 class Write(NamedTuple):
@@ -86,7 +88,7 @@ class CertainWrites:
                 found += (write for each in siblings if each is not child for write in self.of_expression(each))
                 found += self._writes_by(parent) if isinstance(parent, Assign | Call) else ()
         found += self._solution(self.flow.body.root).around(step)
-        return sorted(dict.fromkeys(found), key=attrgetter("at"))
+        return sorted(dict.fromkeys(found), key=_POSITION)
 
     def of_step(self, step: Node) -> list[Write]:
         found = self.of_expression(step)
@@ -140,20 +142,36 @@ def shared_by(alternatives: Sequence[Sequence[Write]]) -> list[Write]:
 
 
 _State = tuple[int, int, int]
-"""As bits: the writes on every path, the slots that every path settles, and the writes on some path."""
+"""As bits: the writes on every path, the groups that every path settles, and the writes on some path."""
 _NOTHING: _State = (0, 0, 0)
 
 
 class _Solution(Problem[_State]):
-    """The same problem serves both directions, since a step only ever adds to a state."""
+    """The same problem serves both directions, since a step only ever adds to a state.
+
+    A group is some writes to one slot: all of them, or those that a comparison of the slot guards. A path settles it
+    by writing the slot, or by finding in that comparison that it need not.
+    """
 
     def __init__(self, code: CertainWrites, graph: ControlFlowGraph) -> None:
         self._code = code
         self._graph = graph
-        self._writes: list[Write] = []
-        self._slot_bits: dict[Slot, int] = defaultdict(lambda: 1 << len(self._slot_bits))
+        made = {step: code.of_step(step) for block in graph.blocks for step in block.steps}
+        self._writes = sorted(dict.fromkeys(each for writes in made.values() for each in writes), key=_POSITION)
+        bits = {each: 1 << number for number, each in enumerate(self._writes)}
         self._to_slot = defaultdict[Slot, int](int)
-        self._added = {step: self._numbered(code.of_step(step)) for block in graph.blocks for step in block.steps}
+        for write, bit in bits.items():
+            self._to_slot[write.slot] |= bit
+        self._groups: list[tuple[Slot, int]] = []
+        self._groups_of = defaultdict[Slot, int](int)
+        for slot, writes in self._to_slot.items():
+            self._add_group(slot, writes)
+        tests = (each.condition for each in graph.blocks if each.condition and bits)
+        self._needless = {(test, holds): self._guarded_by(test, holds) for test in tests for holds in (True, False)}
+        self._added = {
+            step: (_union(bits[each] for each in writes), _union(self._groups_of[each.slot] for each in writes))
+            for step, writes in made.items()
+        }
 
     @cached_property
     def whole(self) -> list[Write]:
@@ -172,21 +190,11 @@ class _Solution(Problem[_State]):
     def step(self, node: Node, state: _State) -> _State | None:
         if type(node) is Jump and node.kind is JumpKind.THROW:
             return None
-        writes, slots = self._added[node]
-        return (state[0] | writes, state[1] | slots, state[2] | writes) if writes else state
+        writes, groups = self._added[node]
+        return (state[0] | writes, state[1] | groups, state[2] | writes) if writes else state
 
     def branch(self, condition: Expression, holds: bool, state: _State) -> _State:
-        """A branch that leaves a compared slot alone, while the other way writes it, finds it as it should be."""
-        choice = self._code.flow.parents.get(condition)
-        if not isinstance(choice, If):
-            return state
-        taken, other = (choice.then, choice.otherwise) if holds else (choice.otherwise, choice.then)
-        settled = state[1]
-        for slot in self._code.compared_by(condition):
-            writes = list(self._listed(self._to_slot.get(slot, 0)))
-            if not _has_any(taken, writes) and (_has_any(other, writes) or not completes(taken)):
-                settled |= self._slot_bits[slot]
-        return state[0], settled, state[2]
+        return state[0], state[1] | self._needless[condition, holds], state[2]
 
     def thrown(self, node: Node, before: _State, after: _State | None) -> None:
         return None
@@ -201,28 +209,48 @@ class _Solution(Problem[_State]):
         behind = solve_forward(self._graph, self, _NOTHING)
         return dict(states_before_steps(self, behind)), dict(states_after_steps(self, ahead))
 
-    def _numbered(self, writes: list[Write]) -> tuple[int, int]:
-        own = slots = 0
-        for write in writes:
-            own |= (bit := 1 << len(self._writes))
-            slots |= self._slot_bits[write.slot]
-            self._to_slot[write.slot] |= bit
-            self._writes.append(write)
-        return own, slots
+    def _add_group(self, slot: Slot, writes: int) -> int:
+        bit = 1 << len(self._groups)
+        self._groups.append((slot, writes))
+        self._groups_of[slot] |= bit
+        return bit
+
+    def _guarded_by(self, condition: Expression, holds: bool) -> int:
+        """The groups that one way out of a test settles: what the other way writes, or what follows an early exit."""
+        choice = self._code.flow.parents.get(condition)
+        if not isinstance(choice, If):
+            return 0
+        taken, other = (choice.then, choice.otherwise) if holds else (choice.otherwise, choice.then)
+        skipped = self._within(other) if completes(taken) else -1 << self._count_up_to(choice.start)
+        written = {slot: self._to_slot.get(slot, 0) for slot in self._code.compared_by(condition)}
+        return _union(
+            self._add_group(slot, writes & skipped)
+            for slot, writes in written.items()
+            if writes & skipped and not writes & self._within(taken)
+        )
+
+    def _within(self, branch: Node | None) -> int:
+        return (1 << self._count_up_to(branch.end)) - (1 << self._count_up_to(branch.start)) if branch else 0
+
+    def _count_up_to(self, offset: int) -> int:
+        return bisect_right(self._writes, offset, key=_POSITION)
 
     def _writes_in(self, state: _State) -> list[Write]:
         certain, settled, possible = state
-        found = list(self._listed(certain))
-        for slot, writes in self._to_slot.items():
-            if settled & self._slot_bits[slot] and not certain & writes:
-                found += shared_by([[each] for each in self._listed(possible & writes)])
-        return sorted(found, key=attrgetter("at"))
-
-    def _listed(self, bits: int) -> Iterator[Write]:
-        while bits:
-            yield self._writes[(bits & -bits).bit_length() - 1]
-            bits &= bits - 1
+        alternatives = defaultdict[Slot, int](int)
+        for slot, writes in (self._groups[each] for each in _numbers_in(settled)):
+            alternatives[slot] |= 0 if certain & self._to_slot[slot] else possible & writes
+        found = [self._writes[each] for each in _numbers_in(certain)]
+        for writes in alternatives.values():
+            found += shared_by([[self._writes[each]] for each in _numbers_in(writes)])
+        return sorted(found, key=_POSITION)
 
 
-def _has_any(branch: Node | None, writes: list[Write]) -> bool:
-    return branch is not None and any(branch.start < each.at <= branch.end for each in writes)
+def _union(sets: Iterable[int]) -> int:
+    return reduce(or_, sets, 0)
+
+
+def _numbers_in(bits: int) -> Iterator[int]:
+    while bits:
+        yield (bits & -bits).bit_length() - 1
+        bits &= bits - 1

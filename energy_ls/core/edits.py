@@ -1,11 +1,13 @@
 """Changes to source text. They work on bytes, so that nothing outside an edit is ever re-encoded."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
 
 class Edit(NamedTuple):
+    """An insertion into a file that does not exist creates it."""
+
     path: str
     start: int
     end: int
@@ -14,12 +16,19 @@ class Edit(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Fix:
-    """Edits that belong together. An unsafe fix may change behaviour, and `caveat` says how."""
+    """Edits that belong together. An unsafe fix may change behaviour, and `caveat` says how.
+
+    With a function as its `source`, it is written only when its `edits` are asked for.
+    """
 
     title: str
-    edits: tuple[Edit, ...]
+    source: tuple[Edit, ...] | Callable[[], Iterable[Edit]]
     safe: bool = True
     caveat: str = ""
+
+    @property
+    def edits(self) -> tuple[Edit, ...]:
+        return tuple(self.source()) if callable(self.source) else self.source
 
 
 class MergedFix(NamedTuple):

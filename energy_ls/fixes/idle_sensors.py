@@ -1,8 +1,9 @@
 """The fix that switches off the sensors that a launcher leaves on."""
 
+from functools import partial
 from itertools import count, islice
 
-from energy_ls.core.edits import Fix
+from energy_ls.core.edits import Edit, Fix
 from energy_ls.games.sensors import Launcher, launchers_with_idle_sensors
 from energy_ls.ir.declarations import INITIALISER
 from energy_ls.ir.expressions import Assign, Call, Convert, Expression, FieldAccess, Lambda, Local, New, Node, This
@@ -16,19 +17,28 @@ from energy_ls.symbols.hierarchy import ancestors
 
 
 def switch_off(program: Program, launcher: Launcher, title: str) -> Fix | None:
-    method_id, start = launcher.method, launcher.start
-    statement = _statement_of(program, launcher)
-    if statement is None:
+    statement, given = _statement_of(program, launcher), _configuration_of(launcher)
+    is_named = isinstance(given, Local | FieldAccess) and _is_ready(program, given, launcher.start.arguments[0])
+    is_new = given is None or (isinstance(given, New) and not given.arguments and given.type.name == given.owner.name)
+    if statement is None or not (is_named or is_new):
         return None
+    caveat = _caveat(program, launcher)
+    return Fix(title, partial(_edits, program, launcher, statement), safe=not caveat, caveat=caveat)
+
+
+def _configuration_of(launcher: Launcher) -> Expression | None:
+    return next(iter(launcher.start.arguments[1:]), None)
+
+
+def _edits(program: Program, launcher: Launcher, statement: Node) -> list[Edit]:
+    method_id, given = launcher.method, _configuration_of(launcher)
     editor = program.editor(program.place_of(method_id)[0].path)
-    syntax, given = editor.syntax, start.arguments[1] if start.arguments[1:] else None
-    if isinstance(given, Local | FieldAccess) and _is_ready(program, given, start.arguments[0]):
-        name, lines = program.text_of(method_id, given).encode(), Lines()
-    elif given is None or (isinstance(given, New) and not given.arguments and given.type.name == given.owner.name):
+    syntax = editor.syntax
+    if given is None or isinstance(given, New):
         name = _free_name(program, launcher)
         lines = _pass_configuration(program, launcher, editor, given, name)
     else:
-        return None
+        name, lines = program.text_of(method_id, given).encode(), Lines()
     for sensor in launcher.idle_sensors:
         if sensor.switched_on_by:
             editor.replace(program.locate(method_id, sensor.switched_on_by), syntax.truth(False))
@@ -36,8 +46,7 @@ def switch_off(program: Program, launcher: Launcher, title: str) -> Fix | None:
             lines += syntax.assignment(syntax.member(name, sensor.flag), [syntax.truth(False)])
     if lines:
         editor.insert_before_statement(program.locate(method_id, statement), lines)
-    caveat = _caveat(program, launcher)
-    return Fix(title, tuple(editor.edits), safe=not caveat, caveat=caveat)
+    return editor.edits
 
 
 def _free_name(program: Program, launcher: Launcher) -> bytes:

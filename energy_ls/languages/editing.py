@@ -98,6 +98,12 @@ class SourceEditor(Protocol):
     def add_argument(self, call: Spanned, argument: bytes) -> None:
         """After the last of those that it has."""
 
+    def add_parameter(self, method: Spanned, type_name: bytes, name: bytes) -> None:
+        """Likewise."""
+
+    def create_type(self, name: str, members: Sequence[bytes], imports: Sequence[str] = ()) -> str:
+        """A public final class in a new file beside this one, of the same package and style. Gives the file's path."""
+
     def add_import(self, qualified: str) -> None:
         """Once, however often it is asked for."""
 

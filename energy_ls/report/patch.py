@@ -10,13 +10,15 @@ from energy_ls.workspace.disk import relative
 _STYLES = {"+": "green", "-": "red", "@": "cyan"}
 
 
-def patch(path: str, before: bytes, after: bytes) -> bytes:
+def patch(path: str, before: bytes | None, after: bytes) -> bytes:
     name = os.fsencode(relative(path))
     if b" " in name:
         name += b"\t"  # Without it, `patch` takes what follows the space for a date.
     # To these tools only LF ends a line.
-    old, new = io.BytesIO(before).readlines(), io.BytesIO(after).readlines()
-    lines = difflib.diff_bytes(difflib.unified_diff, old, new, b"a/" + name, b"b/" + name)
+    old, new = io.BytesIO(before or b"").readlines(), io.BytesIO(after).readlines()
+    lines = difflib.diff_bytes(
+        difflib.unified_diff, old, new, b"/dev/null" if before is None else b"a/" + name, b"b/" + name
+    )
     return b"".join(line if line.endswith(b"\n") else line + b"\n\\ No newline at end of file\n" for line in lines)
 
 

@@ -1,11 +1,14 @@
 """Runs rules and applies suppression comments."""
 
 from collections.abc import Callable, Iterable
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import NamedTuple
 
+from energy_ls.core.edits import Edit, Fix
 from energy_ls.core.findings import Finding, Problem
+from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
+from energy_ls.core.spans import Location
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import Rule
 from energy_ls.rules.isolation import collecting_failures
@@ -20,7 +23,7 @@ class CheckResult(NamedTuple):
 
 def run_rules(program: Program, rules: Iterable[Rule]) -> CheckResult:
     chosen = {each.id: each for each in rules}
-    results = [_result_of(program, each) for each in chosen.values() if each is not unused_suppression]
+    results = [_with_writers(program, each) for each in chosen.values() if each is not unused_suppression]
     consulted: dict[str, list[Problem]] = {}
 
     def all_of(rule: Rule) -> list[Finding] | None:
@@ -37,8 +40,60 @@ def run_rules(program: Program, rules: Iterable[Rule]) -> CheckResult:
     return CheckResult(findings, [problem for each in results for problem in each.problems])
 
 
+@dataclass(frozen=True, slots=True)
+class _Writer:
+    """Stands for a rule's own function, which a cache cannot keep and an edit may outdate."""
+
+    program: Program
+    rule: Rule
+    location: Location
+    title: str
+
+    def __call__(self) -> tuple[Edit, ...]:
+        return _edits_of(self.program, self.rule, self.location, self.title)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Writer) and self() == other()
+
+    def __hash__(self) -> int:
+        return hash(self.location)
+
+
+def _with_writers(program: Program, rule: Rule) -> CheckResult:
+    def completed(finding: Finding) -> Finding:
+        if finding.fix is None or finding.fix.source:
+            return finding
+        writer = _Writer(program, rule, finding.location, finding.fix.title)
+        return replace(finding, fix=replace(finding.fix, source=writer))
+
+    findings, problems = _result_of(program, rule)
+    return CheckResult(list(map(completed, findings)), problems)
+
+
 @stored_query
 def _result_of(program: Program, rule: Rule) -> CheckResult:
+    """A fix that is not written yet has no source here."""
+    findings, problems = _run(program, rule)
+    kept = (
+        replace(each, fix=replace(each.fix, source=())) if each.fix and callable(each.fix.source) else each
+        for each in findings
+    )
+    return CheckResult(list(kept), problems)
+
+
+@stored_query
+def _edits_of(program: Program, rule: Rule, location: Location, title: str) -> tuple[Edit, ...]:
+    fix = _unwritten_fixes(program, rule).get((location, title))
+    return fix.edits if fix else ()
+
+
+@query
+def _unwritten_fixes(program: Program, rule: Rule) -> dict[tuple[Location, str], Fix]:
+    return {(each.location, each.fix.title): each.fix for each in _run(program, rule).findings if each.fix}
+
+
+@query
+def _run(program: Program, rule: Rule) -> CheckResult:
     return _collected(program, rule, lambda: rule.check(program))
 
 

@@ -1,6 +1,7 @@
 """The `identical-frames` rule."""
 
 from collections.abc import Iterator
+from functools import partial
 from posixpath import basename
 
 from energy_ls.analysis.dependence.events import Event
@@ -137,7 +138,9 @@ def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, locatio
         return Finding(location, message, notes=_notes(program, blocking))
     slow = f"animations run slow below {slowest_frame_rate(program)} fps, and " if plan.caps else ""
     caveat = f"{slow}a change that cannot be seen in the source waits for the next frame"
-    fix = Fix(f"render `{name}` on demand", edits_for(program, screen, life_cycle, plan), safe=False, caveat=caveat)
+    fix = Fix(
+        f"render `{name}` on demand", partial(edits_for, program, screen, life_cycle, plan), safe=False, caveat=caveat
+    )
     notes = _notes(program, [(each, describe_animation(program, each)) for each in causes])
     return Finding(location, message, fix=fix, notes=notes)
 

@@ -137,5 +137,5 @@ def _to_action(
         work = Fix(action.title, edit_commands.all_safe_edits(view))
     if not work.safe:
         action.title += f" (unsafe: {work.caveat or 'review it'})"
-    action.edit = to_workspace_edit(work.edits, view.positions, versioned=edit_commands.takes_versions(server))
+    action.edit = to_workspace_edit(server, work.edits, view.positions)
     return action if action.edit else None

@@ -50,10 +50,6 @@ def takes_literals(server: Connection) -> bool:
     return server.supports("text_document.code_action.code_action_literal_support")
 
 
-def takes_versions(server: Connection) -> bool:
-    return server.supports("workspace.workspace_edit.document_changes")
-
-
 def as_command(server: Connection, action: types.CodeAction, view: FileView) -> types.Command | None:
     """For an editor that takes no literals. None if it could not carry the action out."""
     if action.command or not server.supports("workspace.apply_edit"):
@@ -74,7 +70,7 @@ def all_safe_edits(view: FileView) -> tuple[Edit, ...]:
         for path, text in list(snapshot.files.buffers.items()):
             if text is not buffers.get(path):
                 snapshot.set_buffer(path, buffers.get(path))
-    return tuple(edit for path, (old, new) in result.changes.items() for edit in edits_between(path, old, new))
+    return tuple(edit for path, (old, new) in result.changes.items() for edit in edits_between(path, old or b"", new))
 
 
 async def _fix_all_edit(server: Connection, uri: str) -> types.WorkspaceEdit | None:
@@ -84,7 +80,7 @@ async def _fix_all_edit(server: Connection, uri: str) -> types.WorkspaceEdit | N
         if not view.project.is_indexed:
             raise NeedsIndexError
         edits = () if view.project.is_excluded(view.path) else all_safe_edits(view)
-        return to_workspace_edit(edits, view.positions, versioned=takes_versions(server)) or types.WorkspaceEdit({})
+        return to_workspace_edit(server, edits, view.positions) or types.WorkspaceEdit({})
 
     path = server.path_of(uri) or ""
     document = server.documents.get(path)

@@ -1,5 +1,6 @@
 """Turns edits of bytes into edits of the editor's text."""
 
+import os
 from codecs import BOM_UTF8
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
@@ -9,11 +10,15 @@ from lsprotocol import types
 
 from energy_ls.core.edits import Edit
 from energy_ls.core.spans import Location
+from energy_ls.server.connection import Connection
 from energy_ls.server.positions import Positions
 
 
-def to_workspace_edit(edits: Iterable[Edit], positions: Positions, *, versioned: bool) -> types.WorkspaceEdit | None:
-    """None if the edits move bytes that are not UTF-8. Only the editor knows what those mean, once the file is open."""
+def to_workspace_edit(server: Connection, edits: Iterable[Edit], positions: Positions) -> types.WorkspaceEdit | None:
+    """None if the editor cannot create a file that they need, or if they move bytes that are not UTF-8.
+
+    Only the editor knows what such bytes mean, once the file is open.
+    """
     ordered = sorted(edits, key=lambda edit: (edit.path, edit.start, edit.end))
     try:
         by_path = {
@@ -25,11 +30,15 @@ def to_workspace_edit(edits: Iterable[Edit], positions: Positions, *, versioned:
         }
     except UnicodeDecodeError:
         return None
-    if not versioned:
+    is_versioned = server.supports("workspace.workspace_edit.document_changes")
+    operations = server.capability("workspace.workspace_edit.resource_operations") or ()
+    new = [path for path in by_path if path not in positions.documents and not os.path.lexists(path)]
+    if new and not (is_versioned and types.ResourceOperationKind.Create in operations):
+        return None
+    if not is_versioned:
         return types.WorkspaceEdit(changes={positions.uri(path): each for path, each in by_path.items()})
-    return types.WorkspaceEdit(
-        document_changes=[types.TextDocumentEdit(_identifier(path, positions), each) for path, each in by_path.items()]
-    )
+    changes = (types.TextDocumentEdit(_identifier(path, positions), each) for path, each in by_path.items())
+    return types.WorkspaceEdit(document_changes=[*(types.CreateFile(positions.uri(path)) for path in new), *changes])
 
 
 def edits_between(path: str, old: bytes, new: bytes) -> list[Edit]:

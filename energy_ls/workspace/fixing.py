@@ -14,12 +14,14 @@ from energy_ls.workspace.snapshot import Snapshot
 
 _MAX_ROUNDS = 500
 
+_EditsByFile = dict[str, list[Edit]]
+
 
 class FixResult(NamedTuple):
-    """`changes` maps a path to its content before and after; `applied` has the paths of each fix."""
+    """`changes` maps a path to its content before, if it had any, and after; `applied` has the paths of each fix."""
 
     applied: list[frozenset[str]]
-    changes: dict[str, tuple[bytes, bytes]]
+    changes: dict[str, tuple[bytes | None, bytes]]
     problems: list[Problem]
 
     @property
@@ -45,10 +47,10 @@ def apply_fixes(
     for _ in range(_MAX_ROUNDS):
         findings = wanted(run_rules(snapshot.program, rules).findings)
         fixable = [each for each in findings if each.fix and (unsafe or each.fix.safe) and each.fix not in rejected]
-        chosen = _independent(list(_candidates(snapshot, rules, fixable, rejected)))
+        chosen = _independent(_candidates(snapshot, rules, fixable, rejected), result)
         if not chosen:
             break
-        rejected.update(each.fix for each in chosen if not _apply(snapshot, each, result))
+        rejected.update(each.fix for each, edits in chosen if not _apply(snapshot, each, edits, result))
     return result
 
 
@@ -72,24 +74,23 @@ def write_fixes(snapshot: Snapshot, result: FixResult) -> FixResult:
 
 def _candidates(
     snapshot: Snapshot, rules: Sequence[Rule], fixable: list[Finding], rejected: set[Fix]
-) -> Iterator[MergedFix]:
-    """If a merged fix was rejected, its parts are tried one by one."""
+) -> Iterator[tuple[str, MergedFix]]:
+    """Each with the file of its finding. If a merged fix was rejected, its parts are tried one by one."""
     singles = fixable
     for rule in rules:
         own = [each for each in fixable if each.rule == rule.id]
         merged = list(rule.merge_fixes(snapshot.program, own)) if rule.merge_fixes and len(own) > 1 else []
         if merged and rejected.isdisjoint(each.fix for each in merged):
             singles = [each for each in singles if each.rule != rule.id]
-            yield from merged
-    yield from (MergedFix(each.fix, 1) for each in singles if each.fix)
+            yield from ((each.fix.edits[0].path, each) for each in merged)
+    yield from ((each.location.path, MergedFix(each.fix, 1)) for each in singles if each.fix)
 
 
-def _apply(snapshot: Snapshot, merged: MergedFix, result: FixResult) -> bool:
+def _apply(snapshot: Snapshot, merged: MergedFix, edits: _EditsByFile, result: FixResult) -> bool:
     """A fix that would leave a file less well formed than it was is taken back."""
     fix = merged.fix
-    edits = _by_file(fix)
-    before = {path: snapshot.program.lines(path).source for path in edits}
-    after = {path: apply_edits(before[path], edits[path]) for path in edits}
+    before = {path: _content(snapshot, path) for path in edits}
+    after = {path: apply_edits(before[path] or b"", edits[path]) for path in edits}
     if after == before:
         return False
     errors = {path: _syntax_errors(snapshot, path) for path in edits}
@@ -99,13 +100,18 @@ def _apply(snapshot: Snapshot, merged: MergedFix, result: FixResult) -> bool:
     for path in edits:
         if broken:
             snapshot.set_buffer(path, before[path])
-        original = result.changes[path][0] if path in result.changes else before[path]
-        result.changes[path] = (original, snapshot.files.buffers[path])
+        else:
+            result.changes[path] = (result.changes[path][0] if path in result.changes else before[path], after[path])
     if not broken:
         result.applied.extend([frozenset(edits)] * merged.findings)
     elif (problem := _bad_fix(broken, fix)) not in result.problems:
         result.problems.append(problem)
     return not broken
+
+
+def _content(snapshot: Snapshot, path: str) -> bytes | None:
+    outline = snapshot.program.outline(path)
+    return outline.source if outline else snapshot.files.read(path)
 
 
 def _bad_fix(path: str, fix: Fix) -> Problem:
@@ -117,19 +123,24 @@ def _syntax_errors(snapshot: Snapshot, path: str) -> int:
     return outline.syntax_errors if outline else 0
 
 
-def _independent(fixes: list[MergedFix]) -> list[MergedFix]:
+def _independent(fixes: Iterable[tuple[str, MergedFix]], result: FixResult) -> list[tuple[MergedFix, _EditsByFile]]:
+    """A fix is not even written while the file of its finding is taken."""
     taken: set[str] = set()
     chosen = []
-    for each in fixes:
-        paths = {edit.path for edit in each.fix.edits}
-        if paths and taken.isdisjoint(paths):
-            taken |= paths
-            chosen.append(each)
+    for path, each in fixes:
+        try:
+            edits = {} if path in taken else _by_file(each.fix)
+        except Exception as error:
+            edits, problem = {}, Problem(path, f"internal error in the fix {each.fix.title!r}: {error!r}", True)
+            result.problems.extend([problem] * (problem not in result.problems))
+        if edits and taken.isdisjoint(edits):
+            taken.update(edits)
+            chosen.append((each, edits))
     return chosen
 
 
-def _by_file(fix: Fix) -> dict[str, list[Edit]]:
-    edits: dict[str, list[Edit]] = {}
+def _by_file(fix: Fix) -> _EditsByFile:
+    edits: _EditsByFile = {}
     for edit in fix.edits:
         edits.setdefault(edit.path, []).append(edit)
     return edits
@@ -144,11 +155,11 @@ def _groups(applied: list[frozenset[str]]) -> list[frozenset[str]]:
     return groups
 
 
-def _write_all(changes: dict[str, tuple[bytes, bytes]], root: str) -> Problem | None:
+def _write_all(changes: dict[str, tuple[bytes | None, bytes]], root: str) -> Problem | None:
     for path, (before, _) in changes.items():
         try:
             refuse_if_outside(path, root)
-            if (read_limited(path) if os.path.lexists(path) else b"") != before:
+            if (read_limited(path) if os.path.lexists(path) else None) != before:
                 raise EnergyLsError("it changed while it was being checked")
         except EnergyLsError as refusal:
             return Problem(path, f"not fixed: {refusal}")

@@ -1,9 +1,11 @@
 """The fix that builds a per-frame resource once: for one finding, or for many at a time."""
 
 from collections.abc import Iterable, Iterator
+from functools import partial
 
-from energy_ls.core.edits import Fix, MergedFix
+from energy_ls.core.edits import Edit, Fix, MergedFix
 from energy_ls.fixes.hoist.caveats import caveat_of
+from energy_ls.fixes.hoist.ending import ending_of
 from energy_ls.fixes.hoist.placement import names_in
 from energy_ls.fixes.hoist.plan import HoistPlan, plan_hoist
 from energy_ls.fixes.hoist.refusal import NotHoistableError
@@ -20,10 +22,9 @@ def hoist_fix(program: Program, load: RepeatedLoad) -> tuple[Fix | None, tuple[s
         plan = plan_hoist(program, load)
     except NotHoistableError as refusal:
         return None, (f"no fix: {refusal}",)
-    writer, caveat = HoistWriter(program, plan.owner.path), caveat_of(program, plan)
-    notes = writer.add(plan)
+    caveat = caveat_of(program, plan)
     title = f"{'Load' if load.file else 'Build'} it once, {plan.placement.where.value}"
-    return Fix(title, writer.finish(), not caveat, caveat), notes
+    return Fix(title, partial(_edits, program, [plan]), not caveat, caveat), ending_of(program, plan).notes
 
 
 def hoist_together(program: Program, loads: Iterable[RepeatedLoad]) -> Iterator[MergedFix]:
@@ -35,11 +36,15 @@ def hoist_together(program: Program, loads: Iterable[RepeatedLoad]) -> Iterator[
         # A subclass waits for the `dispose` that its superclass may get, which its own has to call.
         if owners.isdisjoint(list(ancestors(program.symbols, plan.owner.id))[1:]):
             by_file.setdefault(plan.owner.path, []).append(plan)
-    for path, in_file in by_file.items():
-        writer, chosen = HoistWriter(program, path), _independent(in_file)
-        for plan in chosen:
-            writer.add(plan)
-        yield MergedFix(Fix("Build each resource once", writer.finish()), len(chosen))
+    for chosen in map(_independent, by_file.values()):
+        yield MergedFix(Fix("Build each resource once", _edits(program, chosen)), len(chosen))
+
+
+def _edits(program: Program, plans: list[HoistPlan]) -> tuple[Edit, ...]:
+    writer = HoistWriter(program, plans[0].owner.path)
+    for plan in plans:
+        writer.add(plan)
+    return writer.finish()
 
 
 def _independent(plans: list[HoistPlan]) -> list[HoistPlan]:

@@ -4,10 +4,10 @@ from collections import Counter, defaultdict
 
 from energy_ls.core.edits import Edit
 from energy_ls.core.spans import Location, Spanned, contains
-from energy_ls.fixes.hoist.disposal import disposal_of
+from energy_ls.fixes.hoist.ending import Way, ending_of
 from energy_ls.fixes.hoist.exposure import exposure_of
 from energy_ls.fixes.hoist.naming import field_name
-from energy_ls.fixes.hoist.owner import is_run_by_library, own_method, runs_to_its_end
+from energy_ls.fixes.hoist.owner import own_method, runs_to_its_end
 from energy_ls.fixes.hoist.placement import Where
 from energy_ls.fixes.hoist.plan import HoistPlan
 from energy_ls.fixes.new_methods import new_method
@@ -20,7 +20,6 @@ from energy_ls.ir.types import NULL, TypeId
 from energy_ls.languages.editing import Lines
 from energy_ls.library.facts import DRAWING, LIFE_CYCLE
 from energy_ls.program.program import Program
-from energy_ls.symbols.members import find_methods
 
 
 class HoistWriter:
@@ -37,8 +36,7 @@ class HoistWriter:
         self._disposals = defaultdict[TypeId, list[Lines]](list)
         self._copied: set[tuple[MethodId, Statement]] = set()
 
-    def add(self, plan: HoistPlan) -> tuple[str, ...]:
-        """Returns what the user should know about its disposal."""
+    def add(self, plan: HoistPlan) -> None:
         name = field_name(self._program, plan, self._names).encode()
         syntax, where, building = self._syntax, plan.placement.where, self._building(plan, name)
         if where is Where.FIELD:
@@ -58,7 +56,7 @@ class HoistWriter:
         self._rewrite_site(plan, name, syntax.if_then(is_empty, building) if where is Where.FIRST_USE else [])
         for release in plan.uses.releases:
             self._editor.remove_statement(self._at(plan, self._with_its_null_test(plan, release)))
-        return self._dispose_with_owner(plan, name)
+        self._dispose(plan, name)
 
     def finish(self) -> tuple[Edit, ...]:
         program, editor = self._program, self._editor
@@ -100,35 +98,19 @@ class HoistWriter:
                 if use.start < use.end and not any(contains(each, use) for each in gone):
                     editor.replace(self._at(plan, use), name)
 
-    def _dispose_with_owner(self, plan: HoistPlan, name: bytes) -> tuple[str, ...]:
-        program, owner = self._program, plan.owner
-        if plan.load.construction.resource.release != LIFE_CYCLE.end or not self._is_disposable(plan):
-            return ()
-        disposal = disposal_of(program, owner.id)
-        if plan.kept_in and plan.uses.owner_releases:
+    def _dispose(self, plan: HoistPlan, name: bytes) -> None:
+        program, way = self._program, ending_of(self._program, plan).way
+        if way is Way.ALREADY and plan.is_used_after_disposal:
             # The next use must find the field empty, and not a disposed resource in it.
-            for caller, call in plan.uses.owner_releases if plan.is_used_after_disposal else ():
+            for caller, call in plan.uses.owner_releases:
                 held = self._editor.code_of(program.locate(caller, call.receiver or call))[0]
                 statement = program.locate(caller, program.flow(caller).statement_of(call))
                 self._editor.replace_statement(statement, self._disposing(plan, held))
-            return ()
-        if plan.harm_of_disposing and not plan.uses.owner_releases:
-            return (
-                f"{owner.name}.dispose() leaves it alone, as {plan.harm_of_disposing}: dispose it when you are done",
-            )
-        own = own_method(program, owner.id, LIFE_CYCLE.end)
-        if not own and (
-            exposure_of(program, owner.id).has_fixed_methods or not new_method(program, owner.id, LIFE_CYCLE.end)
-        ):
-            return (f"{owner.name} has no dispose(): dispose the new field when you are done with it",)
-        is_hidden = own is not None and any(each.variable.name.encode() == name for each in find_all(own.root, Declare))
-        self._disposals[owner.id].append(
-            self._disposing(plan, self._syntax.member(None, name.decode()) if is_hidden else name)
-        )
-        # The library disposes the application, but never a screen.
-        if disposal.is_called or is_run_by_library(program, owner.id):
-            return ()
-        return (f"nothing calls {owner.name}.dispose(): call it when you are done with it",)
+        elif way is Way.WITH_OWNER:
+            own = own_method(program, plan.owner.id, LIFE_CYCLE.end)
+            is_hidden = own and any(each.variable.name.encode() == name for each in find_all(own.root, Declare))
+            field = self._syntax.member(None, name.decode()) if is_hidden else name
+            self._disposals[plan.owner.id].append(self._disposing(plan, field))
 
     def _write_disposals(self, owner: TypeId, disposals: list[Lines]) -> None:
         program, editor, syntax = self._program, self._editor, self._syntax
@@ -165,13 +147,6 @@ class HoistWriter:
             case If(condition=Binary(operator="!=", left=Local() | FieldAccess() as left, right=right), otherwise=None):
                 return guard if right.type == NULL and not find_all(left, Call) else release
         return release
-
-    def _is_disposable(self, plan: HoistPlan) -> bool:
-        return bool(
-            plan.is_wrapped
-            or plan.uses.releases
-            or find_methods(self._program.symbols, plan.built.type, LIFE_CYCLE.end)
-        )
 
     def _target(self, plan: HoistPlan, name: bytes) -> bytes:
         return self._editor.code_of(self._at(plan, plan.kept_in))[0] if plan.kept_in else name

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from energy_ls.analysis.callbacks import callbacks_of, methods_of
+from energy_ls.analysis.callbacks import methods_of, overrides_library
 from energy_ls.analysis.reachability import Link, Reach
 from energy_ls.core.queries import query
 from energy_ls.games.screens import ScreenKind, is_switched_to, screen_kind, screen_of, screens
@@ -122,4 +122,4 @@ def _called_back(program: Program, type_id: TypeId) -> tuple[MethodId, ...]:
     if declared is None or screen_kind(program, type_id):
         return ()
     is_anonymous = declared.kind is TypeKind.ANONYMOUS
-    return tuple(each.id for each in methods_of(program, type_id)) if is_anonymous else callbacks_of(program, type_id)
+    return tuple(each.id for each in methods_of(program, type_id) if is_anonymous or overrides_library(program, each))

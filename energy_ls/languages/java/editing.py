@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 from functools import lru_cache
 from itertools import pairwise
+from posixpath import dirname
 
 from tree_sitter import Node
 
@@ -92,8 +93,24 @@ class JavaEditor:
         return not any(self._source[start:end].strip(b"{} \t\r\n") for start, end in list(pairwise(ends))[::2])
 
     def add_argument(self, call: Spanned, argument: bytes) -> None:
-        closing = call.end - len(")")
-        self._edit(closing, closing, b", " + argument)
+        node = self._node_of(call)
+        self._add_to_list(node.child_by_field_name("arguments") or node.named_children[-1], argument)
+
+    def add_parameter(self, method: Spanned, type_name: bytes, name: bytes) -> None:
+        node = self._node_of(method)
+        self._add_to_list(node.child_by_field_name("parameters") or node, b"%s %s" % (type_name, name))
+
+    def create_type(self, name: str, members: Sequence[bytes], imports: Sequence[str] = ()) -> str:
+        package = child_of_type(self._root, "package_declaration")
+        parts = (
+            [self._source[package.start_byte : package.end_byte]] if package else [],
+            [b"import %s;" % each.encode() for each in sorted(imports)],
+            block(b"public final class " + name.encode(), members),
+        )
+        text = b"".join(self._block(lines, b"") + self._newline for lines in parts if lines)
+        path = f"{dirname(self._path)}/{name}.java"
+        self.edits.append(Edit(path, 0, 0, text.lstrip()))
+        return path
 
     def add_import(self, qualified: str) -> None:
         if qualified in self._imported:
@@ -205,6 +222,11 @@ class JavaEditor:
             self._edit(start, rest.end(), b"")
         else:
             self._edit(start, end + len(self._spaces_at(end)), b"")
+
+    def _add_to_list(self, brackets: Node, item: bytes) -> None:
+        items = parts_of(brackets)
+        end = items[-1].end_byte if items else brackets.start_byte + len("(")
+        self._edit(end, end, b", " * bool(items) + item)
 
     def _code_inside(self, statement: Spanned) -> Lines:
         """The lines between a block's braces, comments included; of any other statement, its own."""
