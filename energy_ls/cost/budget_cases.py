@@ -56,7 +56,9 @@ class Case(NamedTuple):
     def formulas(self) -> list[Formula]:
         return [*self.facts, *self.upper.amount, *self.lower.amount, *self.needs]
 
-    def outcomes(self, limits: Limits, assumed: Collection[Formula], wraps: Condition = NEVER) -> "Outcomes":
+    def outcomes(
+        self, limits: Limits, assumed: Collection[Formula], wraps: Condition = NEVER, *, is_in_doubt: bool = False
+    ) -> "Outcomes":
         """`assumed` are the needs that the caller answers for. Where a value `wraps`, the bounds say nothing."""
         has_gaps, (low, highs) = bool(self.upper.caveats.gaps), limits
         most, least = _energy(self.upper.amount, "high_nj"), _energy(self.lower.amount, "low_nj")
@@ -69,7 +71,7 @@ class Case(NamedTuple):
         return Outcomes(
             broken=all_of((met, outside(least, None if has_gaps else most))),
             exceeded=all_of((met, outside(most, least))),
-            unmet=opposite(met),
+            unmet=ALWAYS if is_in_doubt and not has_gaps else opposite(met),
             unknown=ALWAYS if has_gaps and highs else NEVER,
         )
 

@@ -13,6 +13,8 @@ from energy_ls.cost.algebra.formulas import Formula, Symbol, of
 from energy_ls.cost.algebra.notation import conditions
 from energy_ls.cost.algebra.solver import ALWAYS, Answer, Point, all_of, not_negative, opposite, solve
 from energy_ls.cost.budget_cases import Aliases, Limits, general_case, spent, type_ranges
+from energy_ls.cost.doubts import doubted_assumptions, in_doubt
+from energy_ls.cost.overflows import overflows
 from energy_ls.cost.verdicts import STEPS_FOR_A_DETAIL, Judgement, first_value
 from energy_ls.cost.work.bounds import TYPICAL_SIZE
 from energy_ls.ir.statements import Body
@@ -27,8 +29,9 @@ def judge_frame(program: Program, body: Body, limit: Formula) -> Judgement:
 
 class _Frame:
     def __init__(self, program: Program, body: Body, limit: Formula) -> None:
+        self._program, self._body, self._aliases = program, body, Aliases()
         self._checkpoint = program.database.checkpoint
-        self._case = case = general_case(program, body, Aliases())
+        self._case = case = general_case(program, body, self._aliases)
         self._types = type_ranges(case.formulas)
         self._largest = max((high for _, high in self._types.values()), default=0)
         self._needs = all_of(map(not_negative, case.needs))
@@ -49,7 +52,9 @@ class _Frame:
             return self._with_figures(Judgement("undecided", "exceeded", reason, is_mapped=True), point)
         if has_inputs and self._up_to(exceeded, self._largest).is_impossible:
             if not has_gaps:
-                return Judgement("holds", assumes=self._assumes(), is_mapped=True)
+                doubted = self._doubted()
+                found = Judgement("undecided", "unknown", in_doubt(doubted)) if doubted else Judgement("holds")
+                return found._replace(assumes=self._assumes(), is_mapped=True)
             found = Judgement("undecided", "unknown", "the known part of the cost fits, but a part is unknown")
             return self._with_figures(found, dict.fromkeys(self._types, TYPICAL_SIZE))
         passing, _ = first_value(lambda size: self._up_to(exceeded, size), 0, self._largest)
@@ -66,6 +71,15 @@ class _Frame:
         """With every input from 0 to a size, and as the bounds need it."""
         box = {symbol: (0, min(high, size)) for symbol, (_, high) in self._types.items()}
         return solve(all_of((self._needs, condition)), box, STEPS_FOR_A_DETAIL, self._checkpoint)
+
+    def _doubted(self) -> list[str]:
+        """A value that may overflow with small inputs is the code's doing."""
+        doubted = doubted_assumptions(self._program, self._body, self._case.upper.caveats.notes)
+        for overflow in overflows(self._program, self._body.method.id, self._aliases.formula):
+            small = dict.fromkeys(type_ranges(overflow.formulas), (0, TYPICAL_SIZE))
+            if not solve(overflow.happens, small, STEPS_FOR_A_DETAIL, self._checkpoint).is_impossible:
+                doubted.append(f"{overflow.text} does not overflow")
+        return doubted
 
     def _assumes(self) -> tuple[str, ...]:
         signed = [of(symbol) for symbol, (low, _) in self._types.items() if low < 0]

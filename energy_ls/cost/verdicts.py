@@ -8,9 +8,9 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Literal, NamedTuple
 
 from energy_ls.cost.algebra.conditions import Condition, formulas_in, rewritten
-from energy_ls.cost.algebra.formulas import ASTRONOMICAL, Formula, Symbol, of, positive
+from energy_ls.cost.algebra.formulas import ASTRONOMICAL, ZERO, Formula, Symbol, of, positive
 from energy_ls.cost.algebra.intervals import Box, Intervals
-from energy_ls.cost.algebra.notation import conditions, plain
+from energy_ls.cost.algebra.notation import conditions
 from energy_ls.cost.algebra.prover import Facts
 from energy_ls.cost.algebra.solver import (
     ALWAYS,
@@ -36,15 +36,13 @@ from energy_ls.cost.budget_cases import (
     type_ranges,
     wrapping_values,
 )
+from energy_ls.cost.doubts import doubted_assumptions, in_doubt
 from energy_ls.cost.overflows import Overflow, overflows
 from energy_ls.cost.values.methods import NO_OVERFLOW
 from energy_ls.cost.work.bounds import Inputs
 from energy_ls.cost.work.caveats import Caveats
-from energy_ls.ir.expressions import Call
 from energy_ls.ir.statements import Body
-from energy_ls.ir.traversal import find_all
 from energy_ls.program.program import Program
-from energy_ls.program.unread import may_run_unread
 
 Verdict = Literal["holds", "undecided", "broken"]
 Doubt = Literal["exceeded", "unmet", "unknown", "unproved", "vacuous", "unchecked", "sizes"]
@@ -159,10 +157,14 @@ class _Judge:
     def _take(self, cases: Sequence[Case]) -> None:
         self._cases = cases
         formulas = [*self._budget.formulas, *self._assumed, *(each for case in cases for each in case.formulas)]
-        formulas += (each for overflow in self._overflows for each in (overflow.value, *overflow.facts))
+        formulas += (each for overflow in self._overflows for each in overflow.formulas)
         self._box = type_ranges(formulas)
-        wraps = some_of(each.happens for each in self._counted(self._overflows))
-        self._outcomes = [case.outcomes(self._limits, self._assumed, wraps) for case in cases]
+        wraps = some_of(each.happens for each in self._overflows)
+        notes = [case.upper.caveats.notes | case.lower.caveats.notes for case in cases]
+        self._doubted = doubted_assumptions(self._program, self._body, set[str]().union(*notes))
+        self._outcomes = [
+            case.outcomes(self._limits, self._assumed, wraps, is_in_doubt=bool(self._doubted)) for case in cases
+        ]
         self._answers: dict[str, Answer] = {}
 
     def _solve(self, condition: Condition, box: Box | None = None) -> Answer:
@@ -210,28 +212,31 @@ class _Judge:
 
     def _find_overflows(self) -> None:
         """Those that the premise allows although it limits their inputs count against it. The rest are assumed away."""
-        for found in overflows(self._program, self._body.method.id, self._aliases.formula):
-            if not found.value.symbols <= self._box.keys():
-                continue
-            overflow = found._replace(facts=tuple(each for each in found.facts if each.symbols <= self._box.keys()))
-            if not self._solve(all_of((self._allowed, overflow.happens))).is_impossible:
-                (self._overflows if self._is_within_limits(overflow) else self._assumed_away).append(overflow)
+        found = list(overflows(self._program, self._body.method.id, self._aliases.formula))
+        # The solver's own numbers end there, so past it any two would seem equal.
+        vast = (high for high in self._limits.highs if Intervals(self._box).most(high) >= ASTRONOMICAL)
+        for overflow in (*found, *(Overflow(ZERO, high, 0, ASTRONOMICAL - 1, name="the limit") for high in vast)):
+            box = type_ranges(overflow.formulas)
+            if not self._solve(all_of((self._allowed, overflow.happens)), box).is_impossible:
+                (self._overflows if self._is_within_limits(overflow, box) else self._assumed_away).append(overflow)
         if self._overflows:
             self._take(self._cases)
 
-    def _is_within_limits(self, overflow: Overflow) -> bool:
-        """Whether it can happen with no input left open, or with none larger than the premise's own numbers."""
-        happens, inputs = all_of((self._allowed, overflow.happens)), sorted(overflow.value.symbols)
-        if not any(self._is_open(each, end, happens) for each in inputs for end in self._box[each] if end):
-            return self._solve(happens).point is not None
+    def _is_within_limits(self, overflow: Overflow, box: Box) -> bool:
+        """Whether it may happen with each input that is left open no larger than the premise's own numbers."""
         size = max((abs(int(each.offset)) for each in formulas_in(self._premise)), default=0)
-        cube = {each: (max(self._box[each][0], -size), min(self._box[each][1], size)) for each in inputs}
-        return self._solve(happens, cube).point is not None
+
+        def end_of(symbol: Symbol, end: int) -> int:
+            is_open = self._solve(self._premise, {symbol: (end, end)}).point is not None
+            return max(-size, min(end, size)) if is_open else end
+
+        limited = {each: (end_of(each, box[each][0]), end_of(each, box[each][1])) for each in overflow.symbols}
+        return not self._solve(all_of((self._allowed, overflow.happens)), {**box, **limited}).is_impossible
 
     def _counted(self, found: Sequence[Overflow]) -> list[Overflow]:
         formulas = (each for case in self._cases for each in (*case.facts, *case.upper.amount))
         counted = {symbol for each in formulas for symbol in each.symbols}
-        return [each for each in found if each.value.symbols & counted]
+        return [each for each in found if each.symbols & counted]
 
     def _is_possible(self, facts: Facts) -> bool:
         facts = tuple(map(self._aliases.formula, facts))
@@ -259,8 +264,7 @@ class _Judge:
             notes.add("no count passes 2^900")
         if any(case.facts for case in self._cases) or self._counted(self._assumed_away):
             notes.add(NO_OVERFLOW)
-        if any(may_run_unread(self._program, call) for call in find_all(self._body.root, Call)):
-            notes.add("source that was not read overrides nothing that it calls")
+        notes.update(self._doubted)
         return *conditions([*self._sizes, *self._assumed, *self._unwrapped()]), *sorted(notes)
 
     def _unwrapped(self) -> Iterator[Formula]:
@@ -284,9 +288,9 @@ class _Judge:
         )
         if outcome == "unmet":
             unmet = " and ".join(conditions(need for need in case.needs if need.evaluate(point.__getitem__) < 0))
-            if not unmet:
-                wrapped = next(each for each in self._counted(self._overflows) if is_met(each.happens, point))
-                unmet = f"{plain(wrapped.value)} does not overflow"
+            wrapped = (f"{each.text} does not overflow" for each in self._overflows if is_met(each.happens, point))
+            if not (unmet := unmet or next(wrapped, "")):
+                return Judgement("undecided", "unmet", in_doubt(self._doubted), found.assumes)
             reason = f"there is a bound only if {unmet}, which the premise does not ensure"
             return found._replace(verdict="undecided", doubt="unmet", reason=reason, caveats=None)
         if outcome == "unknown":

@@ -393,7 +393,7 @@ def test_the_premise_has_to_cover_every_row_and_a_negative_shift(tmp_path, premi
         ("f(int n) { unsigned m = n; if (m > 100) LONG; }", "is undecided for n ≤ -1, holds for 0 ≤ n ≤ 10"),
         ("f(int n) { if (n > 100u) LONG; }", "is undecided for n ≤ -1, holds for 0 ≤ n ≤ 10"),
         ("f(unsigned n) { if (n - 5 > 100) LONG; }", "is undecided for n ≤ 4, holds for 5 ≤ n ≤ 10"),
-        ("f(unsigned n) { unsigned m = n - 1; for (unsigned i = 0; i < m; i++) s++; }", "n >= 1"),
+        ("f(unsigned n) { unsigned m = n - 1; for (unsigned i = 0; i < m; i++) s++; }", "is undecided for n = 0"),
     ],
 )
 def test_an_unsigned_value_that_wraps_round_gives_no_bare_holds(tmp_path, function, words):

@@ -67,6 +67,7 @@ class Unknown(Symbol):
     __slots__ = (
         "exact",
         "highs",
+        "is_accumulated",
         "is_changed",
         "is_new",
         "is_shared",
@@ -87,6 +88,8 @@ class Unknown(Symbol):
     merge: "Merge | None"
     like: Input | None
     """It is one of the objects that this input stands for."""
+    is_accumulated: bool
+    """A loop works it out from its earlier value, and has limits for it that an overflow would make untrue."""
     is_changed: bool
     """It was read from a slot that no longer has its value from entry."""
     is_new: bool
@@ -100,7 +103,7 @@ class Unknown(Symbol):
         symbol.lows = symbol.highs = ()
         symbol.slots = _NO_SLOTS
         symbol.exact = symbol.merge = symbol.like = None
-        symbol.is_changed = symbol.is_new = symbol.is_shared = False
+        symbol.is_accumulated = symbol.is_changed = symbol.is_new = symbol.is_shared = False
         return symbol
 
 

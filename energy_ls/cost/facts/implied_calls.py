@@ -28,6 +28,7 @@ from energy_ls.symbols.hierarchy import erased, is_interface, is_subtype, subtyp
 from energy_ls.symbols.members import find_field, find_methods, overridden_by
 
 UNKNOWN_CLASS = "an object of unknown class is no long string, collection or record"
+NATURAL_ORDER = " is in natural order"
 
 _MAX_RECORD_DEPTH = 4
 _MAX_CALLS = 40
@@ -204,7 +205,7 @@ class _Finder:
         if is_built_with_comparator(self._program, collection.name) or is_in_project(collection.name):
             self.implied.left_out.add(f"the comparator of a {simple_name(collection.name)}")
         else:
-            self.implied.notes.add(f"a {simple_name(collection.name)} is in natural order")
+            self.implied.notes.add(f"a {simple_name(collection.name)}{NATURAL_ORDER}")
 
     def _call(self, callback: Callback) -> ImpliedCall | None:
         receiver, name, arguments, times, _ = callback

@@ -73,6 +73,10 @@ def with_few_initialisers(notes: set[str]) -> set[str]:
     return notes.difference(surplus) | {_OTHERS_BUILT} if surplus else notes
 
 
+def is_about_initialisation(note: str) -> bool:
+    return note in (_OTHERS, _OTHERS_BUILT) or note.endswith((_END, _BUILT))
+
+
 def _is_null(node: Node) -> bool:
     return isinstance(node, Literal) and node.value is None
 

@@ -5,9 +5,11 @@ its calls soon end, or run round a small cycle: it is then analysed in full, onc
 levels only. Both depend on the program alone, never on what was asked before.
 """
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import lasting, query
 from energy_ls.cost.facts.implied_calls import implied_in
 from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.expressions import Call
 from energy_ls.program.call_graph import calls_by_name, targets
 from energy_ls.program.program import Program
 
@@ -23,6 +25,26 @@ def is_tractable(program: Program, method_id: MethodId) -> bool:
     return _deep_callees(program, method_id) is not None
 
 
+def levels_followed(program: Program, method_id: MethodId) -> int:
+    return _MAX_DEPTH + _MAX_DEEP_CALLEES if is_tractable(program, method_id) else INTRACTABLE_LEVELS + 1
+
+
+def followed_targets(program: Program, call: Call) -> tuple[MethodId, ...]:
+    found = targets(program, call)
+    return found if len(found) <= MAX_TARGETS else ()
+
+
+def methods_within_reach(program: Program, method_id: MethodId) -> list[MethodId]:
+    """The method, and every other whose work may be in its bounds."""
+
+    def below(step: tuple[MethodId, int]) -> list[tuple[MethodId, int]]:
+        method, levels = step
+        deeper = _followed_callees(program, method) if levels or is_tractable(program, method) else ()
+        return [(each, max(levels - 1, 0)) for each in deeper]
+
+    return list(dict.fromkeys(each for each, _ in reachable([(method_id, INTRACTABLE_LEVELS)], below)))
+
+
 @query
 def component_of(program: Program, method_id: MethodId) -> frozenset[MethodId]:
     """The method, and those that it is mutually recursive with."""
@@ -36,7 +58,7 @@ def _followed_callees(program: Program, method_id: MethodId) -> tuple[MethodId, 
     """Apart from itself, and from the targets of a call that has too many."""
     calls = [call for same_name in calls_by_name(program, method_id).values() for call in same_name]
     calls += (call for implied in implied_in(program, method_id).values() for call in implied.calls)
-    found = (each for call in calls if len(some := targets(program, call)) <= MAX_TARGETS for each in some)
+    found = (each for call in calls for each in followed_targets(program, call))
     return tuple(sorted(set(found) - {method_id}))
 
 

@@ -6,7 +6,6 @@ from energy_ls.cost.algebra.conditions import Condition, both, compared, negated
 from energy_ls.cost.algebra.formulas import ZERO, Formula, TooComplexError, of
 from energy_ls.cost.algebra.unknowns import (
     Unknown,
-    is_never_negative,
     is_pointer,
     is_whole,
     range_of,
@@ -41,6 +40,7 @@ class Operand(NamedTuple):
     value: Formula
     held: tuple[int, int]
     facts: tuple[Formula, ...]
+    node: Node | None
 
 
 class Branching:
@@ -51,6 +51,8 @@ class Branching:
         self.program = memory.program
         self.conditions: dict[Node, Condition] = {}
         self.operands: list[Operand] = []
+        self.accumulates = False
+        """Whether any variable of a loop `is_accumulated`."""
         self.call_condition: Condition | None = None
         """What the boolean result of the call just made stands for."""
 
@@ -65,10 +67,8 @@ class Branching:
     def exact(self, node: Expression | Unknown, value: Formula, state: State) -> Formula:
         """Notes a use that shows whether the value has overflowed. Sums and products do not: they wrap back."""
         held = range_of(node.type)
-        # Unsigned arithmetic is often meant to wrap round, so only what a caller passes in is noted.
-        is_meant = is_never_negative(node.type) and not (value.atom and value.is_natural)
-        if held and value.symbols and is_whole(node.type) and not is_meant and not state.is_dead:
-            self.operands.append(Operand(value, held, state.facts))
+        if held and value.symbols and is_whole(node.type) and not state.is_dead:
+            self.operands.append(Operand(value, held, state.facts, node.origin if isinstance(node, Unknown) else node))
         return value
 
     def branch(self, node: Expression, state: State) -> Branches:

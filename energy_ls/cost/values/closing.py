@@ -1,12 +1,15 @@
 """Once a loop's turns are bounded, says what its variables are on any turn, in terms of its counter."""
 
-from energy_ls.cost.algebra.formulas import Formula, TooComplexError, apply, maximum, minimum, of
+from energy_ls.core.graphs import reachable
+from energy_ls.cost.algebra.formulas import Formula, Symbol, TooComplexError, apply, maximum, minimum, of
 from energy_ls.cost.algebra.prover import Facts, bound
-from energy_ls.cost.algebra.unknowns import Limit, closed_form
+from energy_ls.cost.algebra.unknowns import Limit, Unknown, closed_form
 from energy_ls.cost.values.ranking import Head, Round
+from energy_ls.ir.expressions import Assign, Binary
 
 
-def close(turn: Round, invariants: Facts) -> None:
+def close(turn: Round, invariants: Facts, checked: set[Symbol]) -> None:
+    """`checked` are the counters whose overflow is among the loop's needs."""
     heads = [head for head in turn.heads.values() if head.first is not None and head.following is not None]
     facts = turn.facts_with(invariants)
     exact = {head.symbol: _exact(turn, head) for head in heads}
@@ -16,6 +19,21 @@ def close(turn: Round, invariants: Facts) -> None:
     limits = [(head, _limits(turn, head, facts, invariants)) for head in heads if exact[head.symbol] is None]
     for head, (lows, highs) in limits:
         head.symbol.lows, head.symbol.highs = lows, highs
+        assert head.following is not None
+        head.symbol.is_accumulated = bool(lows or highs) and head.symbol not in checked and _is_computed(head.following)
+
+
+def _is_computed(value: Formula) -> bool:
+    """Whether it may be more than a copy of a value, as the greatest so far is."""
+
+    def choices(each: Formula) -> list[Formula]:
+        return each.atom.merge.values[each.atom] if isinstance(each.atom, Unknown) and each.atom.merge else []
+
+    def is_copy(each: Formula) -> bool:
+        is_shifted = isinstance(each.atom, Unknown) and isinstance(each.atom.origin, Binary | Assign)
+        return not each.symbols or (each.atom is not None and not is_shifted)
+
+    return not all(map(is_copy, reachable([value], choices)))
 
 
 def _exact(turn: Round, head: Head) -> Formula | None:

@@ -90,7 +90,8 @@ class LoopRun:
         invariants = self._without_wrapping(turn, found, invariants)
         for relation in self._relations(turn, invariants) if not ended.is_dead else ():
             ended.learn(relation)
-        close(turn, invariants)
+        close(turn, invariants, self._checked)
+        execution.accumulates |= any(each.is_accumulated for each in turn.heads)
         after = self._memory.merged([self._on_ending(ended, found), *broken])
         for way_out in (after, *(state for _, state in execution.jumps[waiting:])):
             way_out.is_dead = way_out.is_dead or was_dead

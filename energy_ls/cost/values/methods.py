@@ -60,6 +60,10 @@ class Values:
     def operands(self) -> Iterable[Operand]:
         return self._run.operands
 
+    @property
+    def accumulates(self) -> bool:
+        return self._run.accumulates
+
     def site(self, call: Call) -> Site:
         if call not in self._run.sites:
             raise TooComplexError

@@ -11,6 +11,8 @@ from energy_ls.ir.expressions import Call, Literal
 from energy_ls.library.schema.costs import Routine
 from energy_ls.program.assembly import assembly_routines
 
+NO_DEBUGGER = "no debugger is attached, which would stop the tile for each print"
+
 
 def routine_work(fold: Fold, call: Call) -> Amount | None:
     """None if nothing is known of it."""
@@ -31,7 +33,7 @@ def routine_work(fold: Fold, call: Call) -> Amount | None:
         printed = _printed(call, entry.prints)
         if printed is None:
             return None
-        fold.caveats.notes.add("no debugger is attached, which would stop the tile for each print")
+        fold.caveats.notes.add(NO_DEBUGGER)
         does = [*does, *printed]
     fixed = fold.priced([*does, *["wait.channel"] * entry.waits], call)
     return added(fixed, _growing_work(fold, call, entry))
