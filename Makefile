@@ -3,7 +3,10 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 BUILD_INPUTS := pyproject.toml $(wildcard setup.py grammars/*/src/parser.c)
 
-.PHONY: demo test lint install docs signatures
+# Little of what the tests install is ever imported, so Python compiles it at first use, and must keep the result.
+unexport PYTHONDONTWRITEBYTECODE
+
+.PHONY: demo test lint install install-dev docs signatures
 
 demo: $(VENV)/.installed
 	$(BIN)/energy-ls check examples --exit-zero
@@ -12,7 +15,7 @@ demo: $(VENV)/.installed
 	$(BIN)/energy-ls power examples/level-meter --advise
 
 test: lint
-	$(BIN)/pytest -n 2
+	$(BIN)/pytest -n 2 --dist loadfile --no-loadscope-reorder
 
 lint: $(VENV)/.installed-dev
 	$(BIN)/ruff check .
@@ -22,6 +25,8 @@ lint: $(VENV)/.installed-dev
 
 install: $(VENV)/.installed
 
+install-dev: $(VENV)/.installed-dev
+
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
@@ -30,7 +35,7 @@ $(VENV)/.installed: $(BUILD_INPUTS) | $(BIN)/python
 	touch $@
 
 $(VENV)/.installed-dev: $(BUILD_INPUTS) | $(BIN)/python
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --no-compile --editable '.[dev]'
 	touch $@ $(VENV)/.installed
 
 docs: $(VENV)/.installed

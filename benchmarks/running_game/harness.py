@@ -58,6 +58,8 @@ def play(
         under = ["apitrace", "trace", "--output", trace]
         options["org.lwjgl.opengl.libname"] = next(Path("/usr/lib").glob("*/apitrace/wrappers/glxtrace.so"))
     flags = [f"-D{name}={value}" for name, value in options.items()]
+    if inspect:  # Such a run is short, and is not timed.
+        flags.append("-XX:TieredStopAtLevel=1")
     path = os.pathsep.join((str(classes), str(game / "assets"), class_path()))
     output = run_on_display([*under, "java", *flags, "-cp", path, "GameDriver", listener, *script])
     rows = [line.split() for line in output.splitlines()]

@@ -7,7 +7,7 @@ VSCODE_SOURCES := $(wildcard $(VSCODE)/src/*.ts $(VSCODE)/syntaxes/*.json $(VSCO
 vsix: $(VSCODE)/energy-ls.vsix
 
 $(VSCODE)/node_modules/.package-lock.json: $(VSCODE)/package-lock.json
-	$(VSCODE_NPM) ci --no-audit --no-fund
+	$(VSCODE_NPM) ci --prefer-offline --no-audit --no-fund
 
 $(VSCODE)/energy-ls.vsix: $(VSCODE_SOURCES) energy-ls.schema.json $(VSCODE)/node_modules/.package-lock.json
 	$(VSCODE_NPM) run bundle
@@ -18,7 +18,9 @@ $(VSCODE)/energy-ls.vsix: $(VSCODE_SOURCES) energy-ls.schema.json $(VSCODE)/node
 	done > dist/THIRD-PARTY.txt
 	$(VSCODE_NPM) run package
 
-vscode-check: $(VSCODE)/node_modules/.package-lock.json
+vscode-check: $(VSCODE)/dist/test/editor.test.js
+
+$(VSCODE)/dist/test/editor.test.js: $(VSCODE_SOURCES) $(wildcard $(VSCODE)/test/*.ts) $(VSCODE)/node_modules/.package-lock.json
 	$(VSCODE_NPM) run check
 	$(VSCODE_NPM) run bundle-tests
 

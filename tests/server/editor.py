@@ -4,6 +4,8 @@ import asyncio
 import os
 import re
 import sys
+from copy import deepcopy
+from functools import cache
 
 import pytest_lsp
 from lsprotocol import types
@@ -12,6 +14,9 @@ from pytest_lsp.client import DEFAULT_CLIENT_FEATURES
 from energy_ls.server.protocol import tolerant_converter
 
 PATIENCE_SECONDS = 60
+# A converter generates code for each type of message that it meets, which takes longer than most tests.
+shared_converter = cache(tolerant_converter)
+capabilities_of = cache(pytest_lsp.client_capabilities)
 
 SCREEN = """\
 package game;
@@ -68,7 +73,7 @@ class Editor:
         command = [sys.executable, "-m", "energy_ls", "server", "--stdio"]
         self.client = await pytest_lsp.ClientServerConfig(command, self._new_client, environment).start()
         if capabilities is None:
-            capabilities = pytest_lsp.client_capabilities(like)
+            capabilities = deepcopy(capabilities_of(like))
             capabilities.experimental = {"energyLsAnalysed": True}
             capabilities.workspace.did_change_watched_files = types.DidChangeWatchedFilesClientCapabilities(True, True)
         if encodings:
@@ -169,7 +174,7 @@ class Editor:
             self.edits_asked_for.append(params)
             return types.ApplyWorkspaceEditResult(applied=True)
 
-        client = pytest_lsp.LanguageClient(converter_factory=tolerant_converter)
+        client = pytest_lsp.LanguageClient(converter_factory=shared_converter)
         features = {
             **DEFAULT_CLIENT_FEATURES,
             types.TEXT_DOCUMENT_PUBLISH_DIAGNOSTICS: lambda params: self.published.append(params),
