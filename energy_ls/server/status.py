@@ -53,28 +53,28 @@ class Status:
     def caught_up(self) -> None:
         self._percent = None
         projects = self._server.projects
-        summary = [_summary(projects, each) for each in projects.open.values()]
-        self._tell_of_unread(projects)
+        unread = _unread_by_folder(projects)
+        summary = {
+            "projects": [_summary(projects, each) for each in projects.open.values()],
+            "unread": [
+                {"root": root, "files": len(files), "message": _unread_text(files, root)}
+                for root, files in unread.items()
+            ],
+        }
+        for root, files in unread.items():
+            self._tell_of_unread(projects, root, files)
         self._server.post(self._watcher.watch_outside, patterns_outside_folders(projects))
         self._server.post(self._finish, summary)
 
-    def _tell_of_unread(self, projects: Projects) -> None:
+    def _tell_of_unread(self, projects: Projects, root: str, files: list[Unread]) -> None:
         """Once for each folder and cause. A message interrupts, so it takes most of the source being unread."""
-        programs = [each.snapshot.program for each in projects.open.values()]
-        unread = {*projects.unsupported, *(file for each in programs for file in _unread(each))}
-        for root in sorted({*projects.folders, *(each.root for each in programs if not projects.folder_of(each.root))}):
-            files = sorted(each for each in unread if is_within(each.path, root))
-            news = {(root, each.language) for each in files} - self._told
-            if news:
-                self._told |= news
-                read = sum(
-                    is_within(path, root) and not is_header(path) for each in programs for path in each.index.paths
-                )
-                languages = list(other_languages_text(files, root))
-                if len(files) > read:
-                    self._server.warn(". ".join((*languages, *refused_text(files, root))))
-                elif languages:  # A refused file is logged with the diagnostics.
-                    self._server.log(". ".join(languages))
+        if news := {(root, each.language) for each in files} - self._told:
+            self._told |= news
+            paths = (path for each in projects.open.values() for path in each.snapshot.program.index.paths)
+            if len(files) > sum(is_within(path, root) and not is_header(path) for path in paths):
+                self._server.warn(_unread_text(files, root))
+            elif languages := list(other_languages_text(files, root)):  # A refused file is logged with the diagnostics.
+                self._server.log(". ".join(languages))
 
     def _report(self, report: types.WorkDoneProgressReport) -> None:
         if self._server.supports("window.work_done_progress"):
@@ -92,7 +92,7 @@ class Status:
                 progress.report(token, report)
             progress.end(token, types.WorkDoneProgressEnd())
 
-    def _finish(self, summary: list[dict[str, Any]]) -> None:
+    def _finish(self, summary: dict[str, Any]) -> None:
         if self._reports:
             self._reports.put_nowait(None)
             self._reports = None
@@ -100,12 +100,12 @@ class Status:
             self._refresh.cancel()
         self._refresh = asyncio.get_running_loop().call_later(_QUIET_SECONDS, self._announce, summary)
 
-    def _announce(self, summary: list[dict[str, Any]]) -> None:
+    def _announce(self, summary: dict[str, Any]) -> None:
         if not self._server.was_shut_down:
             self._server.change(Projects.typing_paused)
             refresh_decorations(self._server)
             if self._server.supports("experimental.energyLsAnalysed"):
-                self._server.protocol.notify(ANALYSED, {"projects": summary})
+                self._server.protocol.notify(ANALYSED, summary)
 
 
 def refresh_decorations(server: Connection) -> None:
@@ -122,6 +122,18 @@ def _summary(projects: Projects, opened: OpenProject) -> dict[str, Any]:
         "fault": projects.settings.fault(opened.project),
         "unread": len(_unread(opened.snapshot.program)),
     }
+
+
+def _unread_by_folder(projects: Projects) -> dict[str, list[Unread]]:
+    """A folder of Kotlin alone has no project, and a project outside the editor's folders counts as one."""
+    programs = [each.snapshot.program for each in projects.open.values()]
+    unread = sorted({*projects.unsupported, *(file for each in programs for file in _unread(each))})
+    roots = sorted({projects.folder_of(each) or each for each in (*projects.folders, *(it.root for it in programs))})
+    return {root: files for root in roots if (files := [each for each in unread if is_within(each.path, root)])}
+
+
+def _unread_text(files: list[Unread], root: str) -> str:
+    return ". ".join((*other_languages_text(files, root), *refused_text(files, root)))
 
 
 def _unread(program: Program) -> list[Unread]:

@@ -1,7 +1,7 @@
 ---@type vim.lsp.Config
 return {
   cmd = { "energy-ls", "server", "--stdio" },
-  filetypes = { "java", "xc", "c", "cpp" },
+  filetypes = { "java", "xc", "c", "cpp", "kotlin" },
   root_dir = require("energy_ls.root").find,
   capabilities = {
     experimental = { energyLsAnalysed = true },
@@ -16,7 +16,7 @@ return {
   end,
   handlers = {
     ["energy-ls/analysed"] = function(_, result, context)
-      require("energy_ls.client").analysed(context.client_id, result.projects)
+      require("energy_ls.client").analysed(context.client_id, result)
     end,
   },
   commands = {

@@ -19,7 +19,7 @@ export async function activate(context: vscode.ExtensionContext): Promise<void> 
     vscode.commands.registerCommand("energy-ls.showLog", () => server.log.show()),
     vscode.workspace.onDidGrantWorkspaceTrust(() => server.restartIfStarted()),
     vscode.workspace.onDidOpenTextDocument((document) => isSource(document) && server.ensureStarted()),
-    vscode.workspace.onDidChangeWorkspaceFolders(() => startIfRelevant(server)),
+    vscode.workspace.onDidChangeWorkspaceFolders(() => server.followFolders().then(() => startIfRelevant(server))),
     // The server takes every other setting as it runs.
     vscode.workspace.onDidChangeConfiguration(
       (event) => event.affectsConfiguration("energy-ls.path") && server.restartIfStarted(),

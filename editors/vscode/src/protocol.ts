@@ -33,7 +33,17 @@ export interface ProjectSummary {
   models: Record<Language, string>;
   fps: number;
   fault: string | null;
-  unread?: number;
+}
+
+export interface UnreadSource {
+  root: string;
+  files: number;
+  message: string;
+}
+
+export interface Analysed {
+  projects: ProjectSummary[];
+  unread?: UnreadSource[];
 }
 
 export const hotSpots = new RequestType<{ limit?: number }, HotSpot[], void>("energy-ls/hotSpots");
@@ -41,4 +51,4 @@ export const lineCosts = new RequestType<{ textDocument: TextDocumentIdentifier 
   "energy-ls/lineCosts",
 );
 export const models = new RequestType<object, Model[], void>("energy-ls/models");
-export const analysed = new NotificationType<{ projects: ProjectSummary[] }>("energy-ls/analysed");
+export const analysed = new NotificationType<Analysed>("energy-ls/analysed");

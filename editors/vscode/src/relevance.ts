@@ -20,7 +20,11 @@ export async function isWorkspaceRelevant(): Promise<boolean> {
   );
 }
 
-export async function holds(pattern: string): Promise<boolean> {
+export function holdsFirmware(): Promise<boolean> {
+  return holds("**/*.xc");
+}
+
+async function holds(pattern: string): Promise<boolean> {
   return (await vscode.workspace.findFiles(pattern, NOT_THE_USERS, 1)).length > 0;
 }
 

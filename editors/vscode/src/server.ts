@@ -10,8 +10,8 @@ import {
   State,
 } from "vscode-languageclient/node";
 import { locateServer } from "./locate";
-import { analysed, type ProjectSummary } from "./protocol";
-import { holds } from "./relevance";
+import { analysed, type ProjectSummary, type UnreadSource } from "./protocol";
+import { holdsFirmware } from "./relevance";
 
 export const SECTION = "energy-ls";
 const INSTALL_COMMAND = "pipx install .";
@@ -19,12 +19,14 @@ const INSTALL_COMMAND = "pipx install .";
 export class Server implements vscode.Disposable {
   readonly log = vscode.window.createOutputChannel("energy-ls", { log: true });
   projects: ProjectSummary[] = [];
+  unread: UnreadSource[] = [];
 
   private readonly changed = new vscode.EventEmitter<void>();
   /** Fires when the server starts or stops, and when its figures may have changed. */
   readonly onDidChange = this.changed.event;
 
   private client: LanguageClient | undefined;
+  private followsC = false;
   private lastRestart: Promise<void> | undefined;
 
   get isRunning(): boolean {
@@ -48,6 +50,13 @@ export class Server implements vscode.Disposable {
   /** For a change in which program is to be run. */
   async restartIfStarted(): Promise<void> {
     await (this.lastRestart && this.restart());
+  }
+
+  /** Whether C is followed is fixed at the start, so firmware that comes or goes with a folder needs another. */
+  async followFolders(): Promise<void> {
+    if (this.isRunning && this.followsC !== (await holdsFirmware())) {
+      await this.restart();
+    }
   }
 
   /** Restarts take turns, so that two of them never leave two servers. */
@@ -74,6 +83,7 @@ export class Server implements vscode.Disposable {
     const client = this.client;
     this.client = undefined;
     this.projects = [];
+    this.unread = [];
     await client?.dispose().catch((error) => this.log.debug(`while stopping: ${error}`));
   }
 
@@ -113,7 +123,8 @@ export class Server implements vscode.Disposable {
       getState: () => ({ kind: "static" }),
       clear: () => {},
     });
-    client.onNotification(analysed, ({ projects }) => {
+    client.onNotification(analysed, ({ projects, unread = [] }) => {
+      this.unread = unread;
       this.projects = projects;
       this.changed.fire();
     });
@@ -123,12 +134,12 @@ export class Server implements vscode.Disposable {
   }
 
   private async clientOptions(): Promise<LanguageClientOptions> {
-    const isFirmware = await holds("**/*.xc");
+    this.followsC = await holdsFirmware();
     return {
       documentSelector: [
         ...["java", "xc"].flatMap((language) => ["file", "untitled"].map((scheme) => ({ language, scheme }))),
         // An xCORE model says nothing about C for any other processor.
-        ...(isFirmware ? [{ scheme: "file", pattern: "**/*.{c,h}" }] : []),
+        ...(this.followsC ? [{ scheme: "file", pattern: "**/*.{c,h}" }] : []),
       ],
       initializationOptions: () => JSON.parse(JSON.stringify(vscode.workspace.getConfiguration(SECTION))),
       outputChannel: this.log,

@@ -1,8 +1,8 @@
-// The status bar item: which model prices the active file, and a click to choose another.
+// The status bar item: which model prices the active file, what was not read, and a click to choose another model.
 
 import { basename, sep } from "node:path";
 import * as vscode from "vscode";
-import { type Language, type Model, models, type ProjectSummary } from "./protocol";
+import { type Language, type Model, models, type ProjectSummary, type UnreadSource } from "./protocol";
 import { SECTION, type Server } from "./server";
 
 const LANGUAGE_NAMES: Record<Language, string> = { java: "Java", xc: "xCORE" };
@@ -26,21 +26,26 @@ export function showStatusBar(server: Server): vscode.Disposable {
 function describe(item: vscode.StatusBarItem, server: Server): void {
   const language = activeLanguage(server);
   const project = activeProject(server);
-  if (!language) {
+  const unread = relevantUnread(server);
+  if (!language && (server.isStopped || unread.length === 0)) {
     item.hide();
     return;
   }
   const isTroubled = server.isStopped || Boolean(project?.fault);
   item.backgroundColor = isTroubled ? new vscode.ThemeColor("statusBarItem.warningBackground") : undefined;
-  item.command = server.isStopped ? "energy-ls.restart" : "energy-ls.chooseModel";
+  item.command = server.isStopped ? "energy-ls.restart" : language ? "energy-ls.chooseModel" : "energy-ls.showLog";
   if (server.isStopped) {
     item.text = "$(zap) stopped";
     item.tooltip = "energy-ls is not running. Click to start it.";
   } else {
-    const rate = project && language === "java" ? ` · ${project.fps} fps` : "";
-    const unread = project?.unread ? ` · ${project.unread} not read` : "";
-    item.text = `$(zap) ${project ? basename(project.models[language]) : "energy-ls"}${rate}${unread}`;
-    item.tooltip = project?.fault ?? "The energy model. Click to choose another.";
+    const parts = [
+      project && language ? basename(project.models[language]) : "energy-ls",
+      project && language === "java" && `${project.fps} fps`,
+      unread.length > 0 && `${unread.reduce((sum, each) => sum + each.files, 0)} not read`,
+    ];
+    item.text = `$(zap) ${parts.filter(Boolean).join(" · ")}`;
+    const purpose = project?.fault ?? (language && "The energy model. Click to choose another.");
+    item.tooltip = [purpose, ...unread.map((each) => each.message)].filter(Boolean).join("\n");
   }
   item.show();
 }
@@ -101,9 +106,19 @@ function activeLanguage(server: Server): Language | undefined {
   return document && server.follows(document) ? "xc" : undefined;
 }
 
-/** Projects may nest, and the innermost counts. */
 function activeProject(server: Server): ProjectSummary | undefined {
+  return aroundActiveFile(server.projects) ?? server.projects[0];
+}
+
+/** That of the active file's folder or, with no file open, of all folders. */
+function relevantUnread(server: Server): UnreadSource[] {
+  const around = aroundActiveFile(server.unread);
+  return around ? [around] : vscode.window.activeTextEditor?.document.uri.scheme === "file" ? [] : server.unread;
+}
+
+/** Roots may nest, and the innermost counts. */
+function aroundActiveFile<Rooted extends { root: string }>(all: Rooted[]): Rooted | undefined {
   const path = vscode.window.activeTextEditor?.document.uri.fsPath ?? "";
-  const around = server.projects.filter(({ root }) => path.startsWith(vscode.Uri.file(root).fsPath + sep));
-  return around.sort((a, b) => b.root.length - a.root.length)[0] ?? server.projects[0];
+  const around = all.filter(({ root }) => path.startsWith(vscode.Uri.file(root).fsPath + sep));
+  return around.sort((a, b) => b.root.length - a.root.length)[0];
 }

@@ -1,7 +1,7 @@
-// Uses the packaged extension as a person would. The steps share one window, and each builds on the last.
+// Uses the packaged extension as a person would. Each step builds on the last, as loading a window is slow.
 
 import assert from "node:assert/strict";
-import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { cpSync, existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { locateServer } from "../src/locate";
@@ -9,18 +9,13 @@ import { until, Workbench } from "./workbench";
 
 const bench = new Workbench();
 const SQUIGGLE = ".editor-instance .squiggly-warning";
-const FIRMWARE = "level-meter/src/main.xc";
+const FIRMWARE = "workspace/level-meter/src/main.xc";
 const VIEW = "gems/src/main/java/gems/BoardView.java";
 
 function writeProgram(path: string, script = ""): string {
   mkdirSync(dirname(path), { recursive: true });
   writeFileSync(path, `#!/bin/sh\n${script}\n`, { mode: 0o755 });
   return path;
-}
-
-function nameServer(folder: string, path: string): void {
-  mkdirSync(join(bench.home, folder, ".vscode"), { recursive: true });
-  writeFileSync(join(bench.home, folder, ".vscode/settings.json"), JSON.stringify({ "energy-ls.path": path }));
 }
 
 function writeFolder(folder: string, files: Record<string, string>): void {
@@ -77,30 +72,12 @@ describe("in VS Code", () => {
   before(async () => {
     await bench.start();
     const program = writeProgram(join(bench.home, "gems/tools/server"), `touch "${mark}"`);
-    nameServer("gems", program);
-    nameServer("level-meter", "");
-    writeFolder("kotlin-game", {
-      "core/build.gradle.kts": 'dependencies { api("com.badlogicgames.gdx:gdx:1.14.0") }\n',
-      "core/src/Game.kt": "import com.badlogic.gdx.Game\nclass Jump : Game() { override fun create() {} }\n",
-    });
-    writeFolder("web-shop", {
+    writeFolder("gems", { ".vscode/settings.json": JSON.stringify({ "energy-ls.path": program }) });
+    writeFolder("workspace/web-shop", {
       "build.gradle.kts": 'dependencies { api("io.ktor:ktor-server-core") }\n',
       "src/Shop.kt": "fun main() {}\n",
       "node_modules/bridge/Bridge.java": "class Bridge {}\n",
     });
-  });
-
-  step("an unrelated folder starts no server", async () => {
-    await bench.openFolder("web-shop");
-    await bench.answerTrust(/^Yes, I trust/);
-    await until("the extension's verdict", () => bench.logs().includes("the server waits"));
-    assert.deepEqual(bench.languageServers(), []);
-  });
-
-  step("a game in Kotlin is told that it was not read", async () => {
-    await bench.openFolder("kotlin-game");
-    await bench.answerTrust(/^Yes, I trust/);
-    await bench.shown(".notification-toast", /Kotlin/).waitFor();
   });
 
   step("a game's problems are listed before any file is opened", async () => {
@@ -120,8 +97,8 @@ describe("in VS Code", () => {
 
   step("lenses, hints and the hover show energy", async () => {
     await bench.shown(".codelens-decoration", /≈.*J/).first().waitFor();
-    await bench.shown(".view-line", /column\+\+\)\s\{.*J/).waitFor();
     await bench.goTo(VIEW, "batch.draw(art.tile");
+    await bench.shown(".view-line", /column\+\+\)\s\{.*J/).waitFor();
     await bench.run("Show or Focus Hover");
     await bench.shown(".monaco-hover", /\d\s[pnµm]?J/).waitFor();
     await bench.page.keyboard.press("Escape");
@@ -178,9 +155,38 @@ describe("in VS Code", () => {
     });
   });
 
-  step("firmware is offered the xCORE models, with no file open and in C", async () => {
-    await bench.openFolder("level-meter");
+  step("Kotlin beside Java is counted in the status bar", async () => {
+    writeFolder("gems", { "src/main/kotlin/Bonus.kt": "class Bonus\n" });
+    await bench.shown(".statusbar-item", /fps · 1 not read/).hover();
+    await bench.shown(".monaco-hover", /1 Kotlin file was not read.*Bonus\.kt/).waitFor();
+  });
+
+  step("an unrelated folder starts no server", async () => {
+    const earlier = bench.languageServers();
+    // The other two are empty as yet, and are here to be trusted.
+    await bench.openWorkspace(["web-shop", "kotlin-game", "level-meter"]);
     await bench.answerTrust(/^Yes, I trust/);
+    await until("the extension's verdict", () => bench.logs().includes("the server waits"));
+    assert.ok(bench.languageServers().every((each) => earlier.includes(each)));
+  });
+
+  step("a game in Kotlin is told that it was not read", async () => {
+    writeFolder("workspace/kotlin-game", {
+      "core/build.gradle.kts": 'dependencies { api("com.badlogicgames.gdx:gdx:1.14.0") }\n',
+      "core/src/Game.kt": "import com.badlogic.gdx.Game\nclass Jump : Game() { override fun create() {} }\n",
+    });
+    bench.writeWorkspace(["web-shop", "kotlin-game"]);
+    await bench.shown(".notification-toast", /Kotlin.*Game\.kt/).waitFor();
+    await bench.shown(".statusbar-item", "energy-ls · 2 not read").waitFor();
+    await bench.openFile("Game.kt");
+    await bench.shown(".statusbar-item", "energy-ls · 1 not read").waitFor();
+    await bench.run("View: Close All Editors");
+  });
+
+  step("firmware is offered the xCORE models, with no file open and in C", async () => {
+    cpSync(join(bench.home, "level-meter"), join(bench.home, "workspace/level-meter"), { recursive: true });
+    bench.writeWorkspace(["web-shop", "level-meter"]);
+    await bench.shown(".statusbar-item", "energy-ls · 1 not read").waitFor();
     const offered = await offeredModels();
     assert.ok(offered.some((name) => name.startsWith("x")) && !offered.includes("pixel-5"), offered.join());
     await bench.openFile("scale.c");
@@ -209,7 +215,7 @@ describe("in VS Code", () => {
   });
 
   step("a trusted folder may name the server, and one that is missing is explained", async () => {
-    nameServer("level-meter", "/no/such/energy-ls");
+    bench.writeWorkspace(["web-shop", "level-meter"], { "energy-ls.path": "/no/such/energy-ls" });
     await bench.shown(".notification-toast", /energy-ls\.path.*pipx install/).waitFor();
     await bench.shown(".statusbar-item", "stopped").waitFor();
   });

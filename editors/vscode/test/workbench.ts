@@ -7,10 +7,12 @@ import { rm } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { delimiter, dirname, join, resolve } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
-import { type Browser, chromium, type Locator, type Page } from "playwright-core";
+import { type BrowserContext, chromium, type Locator, type Page } from "playwright-core";
 
 export const REPOSITORY = resolve(__dirname, "../../../..");
 const PATIENCE_MILLISECONDS = Number(process.env.PATIENCE_SECONDS ?? 90) * 1000;
+
+const WORKSPACE = "workspace/all.code-workspace";
 
 const QUIET_SETTINGS = {
   "workbench.startupEditor": "none",
@@ -24,7 +26,19 @@ const QUIET_SETTINGS = {
   "files.autoSave": "off",
   "editor.minimap.enabled": false,
   "editor.stickyScroll.enabled": false,
+  "editor.cursorBlinking": "solid",
+  "workbench.reduceMotion": "on",
 };
+
+const BROWSER_FLAGS = [
+  "--disable-gpu",
+  "--disable-quic",
+  "--disable-background-networking",
+  "--disable-component-update",
+  // Keeps the page from the network. Routing its requests would too, but turns off the caches that each window needs.
+  "--no-proxy-server",
+  "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1",
+];
 
 export interface Options {
   settings?: object;
@@ -37,23 +51,24 @@ export class Workbench {
   page!: Page;
   private address = "";
   private server: ChildProcess | undefined;
-  private browser: Browser | undefined;
+  private browser: BrowserContext | undefined;
 
-  async start({ settings, size = { width: 1400, height: 1000, scale: 1 } }: Options = {}): Promise<void> {
+  async start({ settings, size = { width: 1100, height: 800, scale: 1 } }: Options = {}): Promise<void> {
     cpSync(join(REPOSITORY, "examples"), this.home, { recursive: true });
     mkdirSync(join(this.home, "data/User"), { recursive: true });
     writeFileSync(join(this.home, "data/User/settings.json"), JSON.stringify({ ...QUIET_SETTINGS, ...settings }));
     this.address = await this.startCodeServer();
-    this.browser = await chromium.launch({
+    // Only a profile on disk keeps VS Code's compiled scripts from one window to the next.
+    this.browser = await chromium.launchPersistentContext(join(this.home, "browser"), {
       executablePath: onPath("chromium"),
-      args: ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"],
+      args: BROWSER_FLAGS,
+      viewport: size,
+      deviceScaleFactor: size.scale,
+      // The server would compress all its scripts.
+      extraHTTPHeaders: { "Accept-Encoding": "identity" },
     });
-    this.page = await this.browser.newPage({ viewport: size, deviceScaleFactor: size.scale });
+    this.page = this.browser.pages()[0] ?? (await this.browser.newPage());
     this.page.setDefaultTimeout(PATIENCE_MILLISECONDS);
-    await this.page.route(
-      (url) => url.hostname !== "127.0.0.1" && url.protocol.startsWith("http"),
-      (route) => route.abort(),
-    );
   }
 
   async stop(): Promise<void> {
@@ -66,8 +81,20 @@ export class Workbench {
   }
 
   async openFolder(name: string): Promise<void> {
-    await this.page.goto(`${this.address}?folder=${encodeURIComponent(join(this.home, name))}`);
-    await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+    await this.open("folder", name);
+  }
+
+  /** The window of `openWorkspace` follows this file, which is much quicker than loading another window. */
+  writeWorkspace(folders: string[], settings: object = {}): void {
+    writeFileSync(join(this.home, WORKSPACE), JSON.stringify({ folders: folders.map((path) => ({ path })), settings }));
+  }
+
+  async openWorkspace(folders: string[]): Promise<void> {
+    for (const folder of folders) {
+      mkdirSync(join(this.home, dirname(WORKSPACE), folder), { recursive: true });
+    }
+    this.writeWorkspace(folders);
+    await this.open("workspace", WORKSPACE);
   }
 
   async answerTrust(button: RegExp): Promise<void> {
@@ -126,6 +153,11 @@ export class Workbench {
       .map((row) => Number(row[0]));
   }
 
+  private async open(kind: "folder" | "workspace", name: string): Promise<void> {
+    await this.page.goto(`${this.address}?${kind}=${encodeURIComponent(join(this.home, name))}`);
+    await this.page.locator(".explorer-folders-view .monaco-list-row").first().waitFor();
+  }
+
   private async pick(prefix: string, text: string): Promise<void> {
     await this.type(prefix + text);
     await this.choice(text).click();
@@ -149,6 +181,7 @@ export class Workbench {
       XDG_DATA_HOME: join(this.home, "share"),
       XDG_CACHE_HOME: join(this.home, "cache"),
       EXTENSIONS_GALLERY: "{}",
+      NODE_COMPILE_CACHE: join(this.home, "compiled"),
     };
     // Extensions get the PATH of a login shell, which the system's profile sets afresh.
     writeFileSync(join(this.home, ".profile"), 'export PATH="$PATH_UNDER_TEST"\n');

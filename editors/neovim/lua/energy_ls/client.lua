@@ -4,8 +4,8 @@ local M = {}
 M.NAME = "energy_ls"
 local SECTION = "energy-ls"
 
---- By client id, what each server last said of its projects.
-M.projects = {}
+--- By client id, what each server last said of its projects and of the source that it did not read.
+M.summaries = {}
 
 --- The current buffer's client, or else that of the project it lies in, or else any. Says so if there is none.
 function M.current()
@@ -45,8 +45,8 @@ function M.attached(client_id, buffer)
 end
 
 --- The server has caught up, and typing has paused.
-function M.analysed(client_id, projects)
-  M.projects[client_id] = projects
+function M.analysed(client_id, summary)
+  M.summaries[client_id] = summary
   local client = vim.lsp.get_client_by_id(client_id)
   if client and not vim.lsp.codelens.enable then
     for buffer in pairs(client.attached_buffers) do

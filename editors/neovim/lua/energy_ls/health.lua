@@ -28,14 +28,15 @@ local function check_clients()
   end
   for _, client in ipairs(clients) do
     vim.health.ok("A server is running for " .. (client.root_dir or "single files"))
-    for _, project in ipairs(state.projects[client.id] or {}) do
+    local summary = state.summaries[client.id] or {}
+    for _, project in ipairs(summary.projects or {}) do
       vim.health.info(("%s: models %s and %s"):format(project.root, project.models.java, project.models.xc))
       if type(project.fault) == "string" then
         vim.health.warn(project.fault)
       end
-      if (project.unread or 0) > 0 then
-        vim.health.warn(("Source files that were not read: %d. `energy-ls check` names them"):format(project.unread))
-      end
+    end
+    for _, unread in ipairs(summary.unread or {}) do
+      vim.health.warn(unread.message)
     end
   end
 end

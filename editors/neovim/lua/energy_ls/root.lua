@@ -49,6 +49,31 @@ local function is_firmware(file, root)
     end)
 end
 
+local GAME_LIBRARIES = { "com.badlogicgames.gdx", "io.github.libktx" }
+
+local function names_game_library(build_file)
+  local text = vim.fn.filereadable(build_file) == 1 and table.concat(vim.fn.readfile(build_file)) or ""
+  return vim.iter(GAME_LIBRARIES):any(function(library)
+    return text:find(library, 1, true) ~= nil
+  end)
+end
+
+--- Kotlin is not read. The makers of a game or an app must be told so, but not those of every Kotlin program.
+local function is_game_or_app(file, root)
+  for directory in vim.fs.parents(file) do
+    if not (root and vim.fs.relpath(root, directory)) then
+      return false
+    end
+    local is_game = vim.iter({ MARKERS, "gradle/libs.versions.toml" }):flatten():any(function(name)
+      return names_game_library(vim.fs.joinpath(directory, name))
+    end)
+    if is_game or has(directory, "energy-ls.toml") or has(directory, "AndroidManifest.xml") then
+      return true
+    end
+  end
+  return false
+end
+
 --- A `root_dir` function. Neovim starts no server unless `on_root` is called.
 function M.find(buffer, on_root)
   local file, filetype = vim.api.nvim_buf_get_name(buffer), vim.bo[buffer].filetype
@@ -57,7 +82,8 @@ function M.find(buffer, on_root)
     return
   end
   local root = root_of(file)
-  if filetype == "java" or filetype == "xc" or is_firmware(file, root) then
+  local is_source = filetype == "java" or filetype == "xc" or is_firmware(file, root)
+  if is_source or (filetype == "kotlin" and is_game_or_app(file, root)) then
     on_root(root)
   end
 end
