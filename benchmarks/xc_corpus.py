@@ -15,8 +15,8 @@ from energy_ls.cost.work.caveats import Gap, GapKind
 from energy_ls.firmware.waiting import headline
 from energy_ls.firmware.wording import ASK_FOR_RATE
 from energy_ls.ir.c_operations import UNPRICED
-from energy_ls.program.assembly import assembly_routines
 from energy_ls.program.program import Program
+from energy_ls.program.xc_target import assembly_routines
 from energy_ls.report.cost_json import function_json
 from energy_ls.report.cost_report import function_reports
 from energy_ls.report.cost_text import function_text

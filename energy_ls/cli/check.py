@@ -115,7 +115,7 @@ def _fixes(selection: Selection, baseline: Sequence[Identity], *, unsafe: bool) 
         accepted, _ = match(baseline, [identify(snapshot.program, each) for each in shown] if baseline else [])
         return [each for index, each in enumerate(shown) if index not in accepted]
 
-    return apply_fixes(snapshot, wanted, unsafe=unsafe, rules=shown_rules(snapshot.settings))
+    return apply_fixes(snapshot, wanted, unsafe=unsafe, rules=shown_rules(snapshot))
 
 
 def _accept_all(selections: list[Selection], file: str) -> list[Identity]:

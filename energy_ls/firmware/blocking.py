@@ -1,10 +1,7 @@
 """Whether a piece of firmware can make its thread wait."""
 
-import tomllib
 from collections.abc import Iterator
 from enum import IntEnum
-from functools import cache
-from importlib.resources import files
 from typing import NamedTuple
 
 from energy_ls.core.graphs import reachable
@@ -28,6 +25,7 @@ from energy_ls.ir.expressions import (
 from energy_ls.ir.statements import Body
 from energy_ls.ir.traversal import walk
 from energy_ls.languages.registry import LANGUAGES
+from energy_ls.library.facts import LIBRARY
 from energy_ls.program.call_graph import callers
 from energy_ls.program.program import Program
 
@@ -65,11 +63,6 @@ def blocks(program: Program, body: Body, code: Node) -> Blocks:
             break
         found = max(found, _call_blocks(program, method_id))
     return found
-
-
-def names(kind: str) -> frozenset[str]:
-    """One of the lists in `instructions.toml`."""
-    return _lists()[kind]
 
 
 def firmware_bodies(program: Program, *words: str) -> Iterator[Body]:
@@ -117,7 +110,7 @@ def _own_blocking(program: Program, body: Body, code: Node) -> tuple[Blocks, tup
 
 def _waits(node: Node) -> bool:
     if isinstance(node, Assembly):
-        return not names("waiting").isdisjoint(node.mnemonics)
+        return not LIBRARY.xcore.waiting.isdisjoint(node.mnemonics)
     return isinstance(node, Par | InterfaceCall) or (isinstance(node, Intrinsic) and node.operation.startswith("wait."))
 
 
@@ -169,11 +162,11 @@ def _port_uses(program: Program, method_id: MethodId) -> _PortUses:
     for node in walk(program.known_body(method_id).root):
         if isinstance(node, Call | BuiltIn):
             given = [_name_of(each) for each in node.children()]
-            uses.clocked.update(given[:1] if node.name in names("clocking") else ())
+            uses.clocked.update(given[:1] if node.name in LIBRARY.xcore.port_clocks else ())
             if callee := isinstance(node, Call) and node.target and any(given) and program.body(node.target.id):
                 for name, parameter in zip(given, callee.parameters, strict=False):
                     uses.passed.setdefault(name, []).append((callee.method.id, parameter.name))
-        elif isinstance(node, Assembly) and "setclk" in node.mnemonics:
+        elif isinstance(node, Assembly) and LIBRARY.xcore.clock_instruction in node.mnemonics:
             uses.clocked.update(map(_name_of, node.operands))
     return uses
 
@@ -193,9 +186,3 @@ def _name_of(port: Node) -> str | None:
         if isinstance(named, Local)
         else None
     )
-
-
-@cache
-def _lists() -> dict[str, frozenset[str]]:
-    listed = tomllib.loads((files("energy_ls.firmware") / "instructions.toml").read_text("utf-8"))
-    return {kind: frozenset(each) for kind, each in listed.items()}

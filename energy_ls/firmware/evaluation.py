@@ -6,9 +6,7 @@ from collections.abc import Hashable, Sequence
 from energy_ls.core.platforms import Platform
 from energy_ls.core.queries import query
 from energy_ls.cost.facts.attachment import attached
-from energy_ls.firmware.blocking import names
 from energy_ls.firmware.instructions import Step, add_operations, external_work, function_work, own_steps
-from energy_ls.firmware.library import library
 from energy_ls.firmware.ports import PortClocks
 from energy_ls.firmware.state import RESULT, STUCK, Exits, Frame, Offset, Part, Reading, State, Value, landed
 from energy_ls.firmware.timers import VARYING_TIME, delay, wait_until
@@ -54,6 +52,7 @@ from energy_ls.ir.expressions import (
 from energy_ls.ir.statements import Body, Jump, JumpKind
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import REFERENCE, Type
+from energy_ls.library.facts import LIBRARY
 from energy_ls.models.xcore import TIMER_MHZ, Tile
 from energy_ls.program.program import Program
 
@@ -119,7 +118,7 @@ class Evaluator(ABC):
                 self._interface(frame, node, parts, state)
             case BuiltIn():
                 return self._built_in(frame, node, parts, state)
-            case Assembly() if not names("waiting").isdisjoint(node.mnemonics):
+            case Assembly() if not LIBRARY.xcore.waiting.isdisjoint(node.mnemonics):
                 state.work.add(Outside(frame.site(node), "an instruction in assembly"), MAYBE)
                 self.unseen.update(each for each in parts if isinstance(each, Resource))
             case Opaque(is_syntax_error=True):
@@ -228,7 +227,7 @@ class Evaluator(ABC):
         return _is_plain(self.program, body.method.id)
 
     def _external(self, frame: Frame, call: Call, values: Sequence[Value], state: State) -> None:
-        if library().knows(call.name):
+        if LIBRARY.xcore.bears_on_timing(call.name):
             self._vendor(frame, call, call.arguments, values, state)
         else:
             work = external_work(self.program, frame, call)
@@ -254,14 +253,14 @@ class Evaluator(ABC):
     def _vendor(
         self, frame: Frame, call: Call | BuiltIn, arguments: Sequence[Node], values: Sequence[Value], state: State
     ) -> None:
-        name, facts, work = call.name, library(), state.work
+        name, facts, work = call.name, LIBRARY.xcore, state.work
         self.clocks.configure(name, values)
         if name in facts.delays and values and isinstance(values[0], int):
             delay(work, values[0] * facts.delays[name], NEVER)
         elif name in facts.delays:
             work.add(Outside(frame.site(call), "a delay that is not constant"))
-        elif name in facts.fast_mode:
-            work.add(FastMode(facts.fast_mode[name]))
+        elif name in facts.fast_mode_on | facts.fast_mode_off:
+            work.add(FastMode(name in facts.fast_mode_on))
         elif name in facts.exits:
             work.add(Total.EXITS)
         elif name in facts.samples:
@@ -280,9 +279,9 @@ class Evaluator(ABC):
         operations = {each.operation for each in node.parts if isinstance(each, Repeated)}
         values = [value for each, value in zip(node.parts, parts, strict=True) if not isinstance(each, Repeated)]
         first = values[0] if values else None
-        if library().knows(node.name):
+        if LIBRARY.xcore.bears_on_timing(node.name):
             self._vendor(frame, node, node.parts, values, state)
-        elif "wait.channel" in operations and node.name not in library().peeks:
+        elif "wait.channel" in operations and node.name not in LIBRARY.xcore.peeks:
             self._message(frame, node, first, "traffic.channel" in operations, 1, state)
         elif "wait.port" in operations:
             state.work.add(Outside(frame.site(node), "a port"), MAYBE)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import query
 from energy_ls.cost.estimates import loops_in
 from energy_ls.cost.values.methods import values_of
-from energy_ls.firmware.blocking import Blocks, blocks, names
+from energy_ls.firmware.blocking import Blocks, blocks
 from energy_ls.ir.c_nodes import Assembly, BuiltIn, StackSlot, VolatileElement, VolatileTarget
 from energy_ls.ir.concurrency import Replicated, Select, Task, Transfer
 from energy_ls.ir.declarations import MethodId
@@ -24,6 +24,7 @@ from energy_ls.ir.expressions import (
 )
 from energy_ls.ir.statements import Block, Body, Declare, If, Jump, JumpKind, Labelled, Loop, Switch
 from energy_ls.ir.traversal import find_all, walk
+from energy_ls.library.facts import LIBRARY
 from energy_ls.program.call_graph import callers
 from energy_ls.program.program import Program
 
@@ -269,9 +270,9 @@ class _Walk:
             case Transfer():
                 return node.operation != "channel.word" and not node.is_output and not self._may_block(node)
             case Assembly():
-                return not names("sampling").isdisjoint(node.mnemonics) and self._is_steady(node.operands)
+                return not LIBRARY.xcore.sampling.isdisjoint(node.mnemonics) and self._is_steady(node.operands)
             case BuiltIn():
-                return node.name in names("sampling")
+                return node.name in LIBRARY.xcore.sampling
             case Call():
                 return bool((callee := self._callee(node)) and callee.poll)
             case FieldAccess() | Element() | Unary(operator="*") if not isinstance(node, StackSlot):
@@ -295,9 +296,9 @@ def _does_work(node: Node) -> bool:
             variable = _variable(node.target)
             return variable is None or node.operator not in (None, "&", "|") or variable in _variables_in(node.value)
         case Assembly():
-            return not (names("pure") | names("sampling")).issuperset(node.mnemonics)
+            return not (LIBRARY.xcore.pure | LIBRARY.xcore.sampling).issuperset(node.mnemonics)
         case BuiltIn():
-            return node.name not in names("pure") | names("sampling")
+            return node.name not in LIBRARY.xcore.pure | LIBRARY.xcore.sampling
     return False
 
 

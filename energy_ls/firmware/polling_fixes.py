@@ -1,7 +1,6 @@
 """Turns the plainest busy waits into waits that block."""
 
-from energy_ls.core.edits import Edit, Fix
-from energy_ls.core.spans import Span
+from energy_ls.core.edits import Fix
 from energy_ls.cost.algebra.unknowns import is_pointer
 from energy_ls.firmware.polling import BusyWait
 from energy_ls.ir.c_nodes import BuiltIn, VolatileElement
@@ -23,8 +22,10 @@ from energy_ls.ir.expressions import (
 )
 from energy_ls.ir.statements import Block, Declare, Evaluate, Jump, JumpKind, Loop, Statement
 from energy_ls.ir.traversal import find_all, walk
-from energy_ls.languages.xc.editing import is_plain_source, removal
+from energy_ls.languages.toolchain import Wait
+from energy_ls.library.facts import LIBRARY
 from energy_ls.program.program import Program
+from energy_ls.program.xc_target import firmware_editor
 
 
 def blocking_fix(program: Program, method_id: MethodId, wait: BusyWait) -> Fix | None:
@@ -51,39 +52,30 @@ def _without_default(program: Program, method_id: MethodId, loop: Loop, select: 
     # `do { select {…} } while (0)` is a single look, and a test that fails at first makes any `do` loop one.
     if not loop.tests_first and not isinstance(loop.condition, Literal):
         return None
-    path, start, end = program.locate(method_id, default)
-    source = program.lines(path).source
-    if not source.startswith(b"default", start) or not is_plain_source(program.source_of(method_id, default)):
-        return None
-    return Fix("remove the empty default", (removal(path, source, start, end),))
+    place = program.locate(method_id, default)
+    edits = firmware_editor(program, place.path).remove_default(place)
+    return Fix("remove the empty default", tuple(edits)) if edits else None
 
 
 def _with_condition(
     program: Program, method_id: MethodId, loop: Loop, statement: Statement, read: Transfer, value: Variable
 ) -> Fix | None:
-    text, resource = program.source_of(method_id, loop), read.operands[0]
+    resource, is_timer = read.operands[0], read.operation == "timer.read"
     is_written_out = loop.start < statement.start <= resource.start and resource.end < statement.end
-    if loop.condition is None or not is_written_out or read.stamp or not is_plain_source(text):
+    if loop.condition is None or not is_written_out or read.stamp:
         return None
-    rest = program.source_of(method_id, Span(resource.end, statement.end))
-    is_timer = read.operation == "timer.read"
     test = unconverted(loop.condition)
     until = _time_awaited(program, method_id, test, value) if is_timer else _pins_awaited(test, value, resource)
-    if until is None or rest.replace(b":>", b":> ").split() != [b":>", value.name.encode()]:
+    if until is None or (loop.tests_first and _is_before_else(program, method_id, loop)):
         return None
-    waiting = b"%s when %s :> %s" % (program.source_of(method_id, resource), until, value.name.encode())
-    path, start, end = program.locate(method_id, loop)
-    if not loop.tests_first:
-        edits = [Edit(path, start, end, waiting + b";")]
-    elif text.startswith(b"while") and not _is_before_else(program, method_id, loop):
-        edits = [Edit(path, start, start + len("while"), b"if"), Edit(*program.locate(method_id, statement), waiting)]
-    else:
-        return None
-    caveat = "timerafter allows for the timer's wrapping round, which the comparison did not" if is_timer else ""
-    return Fix(f"wait with when {until.partition(b'(')[0].decode()}", tuple(edits), safe=not is_timer, caveat=caveat)
+    whole, inner, source = (program.locate(method_id, each) for each in (loop, statement, resource))
+    wait = Wait(source, value.name, *until)
+    edits = firmware_editor(program, whole.path).block_on_input(whole, inner, wait, tests_first=loop.tests_first)
+    caveat = f"{wait.condition} allows for the timer's wrapping round, which the comparison did not" if is_timer else ""
+    return Fix(f"wait with when {wait.condition}", tuple(edits), safe=not is_timer, caveat=caveat) if edits else None
 
 
-def _pins_awaited(test: Expression, value: Variable, port: Expression) -> bytes | None:
+def _pins_awaited(test: Expression, value: Variable, port: Expression) -> tuple[str, bytes] | None:
     """The pins are compared with as many bits as the port has, and the variable has to hold them all."""
     match test:
         case Unary(operator="!") if _is(test.operand, value):
@@ -98,15 +90,17 @@ def _pins_awaited(test: Expression, value: Variable, port: Expression) -> bytes 
     holds_all = value.type.name == "int" or (pins or 32) < 8
     if not holds_all or not 0 <= level < 1 << min(pins or 1, 31):
         return None
-    return b"%s(%d)" % (b"pinsneq" if goes_on_if_equal else b"pinseq", level)
+    return LIBRARY.xcore.pins_differ if goes_on_if_equal else LIBRARY.xcore.pins_equal, b"%d" % level
 
 
-def _time_awaited(program: Program, method_id: MethodId, test: Expression, now: Variable) -> bytes | None:
+def _time_awaited(program: Program, method_id: MethodId, test: Expression, now: Variable) -> tuple[str, bytes] | None:
     if not (isinstance(test, Binary) and test.operator in ("<", "<=") and _is(test.left, now)):
         return None
     is_steady = _is_own_state(test.right) and all(each.variable is not now for each in find_all(test.right, Local))
     is_written_out = test.left.end <= test.right.start
-    return b"timerafter(%s)" % program.source_of(method_id, test.right) if is_steady and is_written_out else None
+    return (
+        (LIBRARY.xcore.timed_wait, program.source_of(method_id, test.right)) if is_steady and is_written_out else None
+    )
 
 
 def _is(expression: Expression, variable: Variable) -> bool:

@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from energy_ls.firmware.library import library
 from energy_ls.firmware.state import Value
 from energy_ls.firmware.work import Resource
+from energy_ls.library.facts import LIBRARY
 from energy_ls.models.xcore import TIMER_MHZ
 
 
@@ -20,9 +20,9 @@ class PortClocks:
 
     def configure(self, function: str, arguments: Sequence[Value]) -> None:
         subject = arguments[0] if arguments else None
-        if isinstance(subject, Resource) and function in library().clocks:
-            self._rates.setdefault(subject, set()).add(_megahertz(library().clocks[function], arguments[1:]))
-        elif isinstance(subject, Resource) and (at := library().port_clocks.get(function)):
+        if isinstance(subject, Resource) and function in LIBRARY.xcore.clocks:
+            self._rates.setdefault(subject, set()).add(_megahertz(LIBRARY.xcore.clocks[function], arguments[1:]))
+        elif isinstance(subject, Resource) and (at := LIBRARY.xcore.port_clocks.get(function)):
             self._clocks.setdefault(subject, set()).add(arguments[at] if 0 < at < len(arguments) else None)
 
     def lose(self, port: Resource) -> None:

@@ -19,10 +19,9 @@ from energy_ls.firmware.wording import ASK_FOR_RATE, located
 from energy_ls.firmware.work import Assumption, Site, Ticks
 from energy_ls.ir.declarations import MethodId
 from energy_ls.languages.registry import platform_of
+from energy_ls.library.facts import LIBRARY
 from energy_ls.program.call_graph import callees
 from energy_ls.program.program import Program
-
-_TIMED_WAIT = "timerafter"
 
 
 @query
@@ -67,7 +66,7 @@ def timed_functions(program: Program) -> list[MethodId]:
         for method_id in outline.places
         if stated_rates(program, method_id)
     )
-    timed = {*(body.method.id for body in firmware_bodies(program, _TIMED_WAIT)), *stated}
+    timed = {*(body.method.id for body in firmware_bodies(program, LIBRARY.xcore.timed_wait)), *stated}
     return [*found, *sorted(each for each in timed if not any(each in functions_of(program, main) for main in found))]
 
 

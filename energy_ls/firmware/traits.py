@@ -8,8 +8,6 @@ from typing import NamedTuple
 from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.firmware.annotations import stated_rates
-from energy_ls.firmware.blocking import names
-from energy_ls.firmware.library import library
 from energy_ls.firmware.state import Part, Place
 from energy_ls.ir.c_nodes import Assembly, BuiltIn, Repeated
 from energy_ls.ir.concurrency import InterfaceCall, Par, Select, Transfer
@@ -31,6 +29,7 @@ from energy_ls.ir.expressions import (
 from energy_ls.ir.statements import Block, Evaluate, If, Loop, statements_of
 from energy_ls.ir.traversal import find_all, walk
 from energy_ls.ir.types import POINTER, REFERENCE, Type
+from energy_ls.library.facts import LIBRARY
 from energy_ls.program.call_graph import callees, targets
 from energy_ls.program.program import Program
 
@@ -166,9 +165,9 @@ def _traits_in(code: Node) -> Trait:
                 found |= Trait.TALKS
             case Repeated() if node.operation.startswith("wait."):
                 found |= Trait.TALKS
-            case Assembly() if not names("waiting").isdisjoint(node.mnemonics):
+            case Assembly() if not LIBRARY.xcore.waiting.isdisjoint(node.mnemonics):
                 found |= Trait.TALKS
-            case BuiltIn() | Call() if library().knows(node.name):
+            case BuiltIn() | Call() if LIBRARY.xcore.bears_on_timing(node.name):
                 found |= Trait.TALKS
             case Call(target=None) if any(resource_kind(each.type) for each in node.arguments):
                 found |= Trait.TALKS

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from energy_ls.firmware.library import library
 from energy_ls.firmware.state import Offset, State, Value
 from energy_ls.firmware.traits import place_of
 from energy_ls.firmware.work import (
     Resource,
 )
+from energy_ls.ir.c_arithmetic import apply_binary, apply_unary
 from energy_ls.ir.c_nodes import BuiltIn, Comma
 from energy_ls.ir.concurrency import port_width
 from energy_ls.ir.expressions import (
@@ -24,7 +24,7 @@ from energy_ls.ir.expressions import (
     Unary,
 )
 from energy_ls.ir.types import Type
-from energy_ls.languages.xc.arithmetic import apply_binary, apply_unary
+from energy_ls.library.facts import LIBRARY
 
 _BITS = {"byte": 8, "short": 16, "int": 32, "long": 64}
 _TIMER_REACH = 2**31
@@ -59,10 +59,10 @@ def value_of(node: Node, parts: Sequence[Value], state: State) -> Value:
             return first.part(node.field.name)
         case Element() if isinstance(first, Resource) and not node.type.is_primitive:
             return first.part(parts[1] if isinstance(parts[1], int) else None)
-        case BuiltIn() if node.name in library().null_tests:
+        case BuiltIn() if node.name in LIBRARY.xcore.null_tests:
             return 0 if isinstance(first, Resource) else 1 if first == 0 else None
         case BuiltIn():
-            return first if node.name in library().identities else None
+            return first if node.name in LIBRARY.xcore.identities else None
         case Opaque(text="", parts=[array]) if isinstance(first, Resource) and isinstance(array, Expression):
             return first.part(None)
         case Unary(operator="&" | "*"):

@@ -61,7 +61,11 @@ class FrontEnd(Protocol):
 
 
 class ProjectView(NamedTuple):
-    """What a front end may read beside a file's own text. A flat project is one folder, with nothing below it."""
+    """What a front end may read beside a file's own text. A flat project is one folder, with nothing below it.
+
+    A cache keeps an outline for as long as `files` gives the same answers, and the settings for firmware are the same.
+    Of `size` it notes only whether there is one.
+    """
 
     root: str
     files: Files
@@ -74,5 +78,3 @@ class Language(NamedTuple):
     platform: Platform
     suffixes: tuple[str, ...]
     front_end: Callable[["Language", ProjectView], FrontEnd]
-    is_self_contained: bool = True
-    """A file's outline depends on its own text alone, so workers can make it and a cache can keep it."""

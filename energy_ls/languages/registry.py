@@ -2,6 +2,7 @@
 
 from energy_ls.core.platforms import Platform
 from energy_ls.languages.front_end import FrontEnd, Language, ProjectView
+from energy_ls.languages.toolchain import Toolchain
 
 
 def _java(language: Language, project: ProjectView) -> FrontEnd:
@@ -18,8 +19,14 @@ def _xc(language: Language, project: ProjectView) -> FrontEnd:
 
 LANGUAGES = {
     "java": Language("java", Platform.JVM, (".java",), _java),
-    "xc": Language("xc", Platform.XCORE, (".xc", ".c", ".h"), _xc, is_self_contained=False),
+    "xc": Language("xc", Platform.XCORE, (".xc", ".c", ".h"), _xc),
 }
+
+
+def toolchain_for(project: ProjectView) -> Toolchain:
+    from energy_ls.languages.xc.toolchain import XcToolchain
+
+    return XcToolchain(project)
 
 
 def language_of(path: str) -> Language | None:

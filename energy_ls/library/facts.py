@@ -3,7 +3,7 @@
 from functools import cached_property
 
 from energy_ls.library.loading import load
-from energy_ls.library.schema import costs, games, general, hoisting, profiling
+from energy_ls.library.schema import costs, firmware, games, general, hoisting, profiling
 
 
 class Library:
@@ -74,6 +74,10 @@ class Library:
     @cached_property
     def c_routines(self) -> costs.Routines:
         return load("c_routines", costs.Routines)
+
+    @cached_property
+    def xcore(self) -> firmware.Xcore:
+        return load("xcore", firmware.Xcore)
 
     @cached_property
     def timed_calls(self) -> profiling.TimedCalls:

@@ -19,17 +19,18 @@ class Home(NamedTuple):
 
 
 class FileKeys(NamedTuple):
-    """All that has to be known of a Java file while its outline stays unread."""
+    """All that has to be known of a file while its outline stays unread."""
 
     types: tuple[TypeKeys, ...]
     words: bytes
     is_annotated: bool
     syntax_errors: int
+    includes: frozenset[str]
 
     @staticmethod
     def of(outline: FileOutline) -> "FileKeys":
         types, words = tuple(map(TypeKeys.of, outline.types.values())), b" ".join(words_in(outline.units.values()))
-        return FileKeys(types, words, bool(outline.annotations), outline.syntax_errors)
+        return FileKeys(types, words, bool(outline.annotations), outline.syntax_errors, outline.includes)
 
 
 class SourceIndex:
@@ -67,7 +68,8 @@ class SourceIndex:
 
     def including(self, path: str) -> list[str]:
         names = (path, basename(path))
-        return [each.path for each in self._outlines.values() if each.includes and not each.includes.isdisjoint(names)]
+        read = [each.path for each in self._outlines.values() if each.includes and not each.includes.isdisjoint(names)]
+        return read + [each for each, (keys, _) in self._unread.items() if not keys.includes.isdisjoint(names)]
 
     def add_unread(self, path: str, keys: FileKeys, read: Callable[[], FileOutline]) -> None:
         """Index a file whose outline is read only if something in it is needed. Only before the first query."""
@@ -132,8 +134,8 @@ class SourceIndex:
 
     def _home(self, method_id: MethodId) -> Home | None:
         if method_id not in self._homes:
-            # The id of a Java method starts with its owner's.
-            self._outline(self._type_paths.get(method_id.rpartition("#")[0], ""))
+            # The id of a method starts with its owner's, and that of a function ends with its file.
+            self._outline(self._type_paths.get(method_id.rpartition("#")[0]) or method_id.partition("@")[2])
         return self._homes.get(method_id)
 
     def _unit(self, unit_id: UnitId) -> Unit | None:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Mapping
+from functools import cached_property
 from posixpath import dirname
 
 from energy_ls.core.errors import EnergyLsError
@@ -19,9 +20,9 @@ from energy_ls.ir.statements import Body
 from energy_ls.ir.types import TypeId, simple_name
 from energy_ls.languages.comments import without_comments
 from energy_ls.languages.editing import SourceEditor
-from energy_ls.languages.front_end import FrontEnd
-from energy_ls.languages.registry import is_firmware_source, platform_of
-from energy_ls.languages.xc.targets import Target, build_target, usual_model
+from energy_ls.languages.front_end import FrontEnd, ProjectView
+from energy_ls.languages.registry import is_firmware_source, platform_of, toolchain_for
+from energy_ls.languages.toolchain import Target, Toolchain, usual_model
 from energy_ls.library.knowledge import Knowledge
 from energy_ls.models.model import Model
 from energy_ls.models.store import load_model
@@ -62,6 +63,16 @@ class Program:
         """By the name of its language."""
         self._models = Inputs[str, Model](database, "models", load_model)
 
+    @cached_property
+    def toolchain(self) -> Toolchain:
+        """The xCORE's."""
+        return toolchain_for(ProjectView(self.root, self.files, self.settings))
+
+    @query
+    def platforms(self) -> frozenset[Platform]:
+        """Those of the files that were read."""
+        return frozenset(filter(None, map(platform_of, self.index.paths)))
+
     def model(self, platform: Platform) -> Model:
         return self._models[self.model_name(platform)]
 
@@ -72,7 +83,7 @@ class Program:
 
     @query
     def build_target(self, directory: str) -> Target | None:
-        return build_target(f"{directory}/", self.root, self.files)[0]
+        return self.toolchain.target(directory)
 
     @query
     def build_targets(self) -> tuple[Target, ...]:

@@ -1,11 +1,12 @@
-"""The clock that a firmware file runs at, and whether the model in use is the one for its chip."""
+"""What the toolchain tells of a project: its clocks, its assembly, and whether the model in use suits its chips."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from posixpath import dirname
 
 from energy_ls.core.platforms import Platform
+from energy_ls.core.queries import query
 from energy_ls.languages.registry import is_firmware_source
-from energy_ls.languages.xc.targets import Target
+from energy_ls.languages.toolchain import FirmwareEditor, Routine, Target
 from energy_ls.program.program import Program
 
 
@@ -29,6 +30,21 @@ def target_caveats(program: Program, paths: Iterable[str]) -> list[str]:
     return list(
         dict.fromkeys(caveat for each in named if (caveat := _caveat(each, program.model_name(Platform.XCORE))))
     )
+
+
+@query
+def assembly_routines(program: Program) -> Mapping[str, tuple[Routine, ...]]:
+    """By name. Several applications of a project may each have their own."""
+    # A loose file in a home directory must not start a search of everything below.
+    is_flat = all(dirname(path) == program.root for path in program.index.paths)
+    found: dict[str, tuple[Routine, ...]] = {}
+    for name, routine in program.toolchain.routines(next(iter(program.build_targets()), None), is_flat=is_flat):
+        found[name] = (*found.get(name, ()), routine)
+    return found
+
+
+def firmware_editor(program: Program, path: str) -> FirmwareEditor:
+    return program.toolchain.editor(path, program.lines(path).source)
 
 
 def _caveat(target: Target, model: str) -> str | None:

@@ -1,19 +1,21 @@
 """How a rule is declared and found."""
 
-import importlib
 import inspect
 import pkgutil
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from difflib import get_close_matches
 from functools import cache
-from pathlib import Path
+from importlib import import_module
 
 from energy_ls.core.edits import MergedFix
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Finding, Severity
+from energy_ls.core.platforms import Platform
 from energy_ls.core.settings import Settings
 from energy_ls.program.program import Program
+
+_RULES, _FIRMWARE_RULES = "energy_ls.rules", "energy_ls.rules.firmware"
 
 Check = Callable[[Program], Iterable[Finding]]
 Merge = Callable[[Program, Sequence[Finding]], Iterable[MergedFix]]
@@ -45,26 +47,34 @@ class Rule:
 def rule(
     rule_id: str, *, severity: Severity, on_by_default: bool = True, merge_fixes: Merge | None = None
 ) -> Callable[[Check], Rule]:
-    """Declare a rule. It lives in the module of this package that is named after its id."""
+    """Declare a rule. It lives in the module that is named after its id, in this package or in `firmware`."""
     return lambda check: Rule(rule_id, severity, on_by_default, check, merge_fixes)
 
 
 @cache
 def all_rules() -> Mapping[str, Rule]:
-    names = sorted(each.name for each in pkgutil.iter_modules([str(Path(__file__).parent)]) if not each.ispkg)
-    modules = (importlib.import_module(f"{__package__}.{name}") for name in names)
-    found = {each.id: each for module in modules for each in vars(module).values() if isinstance(each, Rule)}
-    return dict(sorted(found.items()))
+    return dict(sorted({**_rules_in(_RULES), **_rules_in(_FIRMWARE_RULES)}.items()))
 
 
 def find_rule(rule_id: str) -> Rule:
-    if rule_id not in all_rules():
+    found = _rules_in(_RULES).get(rule_id) or all_rules().get(rule_id)
+    if found is None:
         nearest = get_close_matches(rule_id, all_rules(), n=1, cutoff=0)
         raise EnergyLsError(f"unknown rule {rule_id!r}" + (f"; did you mean {nearest[0]!r}?" if nearest else ""))
-    return all_rules()[rule_id]
+    return found
 
 
-def selected_rules(settings: Settings) -> list[Rule]:
-    chosen = settings.select or [each.id for each in all_rules().values() if each.on_by_default]
+def selected_rules(settings: Settings, platforms: Collection[Platform] = frozenset(Platform)) -> list[Rule]:
+    """Unless they are named, the rules for firmware are left out where there is none: they are slow to import."""
+    usable = all_rules() if Platform.XCORE in platforms else _rules_in(_RULES)
+    chosen = settings.select or [each.id for each in usable.values() if each.on_by_default]
     ids = dict.fromkeys((*chosen, *settings.extend_select))
     return [find_rule(each) for each in ids if each not in settings.ignore]
+
+
+@cache
+def _rules_in(package: str) -> Mapping[str, Rule]:
+    names = (each.name for each in pkgutil.iter_modules(import_module(package).__path__) if not each.ispkg)
+    modules = (import_module(f"{package}.{name}") for name in names)
+    found = {each.id: each for module in modules for each in vars(module).values() if isinstance(each, Rule)}
+    return dict(sorted(found.items()))

@@ -3,7 +3,7 @@
 import pickle
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
-from functools import partial
+from functools import cached_property, partial
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.processes import parallel_map, usable_processes
@@ -14,9 +14,11 @@ from energy_ls.ir.outline import FileOutline
 from energy_ls.languages.front_end import FrontEnd, ProjectView
 from energy_ls.languages.registry import language_of
 from energy_ls.program.index import FileKeys
-from energy_ls.workspace.cache_file import Cached, Entry, digest_of, read_cache, write_cache
-from energy_ls.workspace.disk import read_limited
+from energy_ls.workspace.cache_file import Cached, Entry, read_cache, write_cache
+from energy_ls.workspace.dependencies import Directories, NotingFiles
+from energy_ls.workspace.disk import digest_of, read_limited
 from energy_ls.workspace.files import WorkspaceFiles
+from energy_ls.workspace.project import Project
 from energy_ls.workspace.snapshot import Snapshot
 from energy_ls.workspace.unpickling import load_values
 
@@ -28,7 +30,6 @@ _MOST_CHANGES_FOLLOWED = 100
 _FILES_PER_TASK = 16
 _REWRITE_SHARE = 0.02
 """Redoing this share of the work on every run takes less than writing all of it out once."""
-_NO_PROJECT = ProjectView("", WorkspaceFiles(Database()), Settings())
 
 
 class BulkLoad:
@@ -40,18 +41,28 @@ class BulkLoad:
         self._cached = read_cache(snapshot.project.root) if use_cache else Cached({})
         self._sources: dict[str, bytes] = {}
         self._entries: dict[str, Entry] = {}
+        self._directories = Directories({}, {})
+        self._outliner = _Outliner(snapshot.project, snapshot.settings)
 
     def outline(self, paths: Sequence[str]) -> Iterator[str]:
         """Yields each path that is done."""
-        self._sources, known = dict(_readable(paths)), self._cached.entries
+        self._sources, cached, files = dict(_readable(paths)), self._cached, self._outliner.files
+        is_same_project = cached.outline_settings == self._outline_settings() and files.has_directories(
+            cached.directories
+        )
+        if is_same_project:
+            self._directories.include(cached.directories)
         stale = []
         for path, source in self._sources.items():
-            if path in known and known[path].digest == digest_of(source):
-                self._entries[path] = known[path]
+            known = cached.entries.get(path)
+            is_usable = known and known.digest == digest_of(source) and (is_same_project or not known.dependencies)
+            if known and is_usable and files.has_contents(known.dependencies):
+                self._entries[path] = known
                 yield path
             else:
                 stale.append((path, source))
-        for (path, _), entry in zip(stale, _outline_all(stale), strict=False):
+        for (path, _), (entry, seen) in zip(stale, self._outliner.entries_for(stale), strict=False):
+            self._directories.include(seen)
             if entry:
                 self._entries[path] = entry
                 yield path
@@ -64,7 +75,9 @@ class BulkLoad:
         is_recalled = recall and self._cached.settings == self._settings() and len(changed) <= _MOST_CHANGES_FOLLOWED
         record = _record_in(self._cached) if is_recalled else None
         for path, entry in (self._cached.entries if record else self._entries).items():
-            program.index.add_unread(path, entry.keys, partial(_unpickled, path, entry, self._sources.get(path, b"")))
+            program.index.add_unread(
+                path, entry.keys, partial(self._unpickled, path, entry, self._sources.get(path, b""))
+            )
         if record is None:
             yield
             return
@@ -72,24 +85,33 @@ class BulkLoad:
         with program.database.announcements() as announced:
             for path in changed:
                 now = self._entries.get(path)
-                program.index.replace(path, now and _unpickled(path, now, self._sources[path]))
+                program.index.replace(path, now and self._unpickled(path, now, self._sources[path]))
             yield
         Recall(record, announced, program, program.symbols)
 
     def keep_outlines(self) -> None:
         if self._use_cache and self._has_many_changes():
-            write_cache(self._snapshot.project.root, Cached(self._entries))
+            self._write()
 
     def keep_results(self) -> None:
         program, database = self._snapshot.program, self._snapshot.database
-        # Other languages and the members that could not be lowered leave no trace in the entries.
+        # Files that were loaded one by one, and members that could not be lowered, leave no trace in the entries.
         if program.failures or len(program.index.paths) != len(self._entries):
             self.keep_outlines()
             return
         recorded = len(database.recall.record.reads) if database.recall else 0
         has_worked = database.size > _REWRITE_SHARE * recorded
         if self._use_cache and (has_worked or self._has_many_changes()):
-            write_cache(program.root, Cached(self._entries, self._settings(), pickle.dumps(record_of(database))))
+            self._write(self._settings(), pickle.dumps(record_of(database)))
+
+    def _write(self, settings: str = "", pickled_record: bytes = b"") -> None:
+        cached = Cached(self._entries, self._directories, self._outline_settings(), settings, pickled_record)
+        write_cache(self._snapshot.project.root, cached)
+
+    def _unpickled(self, path: str, entry: Entry, source: bytes) -> FileOutline:
+        with suppress(Exception):
+            return FileOutline(*load_values(entry.pickled_outline))._replace(path=path, source=source)
+        return self._outliner.outline(path, source)
 
     def _has_many_changes(self) -> bool:
         return len(self._changed_paths()) > _REWRITE_SHARE * len(self._entries)
@@ -100,6 +122,51 @@ class BulkLoad:
 
     def _settings(self) -> str:
         return repr((self._snapshot.project, self._snapshot.settings))
+
+    def _outline_settings(self) -> str:
+        return repr((self._snapshot.project, self._snapshot.settings.xc))
+
+
+class _Outliner:
+    """Reads the disk by itself, so that it can go to a worker."""
+
+    def __init__(self, project: Project, settings: Settings) -> None:
+        self._project = project
+        self._settings = settings
+        self._front_ends: dict[str, FrontEnd] = {}
+
+    def __reduce__(self) -> tuple[type["_Outliner"], tuple[Project, Settings]]:
+        return _Outliner, (self._project, self._settings)
+
+    @cached_property
+    def files(self) -> NotingFiles:
+        return NotingFiles(WorkspaceFiles(Database()))
+
+    def entries_for(self, files: list[tuple[str, bytes]]) -> Iterator[tuple[Entry | None, Directories]]:
+        processes = usable_processes(inherits=False) if len(files) >= _FILES_WORTH_PROCESSES else 1
+        for path, _ in files if processes > 1 else ():
+            with suppress(Exception):
+                self._front_end_for(path)  # It is imported once here, and not in every forked worker.
+        return parallel_map(self.entry_for, files, processes, inherits=False, batch=_FILES_PER_TASK)
+
+    def entry_for(self, file: tuple[str, bytes]) -> tuple[Entry | None, Directories]:
+        with suppress(Exception):
+            outline = self.outline(*file)
+            keys, pickled = FileKeys.of(outline), pickle.dumps(outline._replace(source=b""))
+            contents, seen = self.files.take_notes()
+            return Entry(digest_of(file[1]), keys, pickled, contents), seen
+        return None, self.files.take_notes()[1]
+
+    def outline(self, path: str, source: bytes) -> FileOutline:
+        return self._front_end_for(path).outline(path, source, is_open=False)
+
+    def _front_end_for(self, path: str) -> FrontEnd:
+        language = language_of(path)
+        assert language is not None
+        if language.name not in self._front_ends:
+            view = ProjectView(self._project.root, self.files, self._settings, self._project.is_flat)
+            self._front_ends[language.name] = language.front_end(language, view)
+        return self._front_ends[language.name]
 
 
 def _record_in(cached: Cached) -> Record | None:
@@ -113,31 +180,3 @@ def _readable(paths: Sequence[str]) -> Iterator[tuple[str, bytes]]:
         with suppress(EnergyLsError):
             if b"\0" not in (source := read_limited(path)):
                 yield path, source
-
-
-def _outline_all(files: list[tuple[str, bytes]]) -> Iterator[Entry | None]:
-    processes = usable_processes(inherits=False) if len(files) >= _FILES_WORTH_PROCESSES else 1
-    if processes > 1:
-        for path, _ in files:
-            _front_end_for(path)  # It is imported once here, and not in every forked worker.
-    return parallel_map(_entry_for, files, processes, inherits=False, batch=_FILES_PER_TASK)
-
-
-def _entry_for(file: tuple[str, bytes]) -> Entry | None:
-    with suppress(Exception):
-        outline = _front_end_for(file[0]).outline(*file, is_open=False)
-        return Entry(digest_of(file[1]), FileKeys.of(outline), pickle.dumps(outline._replace(source=b"")))
-    return None
-
-
-def _unpickled(path: str, entry: Entry, source: bytes) -> FileOutline:
-    with suppress(Exception):
-        return FileOutline(*load_values(entry.pickled_outline))._replace(path=path, source=source)
-    return _front_end_for(path).outline(path, source, is_open=False)
-
-
-def _front_end_for(path: str) -> FrontEnd:
-    """Its language is self-contained, so it is shown an empty project."""
-    language = language_of(path)
-    assert language is not None
-    return language.front_end(language, _NO_PROJECT)

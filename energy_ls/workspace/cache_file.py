@@ -1,6 +1,5 @@
 """Keeps what a run has worked out about a project on disk. Whatever is wrong with the file, the cache is empty."""
 
-import hashlib
 import os
 import pickle
 import sys
@@ -15,7 +14,8 @@ from platformdirs import user_cache_path
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.program.index import FileKeys
-from energy_ls.workspace.disk import write_atomically
+from energy_ls.workspace.dependencies import Contents, Directories
+from energy_ls.workspace.disk import digest_of, write_atomically
 from energy_ls.workspace.unpickling import load_values
 
 _DIGEST_BYTES = 20
@@ -23,23 +23,25 @@ _KEPT_SECONDS = 30 * 24 * 3600
 
 
 class Entry(NamedTuple):
-    """One file. Its outline depends on its path and content, and on no setting or model."""
+    """One file. With no `dependencies`, its outline depends on its path and content, and on no setting."""
 
     digest: bytes
     keys: FileKeys
     pickled_outline: bytes
+    dependencies: Contents
 
 
 class Cached(NamedTuple):
-    """The record is that of a check of exactly these entries, under these settings."""
+    """The record is that of a check of exactly these entries, under these settings.
+
+    The entries that have dependencies were made with this `directories`, and these `outline_settings`.
+    """
 
     entries: dict[str, Entry]
+    directories: Directories = Directories({}, {})
+    outline_settings: str = ""
     settings: str = ""
     pickled_record: bytes = b""
-
-
-def digest_of(content: bytes | memoryview) -> bytes:
-    return hashlib.sha1(content, usedforsecurity=False).digest()
 
 
 def read_cache(root: str) -> Cached:
@@ -55,8 +57,8 @@ def read_cache(root: str) -> Cached:
         os.utime(file)
     # The seal finds damage and other versions. It is no secret, so it does not show who wrote the file.
     with suppress(Exception):
-        entries, settings, record = load_values(payload)
-        return Cached({path: Entry(*entry) for path, entry in entries.items()}, settings, record)
+        entries, directories, *rest = load_values(payload)
+        return Cached({path: Entry(*entry) for path, entry in entries.items()}, Directories(*directories), *rest)
     return Cached({})
 
 

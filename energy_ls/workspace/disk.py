@@ -1,5 +1,6 @@
 """Paths, and reading and writing files."""
 
+import hashlib
 import os
 import shutil
 import stat
@@ -139,3 +140,7 @@ def _naming(path: str) -> Iterator[None]:
         yield
     except OSError as error:
         raise WriteError(path, f"cannot be written: {error.strerror}") from error
+
+
+def digest_of(content: bytes | memoryview) -> bytes:
+    return hashlib.sha1(content, usedforsecurity=False).digest()

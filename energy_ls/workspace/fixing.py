@@ -7,7 +7,7 @@ from typing import NamedTuple
 from energy_ls.core.edits import Edit, Fix, MergedFix, apply_edits
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.findings import Finding, Problem
-from energy_ls.rules.catalogue import Rule, selected_rules
+from energy_ls.rules.catalogue import Rule
 from energy_ls.rules.engine import run_rules
 from energy_ls.workspace.disk import WriteError, read_limited, refuse_if_outside, write_together
 from energy_ls.workspace.snapshot import Snapshot
@@ -42,7 +42,7 @@ def apply_fixes(
     A rule that can merge its fixes makes that one stand for many.
     """
     result = FixResult([], {}, [])
-    rules = selected_rules(snapshot.settings) if rules is None else rules
+    rules = snapshot.rules() if rules is None else rules
     rejected: set[Fix] = set()
     for _ in range(_MAX_ROUNDS):
         findings = wanted(run_rules(snapshot.program, rules).findings)

@@ -9,14 +9,14 @@ from typing import NamedTuple
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.platforms import Platform
 from energy_ls.languages.registry import platform_of
-from energy_ls.languages.xc.build_defines import BUILD_FILES as FIRMWARE_BUILD_FILES
+from energy_ls.languages.toolchain import BUILD_FILES as FIRMWARE_BUILD_FILES
+from energy_ls.languages.toolchain import MODULE_BUILD_FILES
 from energy_ls.workspace.disk import read_limited
 from energy_ls.workspace.skipping import BUILD_FILES, Skipping
 
 SETTINGS_FILE = "energy-ls.toml"
 
 _CHECKOUT_MARKS = (".git", ".hg")
-_MODULE_BUILD_FILES = ("module_build_info", "lib_build_info.cmake")
 _MODULE_MARKS = ("module_*/module_build_info", "lib_*/*_build_info*", "lib_*/lib_*/*_build_info*")
 _PACKAGE = re.compile(rb"^\W*package\s+([\w.]+)\s*;", re.MULTILINE)
 
@@ -80,7 +80,7 @@ def _firmware_root(path: str, start: Path) -> Path | None:
     application = next((each for each in near if _has_any(each, FIRMWARE_BUILD_FILES)), None)
     # Only XMOS modules have these files, so one can be trusted from further off.
     above = (each for each in start.parents if not _is_shared(each))
-    application = application or next((each for each in above if _has_any(each, _MODULE_BUILD_FILES)), None)
+    application = application or next((each for each in above if _has_any(each, MODULE_BUILD_FILES)), None)
     if application is None or _is_shared(application.parent):
         return application
     modules = (each for pattern in _MODULE_MARKS for each in application.parent.glob(pattern))

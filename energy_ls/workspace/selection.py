@@ -124,10 +124,9 @@ def _load(snapshot: Snapshot, discovered: list[str], asked: set[str], loading: L
     sources = asked.difference(each.path for each in others)
     pending = dict.fromkeys(sorted({*discovered, *sources}))
     total = len(pending)
-    apart = [path for path in pending if (language := language_of(path)) and language.is_self_contained]
-    is_bulk = loading.in_bulk and len(apart) >= MIN_FILES
+    is_bulk = loading.in_bulk and total >= MIN_FILES
     bulk = BulkLoad(snapshot, use_cache=loading.use_cache and is_bulk)
-    for path in bulk.outline(apart if is_bulk else ()):
+    for path in bulk.outline(list(pending) if is_bulk else ()):
         del pending[path]
         loading.progress(total - len(pending), total)
     with bulk.indexing(recall=loading.recall):

@@ -21,6 +21,22 @@ _LARGEST_NUMBER = 100_000
 
 
 def settings_schema() -> Schema:
+    schema = _schema()
+    for each in schema["properties"].values():
+        if "enum" in each.get("items", ()):
+            each["items"]["enum"] = list(all_rules())
+    return schema
+
+
+def validate_settings(content: Mapping[str, Any]) -> None:
+    """Raise at the first fault, with its key and its cause. A null, which editors send, means "not set"."""
+    if fault := version_fault(content.get("format", SETTINGS_FORMAT), SETTINGS_FORMAT):
+        raise EnergyLsError(fault)
+    _validate(content, _schema(), "")
+
+
+def _schema() -> Schema:
+    """With no rule ids, to list which all rules would have to be imported."""
     schema = _schema_of(Settings)
     version = {"description": "The version of this file's format.", "type": "integer", "const": SETTINGS_FORMAT}
     return {
@@ -29,13 +45,6 @@ def settings_schema() -> Schema:
         **schema,
         "properties": {"format": version, **schema["properties"]},
     }
-
-
-def validate_settings(content: Mapping[str, Any]) -> None:
-    """Raise at the first fault, with its key and its cause. A null, which editors send, means "not set"."""
-    if fault := version_fault(content.get("format", SETTINGS_FORMAT), SETTINGS_FORMAT):
-        raise EnergyLsError(fault)
-    _validate(content, settings_schema(), "")
 
 
 def _schema_of(kind: Any) -> Schema:
@@ -66,7 +75,7 @@ def _schema_of(kind: Any) -> Schema:
 
 def _schema_of_form(form: Form) -> Schema:
     if form is RULE_ID:
-        return {"enum": list(all_rules())}
+        return {"enum": []}
     return {"pattern": form.pattern, "patternErrorMessage": f"expected {form.expected}"}
 
 
@@ -127,7 +136,7 @@ def _string_fault(value: Any, schema: Schema) -> str | None:
 
 def _nearest_key(name: str, table: str) -> str:
     """A key that is right but stands in the wrong table is looked for in the others."""
-    top = settings_schema()["properties"]
+    top = _schema()["properties"]
     tables = {"": top} | {each: top[each]["properties"] for each in top if "properties" in top[each]}
     wanted = name.lower().replace("_", "-").rpartition(".")[2]
     home = next((each for each in (table, *tables) if wanted in tables[each]), table)

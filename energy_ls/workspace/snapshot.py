@@ -15,7 +15,7 @@ from energy_ls.ir.outline import FileOutline, may_have_budget
 from energy_ls.languages.front_end import FrontEnd, ProjectView
 from energy_ls.languages.registry import LANGUAGES, language_of
 from energy_ls.program.program import Program
-from energy_ls.rules.catalogue import selected_rules
+from energy_ls.rules.catalogue import Rule, selected_rules
 from energy_ls.rules.engine import CheckResult, run_rules
 from energy_ls.workspace.discovery import Discovery
 from energy_ls.workspace.disk import is_within, read_limited, refuse_if_too_large
@@ -89,8 +89,12 @@ class Snapshot:
 
     def check(self) -> CheckResult:
         """The findings of the selected rules in the whole project, in order of position."""
-        findings, problems = run_rules(self.program, selected_rules(self.settings))
+        findings, problems = run_rules(self.program, self.rules())
         return CheckResult(findings, self.problems() + problems)
+
+    def rules(self) -> list[Rule]:
+        """The selected ones that can apply."""
+        return selected_rules(self.settings, self.program.platforms())
 
     def problems(self) -> list[Problem]:
         failed = [problem for unit, problem in self.program.failures.items() if self.program.index.units[unit]]

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
 from energy_ls.core.wording import shortened
+from energy_ls.ir.c_arithmetic import apply_binary
 from energy_ls.ir.concurrency import Par, Replicated, Task
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
@@ -23,7 +24,6 @@ from energy_ls.ir.expressions import (
 )
 from energy_ls.ir.statements import Block, Declare
 from energy_ls.ir.traversal import find_all
-from energy_ls.languages.xc.arithmetic import apply_binary
 from energy_ls.program.call_graph import callers, targets
 from energy_ls.program.program import Program
 

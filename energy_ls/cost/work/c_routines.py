@@ -9,7 +9,7 @@ from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.fold import Fold
 from energy_ls.ir.expressions import Call, Literal
 from energy_ls.library.schema.costs import Routine
-from energy_ls.program.assembly import assembly_routines
+from energy_ls.program.xc_target import assembly_routines
 
 NO_DEBUGGER = "no debugger is attached, which would stop the tile for each print"
 

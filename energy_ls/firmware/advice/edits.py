@@ -7,8 +7,8 @@ from energy_ls.firmware.layout import Layout, is_undivided
 from energy_ls.firmware.schedule import Schedule
 from energy_ls.firmware.tasks import Task
 from energy_ls.firmware.wording import located
-from energy_ls.languages.xc import advice_edits
 from energy_ls.program.program import Program
+from energy_ls.program.xc_target import firmware_editor
 
 
 def layout_edits(program: Program, present: Schedule, wanted: Layout) -> tuple[Edit, ...]:
@@ -36,12 +36,12 @@ def _combined(program: Program, present: Schedule, tasks: list[Task]) -> list[Ed
     if not all(_is_written_out(program, task) for task in tasks):
         return []
     places = [located(program, task.branch.site) for task in tasks]
-    source, indexes = program.lines(places[0].path).source, [task.branch.tile_site for task in tasks]
+    editor, indexes = firmware_editor(program, places[0].path), [task.branch.tile_site for task in tasks]
     if not any(task.branch.tile for task in tasks):
-        return advice_edits.combine(source, places)
+        return editor.combine(places)
     taken = set(present.layout.groups.values())
     core = next(each for each in range(len(taken) + 1) if ("core", each) not in taken)
-    parts = [advice_edits.place_on_core(source, located(program, site), core) if site else [] for site in indexes]
+    parts = [editor.place_on_core(located(program, site), core) if site else [] for site in indexes]
     return [edit for part in parts for edit in part] if all(parts) else []
 
 
@@ -52,11 +52,11 @@ def _divided(program: Program, wanted: Layout, tile: str) -> list[Edit]:
         starter = task.lineage[:2][-1]
         if starter.statement is None:
             body = located(program, starter.site)
-            return advice_edits.divide_clock_in(program.lines(body.path).source, body, divider)
+            return firmware_editor(program, body.path).divide_clock_in(body, divider)
         is_own = task not in wanted.groups and not starter.is_distributed and task.lineage[2:] == ()
         if is_own and _is_written_out(program, task):
             statement = located(program, starter.statement)
-            return advice_edits.divide_clock_before(program.lines(statement.path).source, statement, divider)
+            return firmware_editor(program, statement.path).divide_clock_before(statement, divider)
     return []
 
 
@@ -64,5 +64,5 @@ def _is_written_out(program: Program, task: Task) -> bool:
     branch = task.branch
     if branch.is_copy or branch.statement is None:
         return False
-    text = program.source_of(branch.statement.method, branch.statement)
-    return text.startswith(branch.name.encode()) and text.endswith(b";")
+    statement = located(program, branch.statement)
+    return firmware_editor(program, statement.path).is_plain_call(statement, branch.name)

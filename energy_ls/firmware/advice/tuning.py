@@ -19,9 +19,8 @@ from energy_ls.ir.expressions import Assign, Local
 from energy_ls.ir.outline import Annotation
 from energy_ls.ir.statements import Loop
 from energy_ls.ir.traversal import find_all
-from energy_ls.languages.xc import advice_edits
-from energy_ls.languages.xc.scanning import scan
 from energy_ls.program.program import Program
+from energy_ls.program.xc_target import firmware_editor
 
 Trying = Callable[[Sequence[Edit]], AbstractContextManager[object]]
 """Gives the program some edits for a while."""
@@ -111,8 +110,7 @@ def files_of(program: Program, main: MethodId) -> list[str]:
 
 
 def tunables_in(program: Program, path: str) -> Iterator[tuple[Annotation, Tunable]]:
-    """A header with no functions has no annotations in its outline."""
-    for annotation in scan(program.files.read(path) or b"").annotations:
+    for annotation in program.toolchain.comment_annotations(path):
         if isinstance(meaning := firmware_meaning(annotation.text), Tunable):
             yield annotation, meaning
 
@@ -135,10 +133,7 @@ def _knobs(program: Program, main: MethodId) -> Iterator[Knob]:
         for annotation, tunable in tunables_in(program, path):
             if tunable.name in macros:
                 continue
-            places = [place for each in paths for place in advice_edits.macro_values(each, tunable.name, program.files)]
-            places += advice_edits.flag_values(
-                program.locate_name(main).path, tunable.name, program.root, program.files
-            )
+            places = program.toolchain.macro_values(tunable.name, paths, program.locate_name(main).path)
             stride = None if places else _stride(program, path, annotation, tunable)
             macros.update([tunable.name] if places else ())
             yield stride or Knob(tunable, tunable.name, places, lambda value: str(value).encode())
@@ -156,5 +151,5 @@ def _stride(program: Program, path: str, annotation: Annotation, tunable: Tunabl
             counter, sign, place = step.target.variable.name, step.operator, program.locate(body.method.id, step)
             if tunable.name in (counter, _STRIDE):
                 title = f"the stride of {counter} in {body.method.name}"
-                return Knob(tunable, title, [place], partial(advice_edits.stepping_by, counter, sign))
+                return Knob(tunable, title, [place], partial(firmware_editor(program, path).stepping_by, counter, sign))
     return None

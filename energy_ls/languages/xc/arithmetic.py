@@ -1,19 +1,8 @@
-"""C's literals and operators on constants, for `#if` and for folding."""
+"""C's literals, for `#if` and for folding."""
 
 import re
 from typing import NamedTuple
 
-from energy_ls.ir.operators import COMMON_OPERATORS, Operator
-
-Number = int | float
-
-_OPERATORS: dict[str, Operator] = {
-    **COMMON_OPERATORS,
-    "&&": lambda left, right: bool(left and right),
-    "||": lambda left, right: bool(left or right),
-    "<<": lambda value, by: value << min(by, 64),
-    ">>": lambda value, by: value >> min(by, 64),
-}
 _INTEGER = re.compile(r"(0x[0-9a-f]+|0b[01]+|0[0-7]*|[1-9][0-9]{0,30})([ul]*)")
 _ESCAPES = {"a": 7, "b": 8, "t": 9, "n": 10, "v": 11, "f": 12, "r": 13, "e": 27}
 
@@ -41,18 +30,3 @@ def character_code(literal: str) -> int | None:
             int(found[1], 16) if found[1] else int(found[2], 8) if found[2] else _ESCAPES.get(found[3], ord(found[3]))
         )
     return None
-
-
-def apply_binary(sign: str, left: Number, right: Number) -> Number | None:
-    """None where C leaves the result undefined."""
-    try:
-        result: Number = _OPERATORS[sign](left, right)
-    except (KeyError, TypeError, ValueError, ArithmeticError):
-        return None
-    return int(result) if isinstance(result, bool) else result
-
-
-def apply_unary(sign: str, value: Number) -> Number | None:
-    if sign == "~":
-        return ~value if isinstance(value, int) else None
-    return {"!": int(not value), "-": -value, "+": value}.get(sign)

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from energy_ls.core.files import Files
+from energy_ls.languages.toolchain import Routine
 from energy_ls.languages.xc.headers import HeaderSearch
 from energy_ls.languages.xc.keywords import ORIGINAL_SPELLING
 from energy_ls.languages.xc.preprocessor import preprocess
@@ -22,14 +23,6 @@ _TRANSFERS = frozenset({"in", "out", "inshr", "outshr", "inpw", "outpw", "int", 
 # The assembler's own macros and conditions change what the lines stand for.
 _UNREAD = (".macro", ".rept", ".irp", ".if", ".include")
 _MAX_STATEMENTS = 20_000
-
-
-class Routine(NamedTuple):
-    """The operations of its shortest and longest paths. With an `obstacle`, such as "has a loop", they are empty."""
-
-    shortest: tuple[str, ...] = ()
-    longest: tuple[str, ...] = ()
-    obstacle: str = ""
 
 
 class _Slot(NamedTuple):

@@ -7,8 +7,7 @@ from functools import lru_cache
 from posixpath import dirname, join
 
 from energy_ls.core.files import Files
-
-BUILD_FILES = ("Makefile", "CMakeLists.txt", "module_build_info", "lib_build_info.cmake")
+from energy_ls.languages.toolchain import BUILD_FILES
 
 _COMMENT = re.compile(r"#[^\n]*")
 _CONTINUATION = re.compile(r"\\\r?\n")

@@ -5,7 +5,8 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import NamedTuple
 
-from energy_ls.languages.xc.arithmetic import apply_binary, apply_unary, character_code, integer_literal
+from energy_ls.ir.c_arithmetic import apply_binary, apply_unary
+from energy_ls.languages.xc.arithmetic import character_code, integer_literal
 from energy_ls.languages.xc.macros import Macros, tokens_of
 
 _LEVELS = ("||", "&&", "|", "^", "&", "== !=", "< <= > >=", "<< >>", "+ -", "* / %")

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from functools import lru_cache
 
 from tree_sitter import Node
@@ -19,20 +20,18 @@ _PORT_NAME = re.compile(r"\bXS1_PORT_([1-9]\d?)[A-Z]\b")
 """The vendor's name for a port has its number of pins."""
 
 
+@dataclass(frozen=True, slots=True)
 class FileScope:
     """Equal while the declarations are, so that an edit in one body leaves the others lowered."""
 
-    def __init__(self, declarations: Mapping[str, bytes], includes: frozenset[str]) -> None:
-        self.declarations = declarations
-        self.includes = includes
-        self._read: dict[bytes, Mapping[str, Entity]] = {}
-        self._anonymous: dict[str, Entity] = {}
+    declarations: Mapping[str, bytes]
+    includes: frozenset[str]
+    _read: dict[bytes, Mapping[str, Entity]] = field(default_factory=dict, compare=False)
+    _anonymous: dict[str, Entity] = field(default_factory=dict, compare=False)
 
-    def __eq__(self, other: object) -> bool:
-        return isinstance(other, FileScope) and (self.declarations, self.includes) == (
-            other.declarations,
-            other.includes,
-        )
+    def __reduce__(self) -> tuple[type["FileScope"], tuple[Mapping[str, bytes], frozenset[str]]]:
+        """A cache keeps nothing that was read."""
+        return FileScope, (self.declarations, self.includes)
 
     def __hash__(self) -> int:
         return hash(self.includes)

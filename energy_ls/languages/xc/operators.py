@@ -1,9 +1,9 @@
 """Types the results of operators, and folds constants as a compiler does at any level."""
 
+from energy_ls.ir.c_arithmetic import Number, apply_binary, apply_unary
 from energy_ls.ir.c_nodes import Repeated
 from energy_ls.ir.expressions import Binary, Convert, Expression, Literal, Opaque, Unary
 from energy_ls.ir.operators import COMPARISONS
-from energy_ls.languages.xc.arithmetic import Number, apply_binary, apply_unary
 from energy_ls.languages.xc.c_types import BOOLEAN, INT, UNKNOWN, CType, Kind, common_type, fitted, pointer_to, promoted
 from energy_ls.languages.xc.scope import Typed
 

@@ -2,15 +2,14 @@
 
 import re
 import tomllib
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from fnmatch import fnmatchcase
 from functools import cache, lru_cache
 from importlib.resources import files as package_files
 from posixpath import basename, dirname, join, normpath
-from typing import NamedTuple
 
 from energy_ls.core.files import Files
+from energy_ls.languages.toolchain import Family, Target
 from energy_ls.languages.xc.build_defines import build_commands, nearest_build
 
 _TARGET = re.compile(r"(?:^\s*(?:TARGET\s*[:?]?=|APP_HW_TARGET\s)|(?<![\w-])-target=)\s*\"?([^\s\"]+)")
@@ -19,30 +18,6 @@ _LEVEL = re.compile(r"(?<![\w-])-O([0-3s])\b")
 _FREQUENCY = re.compile(r"\s*(\d+(?:\.\d+)?)\s*([mk]?)hz\s*", re.IGNORECASE)
 _MHZ_PER_UNIT = {"m": 1, "k": 1e-3, "": 1e-6}
 _MAX_DIRECTORIES = 200
-
-
-class Family(NamedTuple):
-    title: str
-    names: Sequence[str]
-    model: str
-    macro: str
-    mhz: float
-    differs: str = ""
-
-
-class Target(NamedTuple):
-    """`family` is None for a board that is not known and has no `.xn` file. `tiles` are those of the `.xn` file."""
-
-    name: str
-    build_file: str
-    family: Family | None
-    mhz: float | None
-    tiles: tuple[str, ...]
-    is_optimised: bool
-
-    @property
-    def model(self) -> str | None:
-        return f"{self.family.model}-o{2 if self.is_optimised else 0}" if self.family else None
 
 
 def build_target(path: str, root: str, files: Files) -> tuple[Target | None, list[str]]:
@@ -59,12 +34,6 @@ def build_target(path: str, root: str, files: Files) -> tuple[Target | None, lis
         )
         return target, [network] if network else []
     return None, []
-
-
-def usual_model(targets: Iterable[Target]) -> str | None:
-    """One model prices a whole project, since its applications share their libraries: that of most of its builds."""
-    models = Counter(sorted(each.model for each in targets if each.model))
-    return models.most_common(1)[0][0] if models else None
 
 
 @lru_cache(maxsize=256)

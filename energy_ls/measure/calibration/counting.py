@@ -18,7 +18,8 @@ from energy_ls.ir.operations import evaluated_children, library_operation, opera
 from energy_ls.ir.statements import Block, ForEach, If, Jump, Loop, Switch, Try, is_prologue
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import is_in_project
-from energy_ls.languages.java.front_end import JavaFrontEnd
+from energy_ls.languages.front_end import ProjectView
+from energy_ls.languages.registry import LANGUAGES
 from energy_ls.program.call_kinds import call_operations
 from energy_ls.program.program import Program
 
@@ -45,7 +46,8 @@ class CountingCopy:
 
 def counting_copy(sources: Mapping[str, bytes]) -> CountingCopy:
     """Instrument Java files, given by name. Static initialisers are left alone: they never run while counting."""
-    front_end = JavaFrontEnd()
+    language = LANGUAGES["java"]
+    front_end = language.front_end(language, ProjectView("/", _NoFiles(), Settings()))
     program = Program(Database(), "/", _NoFiles(), Settings(), lambda _: front_end)
     outlines = {name: front_end.outline(f"/{name}", text, is_open=False) for name, text in sources.items()}
     for outline in outlines.values():

@@ -7,7 +7,7 @@ from importlib.resources import files
 from pathlib import Path, PurePosixPath
 from typing import NamedTuple
 
-from energy_ls.languages.java.modules import module_declaration
+from energy_ls.languages.jvm_modules import module_declaration
 from energy_ls.measure.profiling.plan import TIMINGS_PER_WINDOW, Plan
 
 PACKAGE = "energyls"

@@ -7,7 +7,6 @@ from energy_ls.core.platforms import Platform
 from energy_ls.core.spans import Location
 from energy_ls.cost.algebra.arithmetic_text import MalformedError
 from energy_ls.firmware.annotations import PowerLimit, Rate, firmware_meaning, stated_rates
-from energy_ls.firmware.budgets import budgets_on
 from energy_ls.ir.outline import Annotation, FileOutline
 from energy_ls.languages.registry import platform_of
 from energy_ls.program.program import Program
@@ -18,6 +17,8 @@ def power_findings(program: Program, outline: FileOutline) -> Iterator[Finding |
     meanings = {each: meaning for each in outline.annotations if (meaning := firmware_meaning(each.text))}
     placed = set[int]()
     for method_id, place in outline.places.items() if meanings and platform_of(outline.path) is Platform.XCORE else ():
+        from energy_ls.firmware.budgets import budgets_on  # Slow to import, and of no use to the JVM.
+
         placed.update(place.start + each.start for each, _ in stated_rates(program, method_id).values())
         for annotation, budget in budgets_on(program, method_id):
             placed.update([place.start + annotation.start] if budget else ())

@@ -1,4 +1,4 @@
-"""Reads `module-info.java`, and writes directives into it."""
+"""Reads `module-info.java`, which declares a module whatever its language, and writes directives into it."""
 
 from collections.abc import Iterable
 from typing import NamedTuple

@@ -4,7 +4,7 @@ from posixpath import basename
 from energy_ls.core.edits import Fix
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
-from energy_ls.firmware.blocking import Blocks, blocks, firmware_bodies, names
+from energy_ls.firmware.blocking import Blocks, blocks, firmware_bodies
 from energy_ls.firmware.thread_savings import issuing_waste
 from energy_ls.ir.c_nodes import BuiltIn
 from energy_ls.ir.concurrency import Task
@@ -12,9 +12,10 @@ from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Node
 from energy_ls.ir.statements import Block, Evaluate
 from energy_ls.ir.traversal import find_all
-from energy_ls.languages.xc.editing import removal
+from energy_ls.library.facts import LIBRARY
 from energy_ls.program.call_graph import callers
 from energy_ls.program.program import Program
+from energy_ls.program.xc_target import firmware_editor
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.isolation import isolated
 
@@ -61,11 +62,11 @@ def fast_mode(program: Program) -> Iterator[Finding]:
     ## Fix safety
     The fix removes the call. It is unsafe: the thread wakes a few cycles later, which can break tight I/O timing.
     """
-    for body in firmware_bodies(program, *names("fast_mode_on")):
+    for body in firmware_bodies(program, *LIBRARY.xcore.fast_mode_on):
         method_id = body.method.id
         with isolated(program, method_id):
             for call in find_all(body.root, BuiltIn):
-                if call.name in names("fast_mode_on") and (wait := _wait_after(program, method_id, call)):
+                if call.name in LIBRARY.xcore.fast_mode_on and (wait := _wait_after(program, method_id, call)):
                     location = program.locate(method_id, call)
                     message = "In fast mode this thread issues even while it waits; leave it off unless timing needs it"
                     waste = issuing_waste(program, location.path, is_fast_mode=True)
@@ -91,15 +92,13 @@ def _wait_after(program: Program, method_id: MethodId, call: Node, levels: int =
 
 
 def _leaves_fast_mode(code: Node) -> bool:
-    return any(each.name in names("fast_mode_off") for each in find_all(code, BuiltIn))
+    return any(each.name in LIBRARY.xcore.fast_mode_off for each in find_all(code, BuiltIn))
 
 
 def _removed(program: Program, method_id: MethodId, call: BuiltIn) -> Fix | None:
     """Only for a statement of its own in a block, and not from a macro."""
     (statement, _), (block, _), *_ = program.flow(method_id).ancestors(call)
-    is_in_braces = isinstance(block, Block) and program.source_of(method_id, block).startswith(b"{")
-    if not is_in_braces or b"".join(program.source_of(method_id, statement).split()) != f"{call.name}();".encode():
-        return None
-    path, start, end = program.locate(method_id, statement)
-    edit = removal(path, program.lines(path).source, start, end)
-    return Fix("leave fast mode off", (edit,), safe=False, caveat="the thread wakes a few cycles later")
+    place, around = program.locate(method_id, statement), program.locate(method_id, block)
+    edits = firmware_editor(program, place.path).remove_call(place, around, call.name)
+    fix = Fix("leave fast mode off", tuple(edits), safe=False, caveat="the thread wakes a few cycles later")
+    return fix if edits and isinstance(block, Block) else None

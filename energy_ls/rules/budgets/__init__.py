@@ -1,0 +1,1 @@
+"""What `energy-budget` reports."""
