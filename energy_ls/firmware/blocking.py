@@ -75,12 +75,11 @@ def firmware_bodies(program: Program, *words: str) -> Iterator[Body]:
 
 @query
 def _call_blocks(program: Program, method_id: MethodId) -> Blocks:
-    found, pending, seen = Blocks.NEVER, [method_id], {method_id}
-    while pending and found < Blocks.ON_SOME_PATH:
-        own, called = _blocking_of(program, pending.pop())
-        found = max(found, own, Blocks.PERHAPS if len(seen) > _MAX_FUNCTIONS else own)
-        pending += (each for each in called if each not in seen and len(seen) <= _MAX_FUNCTIONS)
-        seen.update(called)
+    found = Blocks.NEVER
+    for count, each in enumerate(reachable([method_id], lambda caller: _blocking_of(program, caller)[1])):
+        found = max(found, _blocking_of(program, each)[0] if count < _MAX_FUNCTIONS else Blocks.PERHAPS)
+        if found is Blocks.ON_SOME_PATH or count == _MAX_FUNCTIONS:
+            break
     return found
 
 
@@ -179,10 +178,6 @@ def _named(port: Node) -> Node:
 
 def _name_of(port: Node) -> str | None:
     named = _named(port)
-    return (
-        named.field.name
-        if isinstance(named, FieldAccess)
-        else named.variable.name
-        if isinstance(named, Local)
-        else None
-    )
+    if isinstance(named, FieldAccess):
+        return named.field.name
+    return named.variable.name if isinstance(named, Local) else None

@@ -2,15 +2,17 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 from energy_ls.core.platforms import Platform
 from energy_ls.core.queries import query
 from energy_ls.cost.facts.attachment import attached
+from energy_ls.firmware.exits import STUCK, landed
 from energy_ls.firmware.instructions import Step, add_operations, external_work, function_work, own_steps
-from energy_ls.firmware.ports import PortClocks
-from energy_ls.firmware.state import RESULT, STUCK, Exits, Frame, Offset, Part, Reading, State, Value, landed
+from energy_ls.firmware.state import RESULT, Exits, Frame, Offset, Part, Reading, State, Value, constant_inputs
+from energy_ls.firmware.surroundings import Answer, Service, Surroundings
 from energy_ls.firmware.timers import VARYING_TIME, delay, wait_until
-from energy_ls.firmware.traits import Trait, function_traits, place_of, resource_kind, variable_of
+from energy_ls.firmware.traits import Trait, function_traits, only_computes, place_of, resource_kind, variable_of
 from energy_ls.firmware.values import applied, fitted, if_resource, known, truth, value_of
 from energy_ls.firmware.work import (
     MAYBE,
@@ -56,9 +58,6 @@ from energy_ls.library.facts import LIBRARY
 from energy_ls.models.xcore import TIMER_MHZ, Tile
 from energy_ls.program.program import Program
 
-Arguments = dict[tuple[object, str], Sequence[Value]]
-"""For each interface and method, the constants that all of its callers pass."""
-
 _NOT_FOLLOWED = "it has a goto, is recursive, or lies past the limit of the search"
 _MAX_STEPS = 150_000
 _MAX_DEPTH = 40
@@ -68,24 +67,34 @@ class StuckError(Exception):
     """A call never returns. The state has all that it did."""
 
 
+class Outcome(NamedTuple):
+    """Of a call. `last` are the final values of the parameters, and `answers` what it took from its surroundings."""
+
+    work: Work
+    result: Value = None
+    last: Sequence[Value] = ()
+    answers: frozenset[Answer] = frozenset()
+    is_stuck: bool = False
+
+
 class Evaluator(ABC):
-    def __init__(self, program: Program, clocks: PortClocks, served: Arguments) -> None:
+    def __init__(self, program: Program, surroundings: Surroundings) -> None:
         self.program = program
         self.tile = Tile(program.model(Platform.XCORE).parameters)
-        self.clocks = clocks
-        self.passed: Arguments = {}
-        self.unseen: set[Resource] = set()
-        """Channels and interfaces that code with no source has been given."""
+        self.surroundings = surroundings
         self.steps_left = _MAX_STEPS
         self.copies = 1
         """How often the code at hand is followed, by the loops around it that are unrolled."""
         self._steps: dict[Node, Step] = {}
-        self._calls: dict[Hashable, tuple[Work, Value, Sequence[Value]]] = {}
-        self._served = served
+        self._calls: dict[Hashable, Outcome] = {}
         self._active: list[Body] = []
 
     @abstractmethod
     def statement(self, frame: Frame, node: Node, state: State) -> Exits: ...
+
+    @abstractmethod
+    def computation(self, method_id: MethodId, arguments: tuple[int | None, ...]) -> Outcome:
+        """Of a function that `only_computes`, which is the same in every program."""
 
     def evaluate(self, frame: Frame, node: Node, state: State) -> Value:
         self.steps_left -= 1
@@ -120,18 +129,20 @@ class Evaluator(ABC):
                 return self._built_in(frame, node, parts, state)
             case Assembly() if not LIBRARY.xcore.waiting.isdisjoint(node.mnemonics):
                 state.work.add(Outside(frame.site(node), "an instruction in assembly"), MAYBE)
-                self.unseen.update(each for each in parts if isinstance(each, Resource))
+                self.surroundings.unseen.update(each for each in parts if isinstance(each, Resource))
             case Opaque(is_syntax_error=True):
                 state.work.add(Omission("code that does not parse"))
         return value_of(node, parts, state)
 
-    def run(self, frame: Frame, arguments: Sequence[Value], state: State) -> dict[Variable, Value]:
+    def run(self, frame: Frame, arguments: Sequence[Value], state: State) -> list[Value]:
         """Follow a function, leaving `RESULT` in the state. It gives the last values of the parameters."""
         body, outer = frame.body, state.values
         state.values = dict(zip(body.parameters, arguments, strict=False))
         add_operations(state.work, self.tile, entry_operations(body))
         self._active.append(body)
-        exits = landed(self.statement(frame, body.root, state), JumpKind.RETURN, JumpKind.BREAK, JumpKind.CONTINUE)
+        exits = landed(
+            self.statement(frame, body.root, state), State.either, JumpKind.RETURN, JumpKind.BREAK, JumpKind.CONTINUE
+        )
         self._active.pop()
         end = exits.get(None)
         if end is None:
@@ -142,7 +153,7 @@ class Evaluator(ABC):
         last = end.values
         state.become(end)
         state.values = {**outer, RESULT: last.get(RESULT)}
-        return {each: last.get(each) for each in body.parameters}
+        return [last.get(each) for each in body.parameters]
 
     def _assign(self, frame: Frame, node: Assign, state: State) -> Value:
         values = {child: self.evaluate(frame, child, state) for child in self._steps[node].operands}
@@ -186,8 +197,7 @@ class Evaluator(ABC):
         if body is None:
             self._external(frame, call, values, state)
         else:
-            pairs = zip(body.parameters, values, strict=False)
-            inputs: dict[str, float] = {each.name: value for each, value in pairs if isinstance(value, int)}
+            inputs = constant_inputs(body, values)
             if self._can_follow(body):
                 inner = Frame(body, (*frame.trail, call.start, call.name), inputs)
                 last = self._recalled(inner, values, state)
@@ -208,18 +218,30 @@ class Evaluator(ABC):
 
     def _recalled(self, frame: Frame, arguments: Sequence[Value], state: State) -> Sequence[Value]:
         """As `run`, but once for each set of arguments, unless times, channels or threads tie the call to its place."""
-        key = frame.body, *arguments
-        if key in self._calls:
-            work, state.values[RESULT], last = self._calls[key]
-            state.work.include(work)
-            return last
-        before = Work(state.work)
-        last = list(self.run(frame, arguments, state).values())
+        key, answers = (frame.body, *arguments), self.surroundings.answers
+        if outcome := self._calls.get(key) or self._computed(frame.body, arguments):
+            state.work.include(outcome.work)
+            if outcome.is_stuck:
+                raise StuckError
+            state.values[RESULT] = outcome.result
+            answers += outcome.answers
+            return (
+                outcome.last
+                if key in self._calls
+                else [if_resource(old) or new for old, new in zip(arguments, outcome.last, strict=False)]
+            )
+        before, asked = Work(state.work), len(answers)
+        last = self.run(frame, arguments, state)
         work = Work({each: count.since(before[each]) for each, count in state.work.items() if count != before[each]})
         result = state.values[RESULT]
         if not any(isinstance(each, Offset) for each in (*arguments, *last, result)) and not work.has(Message, Fork):
-            self._calls[key] = work, result, last
+            self._calls[key] = Outcome(work, result, last, frozenset(answers[asked:]))
         return last
+
+    def _computed(self, body: Body, arguments: Sequence[Value]) -> Outcome | None:
+        if not only_computes(self.program, body.method.id) or any(isinstance(each, Offset) for each in arguments):
+            return None
+        return self.computation(body.method.id, tuple(each if isinstance(each, int) else None for each in arguments))
 
     def _can_follow(self, body: Body) -> bool:
         if body in self._active or len(self._active) > _MAX_DEPTH or self.steps_left <= 0:
@@ -246,15 +268,15 @@ class Evaluator(ABC):
                 state.work.add(Outside(frame.site(call), f"{call.name} to return"), MAYBE)
 
     def _lose(self, resource: Resource, declared: Type) -> None:
-        self.unseen.add(resource)
+        self.surroundings.unseen.add(resource)
         if resource_kind(declared) == "port" or declared.name.startswith("struct"):
-            self.clocks.lose(resource)
+            self.surroundings.lose_port(resource)
 
     def _vendor(
         self, frame: Frame, call: Call | BuiltIn, arguments: Sequence[Node], values: Sequence[Value], state: State
     ) -> None:
         name, facts, work = call.name, LIBRARY.xcore, state.work
-        self.clocks.configure(name, values)
+        self.surroundings.configure(name, values)
         if name in facts.delays and values and isinstance(values[0], int):
             delay(work, values[0] * facts.delays[name], NEVER)
         elif name in facts.delays:
@@ -289,9 +311,12 @@ class Evaluator(ABC):
 
     def _message(self, frame: Frame, node: Node, end: Value, is_sent: bool, words: int, state: State) -> None:
         if isinstance(end, Resource):
-            state.work.add(Message(end, is_sent), Count.of(words))
+            message, before = Message(end, is_sent), next(reversed(state.last_used), None)
+            if message in state.work and (before != end or Message(end, not is_sent) in state.work):
+                state.work.add(Total.INTERLEAVINGS)
+            state.work.add(message, Count.of(words))
             now = state.work[Total.INSTRUCTIONS]
-            state.work.add(Burst(end), now.since(state.last_used.get(end, now)))
+            state.work.add(Burst(end), now.since(state.last_used.pop(end, now)))
             state.last_used[end] = now
         else:
             state.work.add(Outside(frame.site(node), "a channel whose other end was not found"))
@@ -310,17 +335,18 @@ class Evaluator(ABC):
                 work.add(Total.SAMPLES)
             return Offset(Reading(state.epoch, work[Total.INSTRUCTIONS], time if isinstance(time, Offset) else None))
         port = resource if isinstance(resource, Resource) else None
-        scale, buffer = self.clocks.ticks_a_cycle(port) if port else None, port_width(node.operands[0].type, "buffer")
+        scale, is_configured = self.surroundings.clock_of(port) if port else (None, False)
+        buffer = port_width(node.operands[0].type, "buffer")
         if node.condition:
             work.add(Outside(site, "pins"))
         elif node.until and scale:
             wait_until(state, time, site, scale)
         elif node.until:
             work.add(Outside(site, VARYING_TIME))
-        elif port and scale and self.clocks.is_configured(port) and (port.pins or not buffer):
+        elif port and scale and is_configured and (port.pins or not buffer):
             cycles = buffer / port.pins if buffer and port.pins else 1
             work.add(Ticks(port, f"the clock of port {port}", port_mhz=TIMER_MHZ / scale), Count.of(cycles * scale))
-        elif buffer or (port and self.clocks.is_configured(port)):
+        elif buffer or is_configured:
             work.add(Outside(site, "a port whose clock is not known"))
         elif not node.is_output:
             work.add(Total.SAMPLES)
@@ -336,14 +362,11 @@ class Evaluator(ABC):
             state.work.add(Outside(frame.site(node), "an interface whose other end was not found"))
         elif isinstance(node, InterfaceEvent):
             state.work.add(Message(end, False, node.method))
-            given = self._served.get((end.home, node.method), ())
+            given = self.surroundings.arguments_of(Service(end.home, node.method))
             state.values.update((each, value) for each, value in zip(node.parameters, given, strict=False) if each)
         else:
             state.work.add(Message(end, True, node.method, node.is_notification))
-            values = [each if isinstance(each, int) else None for each in parts[1 : len(node.arguments) + 1]]
-            earlier = self.passed.get((end.home, node.method), values)
-            agreed = [new if new == old else None for new, old in zip(values, earlier, strict=False)]
-            self.passed[end.home, node.method] = agreed
+            self.surroundings.note_call(Service(end.home, node.method), parts[1 : len(node.arguments) + 1])
 
 
 @query

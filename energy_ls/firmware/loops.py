@@ -9,9 +9,10 @@ from energy_ls.cost.estimates import loops_in, turn_counts
 from energy_ls.cost.work.bounds import typical_count
 from energy_ls.firmware.annotations import stated_rates
 from energy_ls.firmware.evaluation import Evaluator
+from energy_ls.firmware.exits import STUCK, joined, landed
 from energy_ls.firmware.instructions import add_operations, bounded_work
 from energy_ls.firmware.polling import busy_waits
-from energy_ls.firmware.state import STUCK, Exits, Frame, Head, Offset, Place, Reading, State, joined, landed
+from energy_ls.firmware.state import Exits, Frame, Head, Offset, Place, Reading, State
 from energy_ls.firmware.timers import close_turn, wait_until
 from energy_ls.firmware.traits import Trait, counted_turns, resource_kind, traits_of, writes_in
 from energy_ls.firmware.values import constant_of, known, truth
@@ -80,7 +81,7 @@ def follow_loop(tracer: Evaluator, frame: Frame, loop: Loop, state: State) -> Ex
     start = invariant.afresh()
     start.values.update((head.variable, Offset(head)) for head in heads)
     exits = _turn(tracer, frame, loop, start)
-    end, leaving = exits.pop(None, None), landed(exits, JumpKind.BREAK)
+    end, leaving = exits.pop(None, None), landed(exits, State.either, JumpKind.BREAK)
     if end is None:
         return _after(state, leaving, written, once=True)
     close_turn(end, heads, end.work)
@@ -100,7 +101,7 @@ def follow_loop(tracer: Evaluator, frame: Frame, loop: Loop, state: State) -> Ex
         written = [each for each in written if each not in end.values or leaving or not count.is_exact]
     ways = _after(state, leaving, written, once=False)
     forget(state, written)
-    return joined([ways, {} if holds else {None: state}]) or {STUCK: state}
+    return joined([ways, {} if holds else {None: state}], State.either) or {STUCK: state}
 
 
 def copies_of(tracer: Evaluator, frame: Frame, replicator: Replicated, outer: State) -> list[State] | None:
@@ -152,11 +153,11 @@ def _unrolled(tracer: Evaluator, frame: Frame, loop: Loop, turns: int, state: St
     for _ in range(turns):
         if None in exits:
             following = _turn(tracer, frame, loop, exits.pop(None))
-            exits = joined([exits, following])
+            exits = joined([exits, following], State.either)
     tracer.copies = outer
     if None in exits and loop.condition:
         tracer.evaluate(frame, loop.condition, exits[None])
-    return landed(exits, JumpKind.BREAK)
+    return landed(exits, State.either, JumpKind.BREAK)
 
 
 def _turn(tracer: Evaluator, frame: Frame, loop: Loop, state: State) -> Exits:
@@ -164,7 +165,7 @@ def _turn(tracer: Evaluator, frame: Frame, loop: Loop, state: State) -> Exits:
     test = [loop.condition] if loop.condition else []
     for part in test if loop.tests_first else ():
         tracer.evaluate(frame, part, state)
-    exits = landed(tracer.statement(frame, loop.body, state), JumpKind.CONTINUE)
+    exits = landed(tracer.statement(frame, loop.body, state), State.either, JumpKind.CONTINUE)
     if end := exits.get(None):
         for part in (*loop.step, *(() if loop.tests_first else test)):
             tracer.evaluate(frame, part, end)
@@ -192,6 +193,8 @@ def _repeat(frame: Frame, loop: Loop, state: State, end: State, heads: list[Head
     turn, began = Work(end.work), state.work[Total.INSTRUCTIONS]
     periods = {key.keeper: turn.pop(key).most for key, _ in turn.each(Ticks) if key.keeper in heads}
     state.work.include(turn, count)
+    if len(list(turn.each(Message))) > 1:
+        state.work.add(Total.INTERLEAVINGS)
     for burst, inside in turn.each(Burst):
         state.work.add(burst, turn[Total.INSTRUCTIONS].since(inside).times(count.since(ONCE)))
     state.work.add(Repeat(frame.site(loop), end.work, is_endless=False, is_bounded=True))

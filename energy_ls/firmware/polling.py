@@ -7,6 +7,7 @@ from energy_ls.core.queries import query
 from energy_ls.cost.estimates import loops_in
 from energy_ls.cost.values.methods import values_of
 from energy_ls.firmware.blocking import Blocks, blocks
+from energy_ls.firmware.exits import End, joined, landed
 from energy_ls.ir.c_nodes import Assembly, BuiltIn, StackSlot, VolatileElement, VolatileTarget
 from energy_ls.ir.concurrency import Replicated, Select, Task, Transfer
 from energy_ls.ir.declarations import MethodId
@@ -52,8 +53,8 @@ class _Idle(NamedTuple):
         return _Idle(poll, self.is_decided or other.is_decided, self.is_doubtful or other.is_doubtful)
 
 
-_Paths = dict[JumpKind | None, _Idle]
-"""The idle path to each way in which a statement can end: by a jump, or (None) by running on."""
+_Paths = dict[End, _Idle]
+"""The idle path to each way in which a statement can end."""
 
 
 @query
@@ -151,13 +152,12 @@ class _Walk:
 
     def turn(self, loop: Loop) -> _Idle | None:
         paths = self._after(self._test(loop.condition), self._paths(loop.body))
-        onward = _best(paths.get(end) for end in (None, JumpKind.CONTINUE))
+        onward = landed(paths, _better, JumpKind.CONTINUE).get(None)
         return self._after(onward, self._sequence(loop.step)).get(None)
 
     def call(self) -> _Idle | None:
         """A function that can block leaves early on what it reads mostly to report an error, which does not last."""
-        paths = self._paths(self._body.root)
-        idle = _best(paths.get(end) for end in (None, JumpKind.RETURN))
+        idle = landed(self._paths(self._body.root), _better, JumpKind.RETURN).get(None)
         return idle if idle and (isinstance(idle.poll, Select) or not self._may_block(self._body.root)) else None
 
     def _paths(self, node: Node) -> _Paths:
@@ -193,7 +193,7 @@ class _Walk:
             if None not in paths:
                 break
             onward = self._after(paths.pop(None), self._paths(statement))
-            paths = _joined([paths, onward])
+            paths = joined([paths, onward], _better)
         return paths
 
     def _choice(self, condition: Node, arms: Sequence[Node | None]) -> _Paths:
@@ -206,7 +206,7 @@ class _Walk:
             if any(arm and not way and self._may_block(arm) for arm, way in zip(arms, ways, strict=True)):
                 return {}
             test = test._replace(is_doubtful=True)
-        return self._after(test, _joined(ways))
+        return self._after(test, joined(ways, _better))
 
     def _test(self, condition: Node | None) -> _Idle | None:
         idle = self._simple(condition) if condition else _Idle()
@@ -331,17 +331,8 @@ def _variables_in(code: Node | None) -> set[Variable]:
 
 
 def _landed(paths: _Paths, *jumps: JumpKind) -> _Paths:
-    return _joined({None if end in (JumpKind.BREAK, *jumps) else end: path} for end, path in paths.items())
+    return landed(paths, _better, JumpKind.BREAK, *jumps)
 
 
-def _joined(ways: Iterable[_Paths]) -> _Paths:
-    joined: _Paths = {}
-    for way in ways:
-        for end, path in way.items():
-            joined[end] = _best((joined.get(end), path)) or path
-    return joined
-
-
-def _best(paths: Iterable[_Idle | None]) -> _Idle | None:
-    found = (each for each in paths if each is not None)
-    return max(found, key=lambda path: (path.is_decided, not path.is_doubtful, path.poll is not None), default=None)
+def _better(first: _Idle, second: _Idle) -> _Idle:
+    return max(first, second, key=lambda path: (path.is_decided, not path.is_doubtful, path.poll is not None))

@@ -4,9 +4,10 @@ from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from energy_ls.firmware.exits import End
 from energy_ls.firmware.work import NEVER, Count, Resource, Site, Work
 from energy_ls.ir.expressions import Node, Variable
-from energy_ls.ir.statements import Body, JumpKind
+from energy_ls.ir.statements import Body
 
 
 class Part(NamedTuple):
@@ -74,6 +75,10 @@ class Frame(NamedTuple):
         return Site(self.body.method.id, node.start, node.end)
 
 
+def constant_inputs(body: Body, arguments: Iterable[Value]) -> dict[str, float]:
+    return {each.name: value for each, value in zip(body.parameters, arguments, strict=False) if isinstance(value, int)}
+
+
 @dataclass(slots=True)
 class State:
     """`work` counts from the start of the epoch: of the task, or of the turn or case that is being followed.
@@ -111,20 +116,5 @@ class State:
 
 RESULT = "result"
 """The key of the value that a function returns."""
-STUCK = "stuck"
 
-Exits = dict[JumpKind | str | None, State]
-"""The states in which a statement ends: by a jump, by running on (None), or `STUCK` in a loop that never ends."""
-
-
-def joined(ways: Iterable[Exits], chance: float | None = None) -> Exits:
-    """`chance` is that of the first of two ways."""
-    result: Exits = {}
-    for way in ways:
-        for end, state in way.items():
-            result[end] = result[end].either(state, chance) if end in result else state
-    return result
-
-
-def landed(exits: Exits, *jumps: JumpKind) -> Exits:
-    return joined({None if end in jumps else end: state} for end, state in exits.items())
+Exits = dict[End, State]

@@ -3,17 +3,19 @@
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import replace
+from functools import partial, reduce
 from typing import NamedTuple
 
 from energy_ls.core.queries import query
 from energy_ls.cost.facts.attachment import attached
 from energy_ls.cost.facts.threads import lone_statement, task_name
 from energy_ls.firmware.annotations import stated_rates
-from energy_ls.firmware.evaluation import Evaluator, StuckError
+from energy_ls.firmware.evaluation import Evaluator, Outcome, StuckError
+from energy_ls.firmware.exits import STUCK, joined, landed
 from energy_ls.firmware.instructions import add_operations
 from energy_ls.firmware.loops import copies_of, follow_loop, forget, stated_ticks
-from energy_ls.firmware.ports import PortClocks
-from energy_ls.firmware.state import RESULT, STUCK, Awaited, Exits, Frame, Head, Offset, State, joined, landed
+from energy_ls.firmware.state import RESULT, Awaited, Exits, Frame, Head, Offset, State, constant_inputs
+from energy_ls.firmware.surroundings import Answer, Surroundings
 from energy_ls.firmware.timers import close_turn
 from energy_ls.firmware.traits import Trait, resource_kind, share_taken, traits_of, writes_in
 from energy_ls.firmware.values import constant_of, known, truth
@@ -43,6 +45,9 @@ from energy_ls.program.program import Program
 
 _ENABLE = "select.enable"
 
+_Branches = dict[Hashable, tuple[Work, Sequence[Answer]]]
+"""The work of each task that has been followed, and what it took from its surroundings."""
+
 
 class Trace(NamedTuple):
     """`unseen` are the channels and interfaces that code with no source has been given."""
@@ -62,20 +67,39 @@ class _Placing(NamedTuple):
 
 @query
 def trace_of(program: Program, method_id: MethodId) -> Trace:
-    """A second pass knows the clocks of all ports, and what clients pass to their servers."""
-    body, clocks = program.known_body(method_id), PortClocks()
+    """Tasks that asked too early for the clock of a port, or for what their clients pass, are followed again."""
+    body, surroundings, branches = program.known_body(method_id), Surroundings(), _Branches()
     given = [None if each.type.is_primitive else Resource(each.name, each, is_open=True) for each in body.parameters]
-    tracer = _Tracer(program, clocks, {})
     for _ in range(2):
-        tracer, state = _Tracer(program, clocks, tracer.passed), State()
+        state = State()
         with suppress(StuckError):
-            tracer.run(Frame(body, (), {}), given, state)
-        if not clocks and all(each is None for values in tracer.passed.values() for each in values):
+            _Tracer(program, surroundings, branches).run(Frame(body, (), {}), given, state)
+        surroundings.serve()
+        if surroundings.stands_by(surroundings.answers):
             break
-    return Trace(state.work, frozenset(tracer.unseen))
+    return Trace(state.work, frozenset(surroundings.unseen))
+
+
+@query
+def _computation(program: Program, method_id: MethodId, arguments: tuple[int | None, ...]) -> Outcome:
+    body, state = program.known_body(method_id), State()
+    frame = Frame(body, (body.method.name,), constant_inputs(body, arguments))
+    try:
+        last = _Tracer(program, Surroundings(), {}).run(frame, arguments, state)
+    except StuckError:
+        return Outcome(state.work, is_stuck=True)
+    result, *constants = (each if isinstance(each, int) else None for each in (state.values[RESULT], *last))
+    return Outcome(state.work, result, constants)
 
 
 class _Tracer(Evaluator):
+    def __init__(self, program: Program, surroundings: Surroundings, branches: _Branches) -> None:
+        super().__init__(program, surroundings)
+        self._followed = branches
+
+    def computation(self, method_id: MethodId, arguments: tuple[int | None, ...]) -> Outcome:
+        return _computation(self.program, method_id, arguments)
+
     def statement(self, frame: Frame, node: Node, state: State) -> Exits:
         if checkpoint := self.program.database.checkpoint:
             checkpoint()
@@ -131,7 +155,7 @@ class _Tracer(Evaluator):
             if None not in exits:
                 break
             following = self.statement(frame, statement, exits.pop(None))
-            exits = joined([exits, following])
+            exits = joined([exits, following], State.either) if exits else following
         return exits
 
     def _if(self, frame: Frame, node: If, state: State) -> Exits:
@@ -148,7 +172,9 @@ class _Tracer(Evaluator):
         ways = [self.statement(frame, node.then, state)]
         ways.append(self.statement(frame, node.otherwise, other) if node.otherwise else {None: other})
         alive = [way for way in ways if not _is_trap(way, earlier)] or ways
-        return joined(alive, chance if all(way.keys() == {None} for way in ways) else None)
+        return joined(
+            alive, partial(State.either, chance=chance if all(way.keys() == {None} for way in ways) else None)
+        )
 
     def _switch(self, frame: Frame, node: Switch, state: State) -> Exits:
         add_operations(state.work, self.tile, operations_of(node))
@@ -161,19 +187,23 @@ class _Tracer(Evaluator):
         is_sure = any(case.is_default for case in entered) or (isinstance(subject, int) and len(entered) == 1)
         exits: Exits = {}
         for case in node.cases:
-            exits = joined([exits, {None: state.copy()}]) if case in entered else exits
+            exits = joined([exits, {None: state.copy()}], State.either) if case in entered else exits
             exits = self._sequence(frame, [case.body], exits)
-        return landed(joined([exits, {} if is_sure else {None: state}]), JumpKind.BREAK)
+        exits = joined([exits, {} if is_sure else {None: state}], State.either)
+        return landed(exits, State.either, JumpKind.BREAK)
 
     def _select(self, frame: Frame, node: Select, state: State) -> Exits:
         self.evaluate(frame, node.subject, state)
         guards = {case: holds for case, holds in _guards(node, state) if holds is not False}
         stated = stated_rates(self.program, frame.body.method.id)
         if len(guards) == 1 and not any(case in stated for case in guards):
-            return landed(self.statement(frame, next(iter(guards)).body, state), JumpKind.BREAK)
-        ends = {case: landed(self.statement(frame, case.body, state.afresh()), JumpKind.BREAK) for case in guards}
+            return landed(self.statement(frame, next(iter(guards)).body, state), State.either, JumpKind.BREAK)
+        ends = {
+            case: landed(self.statement(frame, case.body, state.afresh()), State.either, JumpKind.BREAK)
+            for case in guards
+        }
         # A case that always leaves the loop comes once, and has no rate.
-        onward = {case: landed(exits, JumpKind.CONTINUE).get(None) for case, exits in ends.items()}
+        onward = {case: landed(exits, State.either, JumpKind.CONTINUE).get(None) for case, exits in ends.items()}
         times = {value.base: value for value in state.values.values() if isinstance(value, Offset)}
         events = []
         for case, end in onward.items():
@@ -186,7 +216,7 @@ class _Tracer(Evaluator):
         after = (
             {end: replace(state.copy(), values=each.values)} for exits in ends.values() for end, each in exits.items()
         )
-        return joined(after) or {STUCK: state}
+        return joined(after, State.either) or {STUCK: state}
 
     def _event(
         self, frame: Frame, case: SelectCase, end: State, heads: list[Head], start: State, others: Sequence[State]
@@ -231,8 +261,12 @@ class _Tracer(Evaluator):
                 yield self._branch(frame, node, state, placing)
 
     def _branch(self, frame: Frame, task: Task, state: State, placing: _Placing) -> Branch:
-        exits = self.statement(frame, task, state.afresh())
-        work = joined({None: each} for each in exits.values())[None].work
+        given = {place: value for place, value in state.values.items() if isinstance(value, int | Resource)}
+        key, answers = (frame.trail, task, *given.items()), self.surroundings.answers
+        if key not in self._followed or not self.surroundings.stands_by(self._followed[key][1]):
+            asked, exits = len(answers), self.statement(frame, task, State(given))
+            self._followed[key] = reduce(State.either, exits.values()).work, answers[asked:]
+        work = self._followed[key][0]
         calls = find_all(task, Call)
         name = task_name(self.program, frame.body.method.id, task)
         target = next((call.target for call in reversed(calls) if call.name == name), None)

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Mapping
 from enum import Flag, auto
+from functools import partial
 from typing import NamedTuple
 
 from energy_ls.core.graphs import reachable
@@ -47,7 +48,7 @@ class Trait(Flag):
     """It uses a port, a clock or memory of its tile."""
 
 
-class _Surroundings(NamedTuple):
+class _Setting(NamedTuple):
     """The writes of the outermost loop around a branch, and the expressions that run as often as it is tested."""
 
     writes: Mapping[Place, list[Node]]
@@ -69,6 +70,15 @@ def function_traits(program: Program, method_id: MethodId) -> Trait:
     for each in reachable([method_id], lambda caller: callees(program, caller)):
         found |= _own_traits(program, each)
     return found
+
+
+@query
+def only_computes(program: Program, method_id: MethodId) -> bool:
+    """It does not talk, is not recursive, and can hand no resource back or keep one."""
+    body, called = program.known_body(method_id), reachable(callees(program, method_id), partial(callees, program))
+    types = (body.method.returns, *(each.type for each in body.parameters))
+    is_plain = all(_is_data(each) for each in types)
+    return is_plain and Trait.TALKS not in function_traits(program, method_id) and method_id not in called
 
 
 def resource_kind(declared: Type) -> str:
@@ -124,8 +134,8 @@ def counted_turns(loop: Loop, constant: Constants, invariant: Constants) -> int 
 def share_taken(program: Program, method_id: MethodId, branch: If, constant: Constants) -> float | None:
     """How often a branch is taken that a counter picks: `++n == 8` with a reset, `n % 8 == 0` or `(n & 7) == 0`."""
     test = _comparison(branch.condition, constant)
-    surroundings = _surroundings(program, method_id).get(branch)
-    if test is None or surroundings is None:
+    setting = _settings(program, method_id).get(branch)
+    if test is None or setting is None:
         return None
     subject, operator, limit = test
     cycle = None
@@ -133,8 +143,8 @@ def share_taken(program: Program, method_id: MethodId, branch: If, constant: Con
         cycle = operand if subject.operator == "%" else operand + 1 if (operand + 1).bit_count() == 1 else 0
         subject = unconverted(subject.left)
     counter = variable_of(subject.target if isinstance(subject, Assign) else subject)
-    writes = surroundings.writes.get(counter, []) if counter else []
-    steps = [node for node in writes if node is subject or node in surroundings.beside]
+    writes = setting.writes.get(counter, []) if counter else []
+    steps = [node for node in writes if node is subject or node in setting.beside]
     step = _step(steps[0], constant) if len(steps) == 1 else None
     if not step:
         return None
@@ -155,6 +165,13 @@ def _own_traits(program: Program, method_id: MethodId) -> Trait:
     body = program.body(method_id)
     found = _traits_in(body.root) if body else Trait.NONE
     return found | Trait.TALKS if stated_rates(program, method_id) else found
+
+
+def _is_data(declared: Type) -> bool:
+    """A number, or an array of numbers or a pointer to one."""
+    while declared.name in (POINTER, REFERENCE) and declared.arguments:
+        declared = declared.arguments[0]
+    return declared._replace(dimensions=0).is_primitive
 
 
 def _traits_in(code: Node) -> Trait:
@@ -205,17 +222,17 @@ def _steps_until(start: int, step: int, operator: str, limit: int) -> int | None
 
 
 @query
-def _surroundings(program: Program, method_id: MethodId) -> Mapping[If, _Surroundings]:
-    found: dict[If, _Surroundings] = {}
+def _settings(program: Program, method_id: MethodId) -> Mapping[If, _Setting]:
+    found: dict[If, _Setting] = {}
     for loop in find_all(program.known_body(method_id).root, Loop):
         writes: dict[Place, list[Node]] = {}
         for place, write in writes_in(loop):
             writes.setdefault(place, []).append(write)
         for branch in (each for each in statements_of(loop.body) if isinstance(each, If)):
-            found.setdefault(branch, _Surroundings(writes, _evaluated(loop.body))).beside.extend(loop.step)
+            found.setdefault(branch, _Setting(writes, _evaluated(loop.body))).beside.extend(loop.step)
         for block in find_all(loop, Block):
             for branch in (each for each in block.statements if isinstance(each, If)):
-                found.setdefault(branch, _Surroundings(writes, _evaluated(block)))
+                found.setdefault(branch, _Setting(writes, _evaluated(block)))
     return found
 
 

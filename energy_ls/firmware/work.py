@@ -85,6 +85,8 @@ class Total(Enum):
     """Loops that do so until it has changed."""
     CONTROLS = auto()
     """Writes of the register that enables a tile's clock divider."""
+    INTERLEAVINGS = auto()
+    """Returns to a channel after a word on another, or in the other direction. The order of the keys hides those."""
     EXITS = auto()
     """Calls that end the program, and loops that never give the turn back."""
 
