@@ -6,9 +6,10 @@ from typing import NamedTuple
 from energy_ls.core.graphs import reachable
 from energy_ls.firmware.graph import TaskGraph
 from energy_ls.firmware.rates import Pace, period_of
-from energy_ls.firmware.schedule import TICK, Schedule, Timing
+from energy_ls.firmware.schedule import Schedule, Timing
 from energy_ls.firmware.tasks import Activity, Task
 from energy_ls.firmware.work import Outside
+from energy_ls.models.xcore import TICK
 
 _SLACK = 1 + 1e-9
 

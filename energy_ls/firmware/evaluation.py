@@ -42,7 +42,6 @@ from energy_ls.ir.expressions import (
     Conditional,
     Expression,
     FieldAccess,
-    Literal,
     Local,
     Node,
     Opaque,
@@ -52,7 +51,7 @@ from energy_ls.ir.expressions import (
     unconverted,
 )
 from energy_ls.ir.statements import Body, Jump, JumpKind
-from energy_ls.ir.traversal import find_all
+from energy_ls.ir.traversal import find_all, walk
 from energy_ls.ir.types import REFERENCE, Type
 from energy_ls.library.facts import LIBRARY
 from energy_ls.models.xcore import TIMER_MHZ, Tile
@@ -97,15 +96,13 @@ class Evaluator(ABC):
         """Of a function that `only_computes`, which is the same in every program."""
 
     def evaluate(self, frame: Frame, node: Node, state: State) -> Value:
-        self.steps_left -= 1
         if (step := self._steps.get(node)) is None:
             step = self._steps[node] = own_steps(self.program, frame.body.method.id)(node)
+        self.steps_left -= step.size
         for key, count in step.work:
             state.work.add(key, count)
-        if type(node) is Local:
-            return state.values.get(node.variable)
-        if type(node) is Literal:
-            return node.value if isinstance(node.value, int) else None
+        if step.is_plain:
+            return known(node, state)
         match node:
             case Assign():
                 return self._assign(frame, node, state)
@@ -157,13 +154,14 @@ class Evaluator(ABC):
 
     def _assign(self, frame: Frame, node: Assign, state: State) -> Value:
         values = {child: self.evaluate(frame, child, state) for child in self._steps[node].operands}
-        value, old = values.get(node.value, known(node.value, state)), known(node.target, state)
+        value = values[node.value] if node.value in values else known(node.value, state)
+        old = known(node.target, state) if node.operator or node.yields_old_value else None
         new = fitted(applied(node.operator, old, value) if node.operator else value, node.type)
         place = place_of(node.target)
         if place:
             state.values[place] = new if isinstance(place, Variable) or isinstance(new, Offset) else None
-        for whole in () if isinstance(place, Part) else find_all(node.target, Local)[:1]:
-            state.forget_parts(whole.variable)
+        if not isinstance(place, Part) and (whole := place or _first_local(node.target)):
+            state.forget_parts(whole)
         if not isinstance(place, Variable) and isinstance(value, Resource) and resource_kind(node.value.type):
             self._lose(value, node.value.type)
         return old if node.yields_old_value else new
@@ -375,6 +373,10 @@ def _is_plain(program: Program, method_id: MethodId) -> bool:
     is_trusted = any(each.is_trusted for _, each in attached(program, method_id).assertions)
     jumps = find_all(program.known_body(method_id).root, Jump)
     return not is_trusted and not any(jump.kind is JumpKind.GOTO for jump in jumps)
+
+
+def _first_local(place: Expression) -> Variable | None:
+    return next((each.variable for each in walk(place) if isinstance(each, Local)), None)
 
 
 def _wholes(argument: Expression) -> list[Variable]:

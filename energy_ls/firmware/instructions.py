@@ -17,22 +17,28 @@ from energy_ls.firmware.state import Frame
 from energy_ls.firmware.work import MAYBE, Count, Omission, Outside, Total, Work
 from energy_ls.ir.c_operations import UNPRICED, evaluated_children, operations_of
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Call, Node
+from energy_ls.ir.expressions import Binary, Call, Convert, Element, FieldAccess, Literal, Local, Node, Unary
 from energy_ls.ir.statements import Loop
 from energy_ls.ir.traversal import find_all
 from energy_ls.models.xcore import Tile
 from energy_ls.program.program import Program
 
 _COUNTED_APART = ("wait.", "traffic.", "runtime.interface", "runtime.par")
+_PLAIN = (Local, Literal, FieldAccess, Element, Unary, Binary, Convert)
 
 _Arguments = tuple[tuple[str, float], ...]
 
 
 class Step(NamedTuple):
-    """What an expression does itself, and the operands that are evaluated for it."""
+    """What an expression does itself, and the operands that are evaluated for it.
+
+    A plain one has no effect and no branch, and its `work` includes that of its operands. `size` counts those too.
+    """
 
     work: Sequence[tuple[Hashable, Count]]
     operands: Sequence[Node]
+    is_plain: bool = False
+    size: int = 1
 
 
 def add_operations(work: Work, tile: Tile, operations: Iterable[str]) -> None:
@@ -56,7 +62,13 @@ def own_steps(program: Program, method_id: MethodId) -> Callable[[Node], Step]:
     def step(node: Node) -> Step:
         work = Work()
         add_operations(work, tile, operations_of(node))
-        return Step(tuple(work.items()), evaluated_children(node))
+        operands = evaluated_children(node)
+        is_branch = isinstance(node, Binary) and node.operator in ("&&", "||")
+        if not isinstance(node, _PLAIN) or is_branch or not all(step(each).is_plain for each in operands):
+            return Step(tuple(work.items()), operands)
+        for key, count in (pair for each in operands for pair in step(each).work):
+            work.add(key, count)
+        return Step(tuple(work.items()), (), True, 1 + sum(step(each).size for each in operands))
 
     return step
 

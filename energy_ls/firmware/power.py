@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 from energy_ls.firmware.layout import divider_of
 from energy_ls.firmware.rates import Pace
-from energy_ls.firmware.schedule import COUNT_MARGIN, TICK, Schedule
+from energy_ls.firmware.schedule import COUNT_MARGIN, Schedule
 from energy_ls.firmware.tasks import Task, all_work
 from energy_ls.firmware.work import FastMode, Fork, UnreadCall
-from energy_ls.models.xcore import Power
+from energy_ls.models.xcore import TICK, Power
 
 _TILES_ON_A_CHIP = 2
 

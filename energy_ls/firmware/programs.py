@@ -27,7 +27,11 @@ from energy_ls.program.program import Program
 @query
 def schedule_of(program: Program, method_id: MethodId) -> Schedule | None:
     graph = task_graph(program, method_id)
-    return Schedule(graph, layout_of(program, graph)) if graph else None
+    if graph is None:
+        return None
+    schedule = Schedule(graph, layout_of(program, graph))
+    schedule.play_out(program.database.checkpoint)
+    return schedule
 
 
 @query

@@ -8,19 +8,21 @@ from typing import Literal
 
 from energy_ls.firmware.graph import TaskGraph
 from energy_ls.firmware.layout import Layout, threads_of
+from energy_ls.firmware.playout import played
 from energy_ls.firmware.rates import Pace, Source, period_of
 from energy_ls.firmware.tasks import Activity, Task
 from energy_ls.firmware.work import Burst, Message, Total, Work
-from energy_ls.models.xcore import TIMER_MHZ
+from energy_ls.models.xcore import TICK
 
 Side = Literal["least", "most", "peak"]
 
 COUNT_MARGIN = 1.5
 """Instruction counts are estimates, so an error, a budget that holds and advice all leave this much room."""
-TICK = 1e-6 / TIMER_MHZ
 
 _ROUNDS = 8
 _SETTLED = 0.002
+_ON_TIME = 0.99
+"""A played rate varies by this much with the moment at which the playout stops."""
 
 
 class Timing:
@@ -98,12 +100,25 @@ class Schedule:
         self.thread_counts = Counter(on_tiles.values())
         self.nominal = {each: 1 / (each.ticks * TICK) for each in graph.sources if each.pace is Pace.PERIOD}
         self._settle(lambda _: graph.chip.pipeline_depth)
-        is_crowded = max(self.thread_counts.values(), default=0) > graph.chip.pipeline_depth
-        for _ in range(_ROUNDS if is_crowded else 0):
+        self._is_crowded = max(self.thread_counts.values(), default=0) > graph.chip.pipeline_depth
+        for _ in range(_ROUNDS if self._is_crowded else 0):
             intervals = self._issue_intervals()
             if all(abs(each / self.cycles[task] - 1) < _SETTLED for task, each in intervals.items()):
                 break
             self._settle(intervals.__getitem__)
+
+    def play_out(self, checkpoint: Callable[[], None] | None) -> None:
+        """Where tasks contend for the pipeline or fall behind, take their pace from a playout. It is slow."""
+        is_behind = any(self.source_rates[each] < rate for each, rate in self.nominal.items())
+        are_apart = len(set(self.threads.values())) == len(self.graph.tasks)
+        found = played(self.graph, self.layout, checkpoint) if are_apart and (is_behind or self._is_crowded) else None
+        if found is None:
+            return
+        self._settle(lambda task: found.cycles.get(task, self.cycles[task]))
+        for source in (each for each in self.graph.sources if each.activity in found.rates):
+            rate, nominal = found.rates[source.activity], self.nominal.get(source, math.inf)
+            self.source_rates[source] = nominal if rate > nominal * _ON_TIME else rate
+        self._add_up_loads()
 
     def timing_at(self, cycles: Callable[[Task], float], side: Side) -> Timing:
         """With so many cycles from one instruction of a task to its next."""
@@ -140,6 +155,9 @@ class Schedule:
         self.timing = self.timing_at(cycles, "most")
         self.source_rates = self._paced_rates(self.timing_at(cycles, "least"))
         self.source_rates |= self._elastic_rates()
+        self._add_up_loads()
+
+    def _add_up_loads(self) -> None:
         self.loads = {
             task: min(task.polls + sum(self.rate(each) * self.timing.issuing(each) for each in task.activities), 1)
             for task in self.graph.tasks

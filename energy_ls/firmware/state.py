@@ -97,7 +97,7 @@ class State:
         return State(dict(self.values), Work(self.work), dict(self.reached), dict(self.last_used), self.epoch)
 
     def forget_parts(self, whole: Variable | None) -> None:
-        for key in [each for each in self.values if isinstance(each, Part) and each.whole is whole]:
+        for key in [each for each in self.values if type(each) is Part and each.whole is whole]:
             del self.values[key]
 
     def afresh(self) -> "State":

@@ -1,6 +1,6 @@
 """Follows a function through its statements and calls, and gives the work of its loops, cases and tasks."""
 
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial, reduce
@@ -204,13 +204,16 @@ class _Tracer(Evaluator):
         }
         # A case that always leaves the loop comes once, and has no rate.
         onward = {case: landed(exits, State.either, JumpKind.CONTINUE).get(None) for case, exits in ends.items()}
-        times = {value.base: value for value in state.values.values() if isinstance(value, Offset)}
+        heads = dict.fromkeys(each.base for each in state.values.values() if isinstance(each, Offset))
+        movers = {
+            head: {case for case, end in onward.items() if end and end.values.get(at) != state.values.get(at)}
+            for head in heads
+            if isinstance(head, Head) and (at := head.variable)
+        }
         events = []
         for case, end in onward.items():
             if end := end or ends[case].get(STUCK):
-                others = [each for other, each in onward.items() if each and other is not case]
-                heads = [head for head in times if isinstance(head, Head)]
-                events.append(self._event(frame, case, end.copy(), heads, state, others))
+                events.append(self._event(frame, case, end.copy(), movers))
                 events[-1].is_guarded = guards[case] is None
         state.work.add(Choice(events))
         after = (
@@ -218,17 +221,15 @@ class _Tracer(Evaluator):
         )
         return joined(after, State.either) or {STUCK: state}
 
-    def _event(
-        self, frame: Frame, case: SelectCase, end: State, heads: list[Head], start: State, others: Sequence[State]
-    ) -> Event:
-        for variable in (head.variable for head in heads):
-            # A time that another case moves is a time-out, not a period.
-            if any(other.values.get(variable) != start.values.get(variable) for other in others):
-                end.values.pop(variable, None)
+    def _event(self, frame: Frame, case: SelectCase, end: State, movers: Mapping[Head, set[SelectCase]]) -> Event:
+        """`movers` are the cases that change each time. One that another case moves is a time-out, not a period."""
+        for head, cases in movers.items():
+            if len(cases) > (case in cases):
+                end.values.pop(head.variable, None)
         waits = (key for key in end.work if isinstance(key, Message | Outside | Awaited | Ticks | Choice))
         trigger = None if case.is_default else next(waits, None)
         event = Event(Site(frame.body.method.id, *case.event), end.work, Work(), trigger, case.is_default)
-        close_turn(end, heads, event.rearmed)
+        close_turn(end, list(movers), event.rearmed)
         if case.is_default:
             event.work.add(Total.SAMPLES)
         if stated := stated_ticks(self.program, frame, case):
@@ -261,10 +262,10 @@ class _Tracer(Evaluator):
                 yield self._branch(frame, node, state, placing)
 
     def _branch(self, frame: Frame, task: Task, state: State, placing: _Placing) -> Branch:
-        given = {place: value for place, value in state.values.items() if isinstance(value, int | Resource)}
-        key, answers = (frame.trail, task, *given.items()), self.surroundings.answers
+        given = State({at: value for at, value in state.values.items() if isinstance(value, int | Resource)})
+        key, answers = (frame.trail, task, *given.values.items()), self.surroundings.answers
         if key not in self._followed or not self.surroundings.stands_by(self._followed[key][1]):
-            asked, exits = len(answers), self.statement(frame, task, State(given))
+            asked, exits = len(answers), self.statement(frame, task, given)
             self._followed[key] = reduce(State.either, exits.values()).work, answers[asked:]
         work = self._followed[key][0]
         calls = find_all(task, Call)

@@ -4,9 +4,7 @@ from collections.abc import Sequence
 
 from energy_ls.firmware.state import Offset, State, Value
 from energy_ls.firmware.traits import place_of
-from energy_ls.firmware.work import (
-    Resource,
-)
+from energy_ls.firmware.work import Resource
 from energy_ls.ir.c_arithmetic import apply_binary, apply_unary
 from energy_ls.ir.c_nodes import BuiltIn, Comma
 from energy_ls.ir.concurrency import port_width
@@ -19,6 +17,7 @@ from energy_ls.ir.expressions import (
     Expression,
     FieldAccess,
     Literal,
+    Local,
     Node,
     Opaque,
     Unary,
@@ -33,6 +32,13 @@ _TIMER_REACH = 2**31
 
 def known(node: Node, state: State) -> Value:
     """The value of an expression, without its effects."""
+    if type(node) is Local:
+        return state.values.get(node.variable)
+    if type(node) is Literal:
+        return node.value if isinstance(node.value, int) else None
+    if type(node) is Binary:
+        left = known(node.left, state)
+        return None if left is None else fitted(applied(node.operator, left, known(node.right, state)), node.type)
     if isinstance(node, Assign | Call):
         return None
     return value_of(node, [known(each, state) for each in node.children()], state)
@@ -51,8 +57,6 @@ def value_of(node: Node, parts: Sequence[Value], state: State) -> Value:
         return state.values.get(place)
     first = parts[0] if parts else None
     match node:
-        case Literal():
-            return node.value if isinstance(node.value, int) else None
         case FieldAccess(receiver=None) if not node.type.is_primitive:
             return Resource(node.field.name, node.field.key, pins=port_width(node.type, "pins"))
         case FieldAccess() if isinstance(first, Resource) and not node.type.is_primitive:

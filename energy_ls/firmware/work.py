@@ -170,7 +170,7 @@ class Work(dict[Hashable, Count]):
             self.add(key, count.times(times))
 
     def each(self, kind: type[Kind]) -> Iterator[tuple[Kind, Count]]:
-        return ((key, count) for key, count in list(self.items()) if isinstance(key, kind))
+        return iter([(key, count) for key, count in self.items() if isinstance(key, kind)])
 
     def has(self, *kinds: type) -> bool:
         return any(isinstance(key, kinds) for key in self)
@@ -186,11 +186,11 @@ class Work(dict[Hashable, Count]):
 
     def either(self, other: "Work", chance: float | None = None) -> "Work":
         """`chance` is the share of runs that do this work and not the other, if that is known."""
-        joined = Work()
-        for key in {**self, **other}:
-            one, two = self[key], other[key]
+        joined = Work(self)
+        joined.update(other)
+        for key, either in joined.items():
+            one, two = self.get(key, NEVER), either if key in other else NEVER
             if one is two:
-                joined[key] = one
                 continue
             if chance is None:
                 least, most = min(one.least, two.least), max(one.most, two.most)

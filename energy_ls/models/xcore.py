@@ -24,6 +24,8 @@ from energy_ls.models.model import Model, OperatingPoint
 
 TIMER_MHZ = 100
 """Timers tick at this rate whatever the tile's clock."""
+TICK = 1e-6 / TIMER_MHZ
+"""In seconds."""
 
 _USUAL_THREADS = 8
 _REQUIRED = ("base_power_mw", "reference_mhz", "pipeline_depth")

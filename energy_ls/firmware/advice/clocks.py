@@ -7,10 +7,10 @@ from energy_ls.firmware.deadlines import deadlines_of
 from energy_ls.firmware.layout import Layout, divider_of
 from energy_ls.firmware.power import power_of
 from energy_ls.firmware.rates import Pace
-from energy_ls.firmware.schedule import COUNT_MARGIN, TICK, Schedule
+from energy_ls.firmware.schedule import COUNT_MARGIN, Schedule
 from energy_ls.firmware.tasks import Task, all_work
 from energy_ls.firmware.work import Omission, Outside, Repeat, Stretch, Ticks, Total
-from energy_ls.models.xcore import TIMER_MHZ
+from energy_ls.models.xcore import TICK, TIMER_MHZ
 
 MAX_DIVIDER = 64
 

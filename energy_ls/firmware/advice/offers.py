@@ -10,7 +10,6 @@ from energy_ls.firmware.advice.edits import layout_edits
 from energy_ls.firmware.advice.placement import best_combination, best_placement
 from energy_ls.firmware.advice.tuning import Trying, tuned
 from energy_ls.firmware.layout import Layout
-from energy_ls.firmware.power import power_of
 from energy_ls.firmware.programs import schedule_of
 from energy_ls.firmware.schedule import Schedule
 from energy_ls.firmware.wording import megahertz, milliwatts
@@ -91,7 +90,7 @@ def layout_advice(program: Program, requirements: Requirements) -> Iterator[Advi
 def clock_advice(program: Program, requirements: Requirements, clocked: Layout) -> Iterator[Advice]:
     """One for each tile, unless the whole chip goes to another operating point."""
     present = requirements.present
-    old, before = present.layout, power_of(present).whole.mw
+    old, before = present.layout, drawn(requirements, present.layout)
     if clocked.system_mhz != old.system_mhz:
         point = present.graph.chip.point_for(clocked.system_mhz)
         words = f"run the chip at {megahertz(clocked.system_mhz)}" + (f" and {point.volts:g} V" if point else "")
@@ -107,7 +106,7 @@ def clock_advice(program: Program, requirements: Requirements, clocked: Layout) 
 def _step(program: Program, requirements: Requirements, kind: Kind, words: str, old: Layout, new: Layout) -> Advice:
     clocks = [f"{tile} at {megahertz(new.clocks[tile])}" for tile in requirements.free_tiles]
     message, present, after = f"{words}, with {some_of(clocks)}", requirements.present, drawn(requirements, new)
-    fix = _fix(program, present, new, message, power_of(present).whole.mw - after)
+    fix = _fix(program, present, new, message, drawn(requirements, present.layout) - after)
     return Advice(kind, drawn(requirements, old) - after, message, fix, new)
 
 

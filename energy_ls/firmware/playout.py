@@ -1,0 +1,230 @@
+"""Plays a task graph from event to event, to find the pace of tasks that hold each other up.
+
+Formulas take threads to be active independently. But tasks that one event wakes, or that queue for one server, are
+active together, and then each is slower than their loads suggest.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Generator, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from energy_ls.firmware.channels import End
+from energy_ls.firmware.graph import TaskGraph
+from energy_ls.firmware.layout import Layout
+from energy_ls.firmware.rates import Pace, period_of
+from energy_ls.firmware.tasks import Activity, Task
+from energy_ls.firmware.work import Burst, Message, Outside, Total
+from energy_ls.models.xcore import TICK
+
+_MAX_STEPS = 20_000
+_ENOUGH_RUNS = 120
+_FEWEST_RUNS = 8
+_WARM_UP = 1 / 8
+"""The share of an activity's runs that is not counted, since all timers start together."""
+
+
+class Played(NamedTuple):
+    """Of what ran often enough to tell: runs in a second, and the cycles from one instruction to the next."""
+
+    rates: Mapping[Activity, float]
+    cycles: Mapping[Task, float]
+
+
+class _Wait(NamedTuple):
+    """For a partner at one of the `ends`, or for the time of one of the `alarms`, whichever comes first."""
+
+    ends: Sequence[End] = ()
+    alarms: Mapping[Activity, float] = {}
+
+
+_Steps = Generator[float | _Wait, Activity, None]
+"""Instructions to issue, and waits. A wait is answered with the activity whose end or alarm it was."""
+
+
+@dataclass(slots=True, eq=False)
+class _Thread:
+    task: Task
+    steps: _Steps = field(init=False)
+    left: float = 0
+    started: float = 0
+    wait: _Wait = field(default_factory=_Wait)
+    callers: list[tuple["_Thread", Activity]] = field(default_factory=list)
+    issued: float = 0
+    cycles: float = 0
+
+
+def played(graph: TaskGraph, layout: Layout, checkpoint: Callable[[], None] | None) -> Played | None:
+    """None unless the source tells all that each task does, and in which order. Each task needs a thread of its own."""
+    if not all(_is_playable(graph, each) for each in graph.flows):
+        return None
+    playout = _Playout(graph, layout)
+    for _ in range(_MAX_STEPS):
+        if checkpoint:
+            checkpoint()
+        if not playout.advance():
+            return None
+        if not playout.unfinished:
+            break
+    return playout.result()
+
+
+def _is_playable(graph: TaskGraph, activity: Activity) -> bool:
+    flow, work, event, task = graph.flows[activity], activity.work, activity.event, activity.task
+    if not flow.is_exact or flow.has(Pace.UNKNOWN) or work.has(Outside) or Total.INTERLEAVINGS in work:
+        return False
+    if task.is_fast or task.polls or activity.omissions or any(each.is_notification for each, _ in work.each(Message)):
+        return False
+    if event is None:
+        return all(count.least == count.peak == 1 for count, _ in activity.selects)
+    is_timed = period_of(activity) is not None or event.rearmed[Total.DELAY].most > 0
+    return not (event.is_default or event.is_guarded or activity.selects) and (_trigger(activity) is None) == is_timed
+
+
+class _Playout:
+    def __init__(self, graph: TaskGraph, layout: Layout) -> None:
+        self._graph, self._layout, self._now = graph, layout, 0.0
+        self._ends = {(end.activity, end.message): end for stream in graph.streams for end in stream.ends}
+        self._partners: dict[tuple[Activity, Message], list[End]] = {key: [] for key in self._ends}
+        for stream in graph.streams:
+            for sender, receiver in ((end, each) for end in stream.senders for each in stream.receivers_of(end)):
+                self._partners[sender[:2]].append(receiver)
+                self._partners[receiver[:2]].append(sender)
+        self._starts: dict[Activity, list[float]] = {each: [] for each in graph.flows}
+        self.unfinished = {each for each, flow in graph.flows.items() if flow.shares}
+        self._due: dict[Activity, float] = {}
+        self._chances = Counter[tuple[Activity, Message]]()
+        self._waiting: list[_Thread] = []
+        """Longest first."""
+        self._issuing: list[_Thread] = []
+        self._threads = {task: _Thread(task) for task in graph.tasks if task.turn}
+        self._ready: list[tuple[_Thread, Activity | None]] = [(each, None) for each in self._threads.values()]
+        for thread in self._threads.values():
+            thread.steps = self._turns(thread)
+
+    def advance(self) -> bool:
+        """To the next event. False if there is none."""
+        if self._ready:
+            self._resume(*self._ready.pop())
+            return True
+        tiles, clocks, depth = self._layout.tiles, self._layout.clocks, self._graph.chip.pipeline_depth
+        active = Counter(tiles[each.task] for each in self._issuing)
+        intervals = [(each, max(depth, active[tile := tiles[each.task]]), clocks[tile] * 1e6) for each in self._issuing]
+        ends = [(each.left * cycles / hertz, each, None) for each, cycles, hertz in intervals]
+        alarms = [(due - self._now, each, case) for each in self._waiting for case, due in each.wait.alarms.items()]
+        if not ends and not alarms:
+            return False
+        seconds, first, case = min([*ends, *alarms], key=lambda each: each[0])
+        seconds = max(seconds, 0)
+        self._now += seconds
+        for thread, cycles, hertz in intervals:
+            thread.left -= seconds * hertz / cycles
+            thread.issued += seconds * hertz / cycles
+            thread.cycles += seconds * hertz
+        (self._waiting if case else self._issuing).remove(first)
+        self._resume(first, case)
+        return True
+
+    def result(self) -> Played:
+        rates = {}
+        for activity, starts in self._starts.items():
+            settled = starts[math.ceil(len(starts) * _WARM_UP) :]
+            if len(settled) >= _FEWEST_RUNS and settled[-1] > settled[0]:
+                rates[activity] = (len(settled) - 1) / (settled[-1] - settled[0])
+        threads = (each for task, each in self._threads.items() if task.turn in rates and each.issued)
+        return Played(rates, {each.task: each.cycles / each.issued for each in threads})
+
+    def _resume(self, thread: _Thread, woken_for: Activity | None) -> None:
+        step = thread.steps.send(woken_for) if woken_for else next(thread.steps)
+        if not isinstance(step, _Wait):
+            lost = self._slots_lost(thread) if woken_for else 0
+            thread.left, thread.issued, thread.started = step + lost, thread.issued - lost, self._now
+            self._issuing.append(thread)
+            return
+        thread.wait = step
+        for other in self._waiting if step.ends else ():
+            for own, far in ((own, far) for own in step.ends for far in other.wait.ends):
+                if far in self._partners[own[:2]]:
+                    self._waiting.remove(other)
+                    self._meet(*sorted([(thread, own), (other, far)], key=lambda each: each[1].message.is_sent))
+                    return
+        self._waiting.append(thread)
+
+    def _slots_lost(self, thread: _Thread) -> float:
+        """A thread that wakes waits for a cycle that no other takes. One that woke with it is sure to be in its way."""
+        tiles, depth = self._layout.tiles, self._graph.chip.pipeline_depth
+        others = [each for each in self._issuing if tiles[each.task] == tiles[thread.task]]
+        with_it = sum(each.started == self._now for each in others)
+        cycles = with_it + (len(others) - with_it) * (with_it + 1) / max(depth + 1 - len(others), 1)
+        return min(cycles, depth - 1) / max(depth, len(others) + 1)
+
+    def _meet(self, receiving: tuple[_Thread, End], sending: tuple[_Thread, End]) -> None:
+        """A client stands still until its server's case has ended."""
+        (receiver, taken), (sender, sent) = receiving, sending
+        if sent.message.method:
+            receiver.callers.append((sender, sent.activity))
+        else:
+            self._ready.append((sender, sent.activity))
+        self._ready.append((receiver, taken.activity))
+
+    def _turns(self, thread: _Thread) -> _Steps:
+        turn = thread.task.turn
+        assert turn is not None
+        while True:
+            if period_of(turn):
+                yield _Wait(alarms={turn: self._time_of(turn)})
+            yield from self._run(thread, turn)
+
+    def _run(self, thread: _Thread, activity: Activity) -> _Steps:
+        """It takes what it receives before it first sends, works, and then goes through its other messages."""
+        work, started = activity.work, self._starts[activity]
+        messages = [each for each, _ in work.each(Message)]
+        inputs = next((at for at, each in enumerate(messages) if each.is_sent), len(messages))
+        if ticks := work[Total.DELAY].most:
+            yield _Wait(alarms={activity: self._now + self._beyond(activity, ticks, work[Total.COVERED].most)})
+        yield from self._exchange(activity, messages[:inputs])
+        for _, cases in activity.selects:
+            ends = [self._ends[case, trigger] for case in cases if (trigger := _trigger(case))]
+            case = yield _Wait(ends, {case: self._time_of(case) for case in cases if not _trigger(case)})
+            yield from self._run(thread, case)
+        started.append(self._now)
+        if len(started) >= _ENOUGH_RUNS:
+            self.unfinished.discard(activity)
+        yield max(activity.instructions.most - sum(count.most for _, count in work.each(Burst)), 0)
+        yield from self._exchange(activity, messages[inputs:])
+        while thread.callers:
+            self._ready.append(thread.callers.pop())
+        if period := period_of(activity):
+            self._due[activity] = self._time_of(activity) + period[1].most * TICK
+        elif activity.event and (ticks := activity.event.rearmed[Total.DELAY].most):
+            self._due[activity] = self._now + self._beyond(activity, ticks, activity.event.rearmed[Total.COVERED].most)
+
+    def _exchange(self, activity: Activity, messages: Sequence[Message]) -> Iterator[float | _Wait]:
+        """A block that goes on only some runs goes whenever its share has built up."""
+        work = activity.work
+        for message in messages:
+            words, key = work[message], (activity, message)
+            self._chances[key] += 1
+            blocks = math.floor(self._chances[key] * words.most / words.peak + 1e-9)
+            if blocks == math.floor((self._chances[key] - 1) * words.most / words.peak + 1e-9):
+                continue
+            on_channel = sum(count.most for each, count in work.each(Message) if each.resource == message.resource)
+            for _ in range(round(words.peak) - (message == _trigger(activity))):
+                yield _Wait([self._ends[key]])
+                if between := work[Burst(message.resource)].most / on_channel:
+                    yield between
+
+    def _time_of(self, activity: Activity) -> float:
+        period = period_of(activity)
+        return self._due.setdefault(activity, period[1].most * TICK if period else 0)
+
+    def _beyond(self, activity: Activity, ticks: float, covered: float) -> float:
+        """The seconds by which a delay outlasts the instructions that run meanwhile."""
+        hertz = self._layout.clocks[self._layout.tiles[activity.task]] * 1e6
+        return max(ticks * TICK - covered * self._graph.chip.pipeline_depth / hertz, 0)
+
+
+def _trigger(activity: Activity) -> Message | None:
+    trigger = activity.event.trigger if activity.event else None
+    return trigger if isinstance(trigger, Message) else None
