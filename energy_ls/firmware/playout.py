@@ -212,8 +212,7 @@ class _Playout:
             on_channel = sum(count.most for each, count in work.each(Message) if each.resource == message.resource)
             for _ in range(round(words.peak) - (message == _trigger(activity))):
                 yield _Wait([self._ends[key]])
-                if between := work[Burst(message.resource)].most / on_channel:
-                    yield between
+                yield work[Burst(message.resource)].most / on_channel
 
     def _time_of(self, activity: Activity) -> float:
         period = period_of(activity)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from heapq import nlargest
 
+from energy_ls.analysis.callbacks import frame_callbacks
 from energy_ls.core.energy import format_energy
 from energy_ls.core.findings import Finding, Severity, Step
 from energy_ls.core.platforms import Platform
@@ -13,7 +14,6 @@ from energy_ls.cost.budgets import CheckedBudget, budgets_of, values_in_words
 from energy_ls.cost.facts.annotations import Assertion, meaning_of
 from energy_ls.cost.facts.attachment import attached
 from energy_ls.cost.views import step_costs
-from energy_ls.games.callbacks import frame_callbacks
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.outline import Annotation, FileOutline
 from energy_ls.program.program import Program
