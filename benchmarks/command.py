@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 
-def energy_ls(*arguments: str | Path, cwd: Path | None = None) -> str:
+def energy_ls(*arguments: str | Path, cwd: Path | None = None, timeout: float | None = None) -> str:
     """What it prints. Findings are no failure."""
     command = [sys.executable, "-m", "energy_ls", *arguments]
-    result = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, encoding="utf-8", check=False)
+    result = subprocess.run(command, cwd=cwd, stdout=subprocess.PIPE, encoding="utf-8", timeout=timeout, check=False)
     if result.returncode != 1:
         result.check_returncode()
     return result.stdout

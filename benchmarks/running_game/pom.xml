@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- What it takes to run a game on the desktop, and LibGDX's own TexturePacker. -->
+<!-- What it takes to run a game on the desktop, LibGDX's own TexturePacker, and ASM for benchmarks/frames. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <groupId>energy-ls</groupId>
@@ -31,6 +31,11 @@
           <artifactId>*</artifactId>
         </exclusion>
       </exclusions>
+    </dependency>
+    <dependency>
+      <groupId>org.ow2.asm</groupId>
+      <artifactId>asm-analysis</artifactId>
+      <version>9.8</version>
     </dependency>
   </dependencies>
 </project>

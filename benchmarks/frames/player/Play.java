@@ -1,0 +1,119 @@
+package player;
+
+import com.badlogic.gdx.ApplicationListener;
+import java.io.IOException;
+import java.lang.reflect.Method;
+import java.net.URL;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import org.objectweb.asm.Type;
+
+/** One life of a game, from `create` on. Its classes are loaded anew, so that no play finds another's statics. */
+final class Play implements AutoCloseable {
+    static final String LOADER = "game";
+    private static final int FRAMES_BETWEEN_SEARCHES = 30;
+
+    record Setup(GameCode code, String application, int width, int height) {}
+
+    final GameCode code;
+    final ApplicationListener game;
+    final BackEnd backEnd;
+    /** Null while no screen has been current. */
+    ScreenHolder holder;
+    private final Loader loader;
+
+    Play(Setup setup) throws Exception {
+        code = setup.code();
+        loader = new Loader(code.folders);
+        Thread.currentThread().setContextClassLoader(loader);
+        Repeatable.restart(loader);
+        game = (ApplicationListener) Arguments.forApplication(this).build(load(setup.application()));
+        backEnd = BackEnd.start(game, setup.width(), setup.height());
+        game.create();
+    }
+
+    static boolean isOwn(Class<?> type) {
+        return type.getClassLoader() instanceof Loader;
+    }
+
+    void run(int frames) throws Exception {
+        for (int frame = 0; frame < frames; frame++) {
+            prepareFrame();
+            game.render();
+        }
+    }
+
+    void prepareFrame() throws Exception {
+        if (backEnd.exited) {
+            throw new Departure("exits");
+        }
+        Repeatable.tick();
+        backEnd.prepareFrame();
+        if (holder == null && (frames() < 3 || frames() % FRAMES_BETWEEN_SEARCHES == 0)) {
+            holder = ScreenHolder.find(live(), code).orElse(null);
+        }
+    }
+
+    /** How many frames have begun. */
+    int frames() {
+        return (int) backEnd.window.frame + 1;
+    }
+
+    /** The current screen, or the application if there is none. */
+    Object current() {
+        Object screen = holder == null ? null : holder.current();
+        return screen == null ? game : screen;
+    }
+
+    String currentName() {
+        return Type.getInternalName(current().getClass());
+    }
+
+    Class<?> load(String name) throws ClassNotFoundException {
+        return Class.forName(name.replace('/', '.'), false, loader);
+    }
+
+    LiveObjects live() throws ReflectiveOperationException {
+        return new LiveObjects(game, loader.initialised(), List.of());
+    }
+
+    @Override
+    public void close() throws IOException {
+        backEnd.stop();
+        loader.close();
+    }
+
+    private static final class Loader extends URLClassLoader {
+        private final List<Class<?>> defined = new ArrayList<>();
+
+        Loader(List<Path> folders) throws IOException {
+            super(LOADER, new URL[0], Play.class.getClassLoader());
+            for (Path folder : folders) {
+                addURL(folder.toUri().toURL());
+            }
+        }
+
+        @Override
+        protected Class<?> findClass(String name) throws ClassNotFoundException {
+            Class<?> type = super.findClass(name);
+            defined.add(type);
+            return type;
+        }
+
+        /** Reading a static field of any other class would run its initialiser, perhaps before its assets are there. */
+        List<Class<?>> initialised() throws ReflectiveOperationException {
+            Class<?> internals = Class.forName("jdk.internal.misc.Unsafe");
+            Object unsafe = internals.getMethod("getUnsafe").invoke(null);
+            Method isPending = internals.getMethod("shouldBeInitialized", Class.class);
+            List<Class<?>> ready = new ArrayList<>();
+            for (Class<?> type : List.copyOf(defined)) {
+                if (!(boolean) isPending.invoke(unsafe, type)) {
+                    ready.add(type);
+                }
+            }
+            return ready;
+        }
+    }
+}
