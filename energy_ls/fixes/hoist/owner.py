@@ -8,11 +8,11 @@ from energy_ls.games.repetition import repetition_of
 from energy_ls.games.screens import ScreenKind, is_switched_to, screen_kind
 from energy_ls.games.surroundings import surroundings_of
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, TypeDeclaration, TypeKind
-from energy_ls.ir.expressions import Assign, FieldAccess, New
-from energy_ls.ir.statements import Body, Loop, Switch
+from energy_ls.ir.expressions import Assign, Call, Convert, FieldAccess, Lambda, New
+from energy_ls.ir.statements import Body, Jump, JumpKind, Loop, Switch
 from energy_ls.ir.traversal import walk
-from energy_ls.ir.types import TypeId
-from energy_ls.library.facts import TYPES
+from energy_ls.ir.types import TypeId, simple_name
+from energy_ls.library.facts import LIBRARY, TYPES
 from energy_ls.program.call_graph import CallSite, callers, calls_by_name
 from energy_ls.program.program import Program
 from energy_ls.symbols.members import declared_methods
@@ -71,6 +71,12 @@ def is_run_by_library(program: Program, owner: TypeId) -> bool:
     return is_application and not any(screen_kind(program, each) for each in builders)
 
 
+def is_always_started(program: Program, owner: TypeId) -> bool:
+    """Whether every instance that the project builds goes straight to a back end, which calls `create` first."""
+    launched = (_is_launched(program, each) for each in creations_of(program, owner))
+    return is_run_by_library(program, owner) and all(launched)
+
+
 def own_method(program: Program, owner: TypeId, name: str) -> Body | None:
     """The one without parameters, if it has a body that parses."""
     own = (each for each in program.symbols.methods(owner, name) if not each.parameters and not each.is_static)
@@ -82,6 +88,21 @@ def runs_to_its_end(body: Body) -> bool:
     """Whether a statement can be appended, and will run. A switch or a loop may leave it unreachable."""
     may_not_end = any(isinstance(each, Loop | Switch) for each in walk(body.root))
     return not body.broken and completes(body.root) and not may_return(body.root) and not may_not_end
+
+
+def _is_launched(program: Program, creation: CallSite) -> bool:
+    flow, launching = program.flow(creation.caller), LIBRARY.hoisting.launching
+    around = [each for each, _ in flow.ancestors(creation.call) if not isinstance(each, Convert)]
+    match around:
+        case [Call() as taker, *_] if taker.receiver is not creation.call and not taker.is_to_project:
+            return (
+                simple_name(taker.type.name) in launching.classes
+                if isinstance(taker, New)
+                else taker.name in launching.methods
+            )
+        case [Jump(kind=JumpKind.RETURN), *outer] if not any(isinstance(each, Lambda) for each in outer):
+            return flow.body.method.name in launching.factories and not callers(program, creation.caller)
+    return False
 
 
 @query

@@ -10,7 +10,7 @@ from energy_ls.analysis.calls_above import calls_above_method, may_be_caught
 from energy_ls.core.queries import query
 from energy_ls.fixes.hoist.disposal import disposal_of
 from energy_ls.fixes.hoist.exposure import exposure_of, is_named
-from energy_ls.fixes.hoist.owner import creations_of, is_run_by_library, own_method, runs_to_its_end
+from energy_ls.fixes.hoist.owner import creations_of, is_always_started, own_method, runs_to_its_end
 from energy_ls.fixes.hoist.recipe import Recipe
 from energy_ls.fixes.hoist.written_files import Written, when_written
 from energy_ls.fixes.new_methods import family_of
@@ -55,10 +55,10 @@ def early_placement(program: Program, load: RepeatedLoad, recipe: Recipe, moved:
     owner = program.flow(method_id).body.method.owner
     if not (can_build_early(program, load, recipe) and _loads_whenever_asked(program, load, owner)):
         return None
-    if is_run_by_library(program, owner):
+    if is_always_started(program, owner):
         create = own_method(program, owner, LIFE_CYCLE.start)
         placement = Placement(Where.CREATE, create.method.id) if create and _runs_once(program, create.method) else None
-    elif screen_kind(program, owner) is ScreenKind.APPLICATION or not _is_constructed_with_context(program, owner):
+    elif screen_kind(program, owner) is ScreenKind.APPLICATION or not _can_build_with_owner(program, owner):
         return None
     elif not recipe.statements and not isinstance(moved, Assign):
         return Placement(Where.FIELD)
@@ -80,10 +80,11 @@ def can_build_early(program: Program, load: RepeatedLoad, recipe: Recipe) -> boo
     """Whether one that is built during set-up equals one built now."""
     method_id, resource = load.site.caller, load.construction.resource
     owner = program.flow(method_id).body.method.owner
+    exposure = exposure_of(program, owner)
     return (
         recipe.is_self_contained
         and not recipe.reads_changing_file
-        and not exposure_of(program, owner).may_be_built_unseen
+        and not (exposure.may_be_built_unseen or exposure.may_be_cloned)
         and not is_in_project(load.site.call.type.name)
         and resource.type not in program.settings.java.resource_types
         and not is_named(program, LIBRARY.hoisting.load_settings)
@@ -94,11 +95,11 @@ def can_build_early(program: Program, load: RepeatedLoad, recipe: Recipe) -> boo
 
 def always_runs_first(program: Program, owner: TypeId, method: Method) -> bool:
     """Whether a method is the class's only constructor, an initialiser, or the application's `create`."""
-    if method.owner != owner:
+    if method.owner != owner or (method.is_initialising and _may_be_left_half_built(program, owner)):
         return False
     if method.name == CONSTRUCTOR:
         return len(program.symbols.methods(owner, CONSTRUCTOR)) == 1
-    is_create = method.name == LIFE_CYCLE.start and is_run_by_library(program, owner)
+    is_create = method.name == LIFE_CYCLE.start and is_always_started(program, owner)
     return method.name == INITIALISER or (is_create and not _is_overridden(program, method))
 
 
@@ -131,6 +132,15 @@ def _loads_whenever_asked(program: Program, load: RepeatedLoad, owner: TypeId) -
     return not is_conditional and not is_known_to_be_missing and _is_drawn_once_built(program, load, owner)
 
 
+def _can_build_with_owner(program: Program, owner: TypeId) -> bool:
+    return _is_constructed_with_context(program, owner) and not _may_be_left_half_built(program, owner)
+
+
+def _may_be_left_half_built(program: Program, owner: TypeId) -> bool:
+    """A constructor can hand out its object and then throw."""
+    return any(may_be_caught(program, each) for each in creations_of(program, owner))
+
+
 def _has_asset_folder(program: Program, owner: TypeId) -> bool:
     source = dirname(program.path_of(owner))
     return any(not f"{source}/".startswith(f"{each}/") for each in asset_directories_for(program, source))
@@ -141,7 +151,7 @@ def _is_drawn_once_built(program: Program, load: RepeatedLoad, owner: TypeId) ->
     top = program.flow(load.repetition.chain[0].caller).body.method
     if top.owner != owner or _is_overridden(program, top):
         return False
-    return is_run_by_library(program, owner) or all(_is_shown(program, each) for each in creations_of(program, owner))
+    return is_always_started(program, owner) or all(_is_shown(program, each) for each in creations_of(program, owner))
 
 
 def _is_shown(program: Program, creation: CallSite) -> bool:

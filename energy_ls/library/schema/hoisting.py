@@ -14,6 +14,12 @@ class Reflection(NamedTuple):
     finding_methods: Words
 
 
+class Launching(NamedTuple):
+    classes: Names
+    methods: Names
+    factories: Names
+
+
 class Annotations(NamedTuple):
     inert: Names
     lombok: Names
@@ -47,5 +53,6 @@ class Hoisting(NamedTuple):
     not_only_reading: Names
     naming_files: Names
     writing: Mapping[str, Mapping[str, int]]
+    launching: Launching
     reflection: Reflection
     annotations: Annotations
