@@ -1,9 +1,8 @@
 """Edits that insert the annotation which a loop or a call without a bound needs."""
 
-import re
 from collections.abc import Iterator
 
-from energy_ls.core.edits import Edit, Fix
+from energy_ls.core.edits import Fix
 from energy_ls.core.platforms import Platform
 from energy_ls.core.spans import Location, Span, overlaps
 from energy_ls.cost.estimates import loops_in, method_cost
@@ -13,6 +12,7 @@ from energy_ls.cost.work.loops import header_of
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call
 from energy_ls.ir.traversal import find_all
+from energy_ls.languages.comments import comment_before
 from energy_ls.program.call_graph import targets
 from energy_ls.program.program import Program
 
@@ -60,10 +60,6 @@ def _trusting(program: Program, caller: MethodId, call: Call, gap: Gap, platform
 
 
 def _inserting(program: Program, before: Location, annotation: str, title: str) -> Fix:
-    """On a line of its own if the code starts one, in the file's own indentation and line ends."""
-    lines = program.lines(before.path)
-    indentation = lines.source[lines.line_start(lines.line_of(before.start)) : before.start]
-    line_end = re.search(rb"\r\n|\r|\n", lines.source)
-    text = b"// energy: %s%s%s" % (annotation.encode(), line_end[0] if line_end else b"\n", indentation)
-    inserted = b"/* energy: %s */ " % annotation.encode() if indentation.strip() else text
-    return Fix(title, (Edit(before.path, before.start, before.start, inserted),), safe=False, caveat=_CAVEAT)
+    words = b"energy: %s" % annotation.encode()
+    edit = comment_before(before.path, program.lines(before.path), before.start, words, is_adjacent=True)
+    return Fix(title, (edit,), safe=False, caveat=_CAVEAT)

@@ -58,12 +58,16 @@ def ends_a_declaration(text: bytes) -> bool:
     return bool(_ENDS_A_DECLARATION.search(without_comments(text)))
 
 
-def comment_before(path: str, lines: LineIndex, offset: int, words: bytes) -> Edit:
-    """On a line of its own above that of the offset; or right at it, where a new line would not be a comment."""
+def comment_before(path: str, lines: LineIndex, offset: int, words: bytes, *, is_adjacent: bool = False) -> Edit:
+    """On a line of its own above that of the offset; or right at it, where a new line would not be a comment.
+
+    If it `is_adjacent`, no code may come between it and the offset.
+    """
     line = lines.line_of(offset)
     start, text = lines.line_start(line), lines.line_bytes(line)
     before = lines.source[start:offset]
-    if b'"""' in before or b"*/" in before or (line > 0 and lines.line_bytes(line - 1).endswith(b"\\")):
+    is_apart = bool(before.strip()) if is_adjacent else b'"""' in before or b"*/" in before
+    if is_apart or (line > 0 and lines.line_bytes(line - 1).endswith(b"\\")):
         return Edit(path, offset, offset, b"/* %s */ " % words)
     indentation = text[: len(text) - len(text.lstrip())]
     return Edit(path, start, start, b"%s// %s%s" % (indentation, words, _line_end_near(lines, line)))

@@ -1,9 +1,11 @@
 """The tasks that a `par` starts, and the threads that they take on each tile."""
 
-from collections import Counter, deque
+from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
 from typing import NamedTuple
 
+from energy_ls.core.graphs import reachable
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
 from energy_ls.core.wording import shortened
@@ -87,14 +89,9 @@ def busiest(placements: Iterable[Placement | None]) -> Placement | None:
 @query
 def placement_of(program: Program, method_id: MethodId) -> Placement | None:
     """The busiest tile on which some `par` runs a function, directly or through calls."""
-    pending, seen, found = deque([method_id]), {method_id}, list[Placement]()
-    while pending and len(seen) <= _MAX_CALLERS:
-        for caller, call in callers(program, pending.popleft()):
-            found += placements_in(program, caller, call)
-            if caller not in seen:
-                seen.add(caller)
-                pending.append(caller)
-    return busiest(found)
+    above = reachable([method_id], lambda each: (site.caller for site in callers(program, each)))
+    sites = (site for each in islice(above, _MAX_CALLERS) for site in callers(program, each))
+    return busiest([each for caller, call in sites for each in placements_in(program, caller, call)])
 
 
 def task_name(program: Program, method_id: MethodId, task: Task) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from energy_ls.cost.work.fold import Exit
+from energy_ls.cost.work.exits import Exit, by_exit, landing
 
 Distribution = list[tuple[float, float]]
 """Values in rising order, each with its probability. These add up to less than 1 for one of several ways to end."""
@@ -63,15 +63,11 @@ def weighted(ends: Ends, chance: float) -> Ends:
 
 
 def joined(ways: Iterable[Ends]) -> Ends:
-    parts: dict[Exit, list[Distribution]] = {}
-    for way in ways:
-        for end, each in way.items():
-            parts.setdefault(end, []).append(each)
-    return {end: found for end, each in parts.items() if (found := each[0] if len(each) == 1 else mixed(each))}
+    return {end: each for end, each in by_exit(ways, mixed).items() if each}
 
 
 def landed(ends: Ends, *jumps: Exit) -> Ends:
-    return joined({None if end in jumps else end: each} for end, each in ends.items())
+    return joined(landing(ends, *jumps))
 
 
 def after(first: Distribution, ends: Ends) -> Ends:

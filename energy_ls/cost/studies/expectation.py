@@ -32,7 +32,8 @@ from energy_ls.cost.studies.distributions import (
     weighted,
 )
 from energy_ls.cost.work.amounts import Amount
-from energy_ls.cost.work.fold import Exit, View
+from energy_ls.cost.work.exits import Exit
+from energy_ls.cost.work.fold import View
 from energy_ls.cost.work.loops import parts_of_turn
 from energy_ls.cost.work.summaries import method_work, new_fold
 from energy_ls.cost.work.trust import trusted_call

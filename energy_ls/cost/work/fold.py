@@ -16,8 +16,9 @@ from energy_ls.cost.facts.initialisers import (
 )
 from energy_ls.cost.facts.reach import INTRACTABLE_LEVELS
 from energy_ls.cost.values.methods import Values, values_of
-from energy_ls.cost.work.amounts import NOTHING, Amount, Tally, added, any_of, either
+from energy_ls.cost.work.amounts import NOTHING, Amount, Tally, added, any_of
 from energy_ls.cost.work.caveats import Caveats, Gap, GapKind
+from energy_ls.cost.work.exits import Exit, by_exit, landing
 from energy_ls.cost.work.prices import prices, vocabulary
 from energy_ls.ir.c_operations import UNPRICED
 from energy_ls.ir.expressions import (
@@ -52,9 +53,6 @@ from energy_ls.ir.statements import (
 from energy_ls.ir.traversal import find_all
 from energy_ls.program.call_kinds import call_operations
 from energy_ls.program.program import Program
-
-Exit = tuple[JumpKind, str | None] | None
-"""How a statement ends: by a jump with its label, or (None) by running on."""
 
 Exits = dict[Exit, Amount]
 
@@ -189,11 +187,7 @@ class Fold:
         self.caveats.gaps[Gap(node.start, node.end, kind, reason, names)] = None
 
     def joined(self, ways: Iterable[Exits]) -> Exits:
-        result: Exits = {}
-        for way in ways:
-            for end, amount in way.items():
-                result[end] = either(result[end], amount, upper=self.upper) if end in result else amount
-        return result
+        return by_exit(ways, lambda amounts: any_of(amounts, upper=self.upper))
 
     def any_end(self, exits: Exits) -> Amount:
         return any_of(exits.values(), upper=self.upper)
@@ -255,7 +249,7 @@ class Fold:
         return self.joined([{end: amount for end, amount in first.items() if end}, following])
 
     def _landed(self, exits: Exits, *jumps: Exit) -> Exits:
-        return self.joined({None if end in jumps else end: amount} for end, amount in exits.items())
+        return self.joined(landing(exits, *jumps))
 
     def _switch(self, node: Switch) -> Exits:
         guards = [case.guard for case in node.cases if case.guard and self.upper]

@@ -12,7 +12,8 @@ from energy_ls.cost.facts.gotos import GotoLoop
 from energy_ls.cost.values.turns import Turns
 from energy_ls.cost.work.amounts import NOTHING, Amount, added, recounted
 from energy_ls.cost.work.caveats import GapKind
-from energy_ls.cost.work.fold import Exit, Exits, Fold, after
+from energy_ls.cost.work.exits import Exit
+from energy_ls.cost.work.fold import Exits, Fold, after
 from energy_ls.ir.expressions import Literal, Node
 from energy_ls.ir.statements import ForEach, JumpKind, Loop
 
