@@ -71,7 +71,7 @@ class Case(NamedTuple):
         return Outcomes(
             broken=all_of((met, outside(least, None if has_gaps else most))),
             exceeded=all_of((met, outside(most, least))),
-            unmet=ALWAYS if is_in_doubt and not has_gaps else opposite(met),
+            unmet=ALWAYS if is_in_doubt and not (has_gaps and highs) else opposite(met),
             unknown=ALWAYS if has_gaps and highs else NEVER,
         )
 

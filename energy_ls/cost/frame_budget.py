@@ -78,7 +78,7 @@ class _Frame:
         for overflow in overflows(self._program, self._body.method.id, self._aliases.formula):
             small = dict.fromkeys(type_ranges(overflow.formulas), (0, TYPICAL_SIZE))
             if not solve(overflow.happens, small, STEPS_FOR_A_DETAIL, self._checkpoint).is_impossible:
-                doubted.append(f"{overflow.text} does not overflow")
+                doubted.append(overflow.assumption)
         return doubted
 
     def _assumes(self) -> tuple[str, ...]:

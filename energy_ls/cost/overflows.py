@@ -21,6 +21,7 @@ from energy_ls.program.program import Program
 
 _MAX_OVERFLOWS = 400
 _LONGEST_QUOTE = 60
+_ANY = "one of its many values"
 
 
 class Overflow(NamedTuple):
@@ -34,7 +35,7 @@ class Overflow(NamedTuple):
     low: int
     high: int
     facts: Facts = ()
-    name: str = "a value"
+    name: str = _ANY
 
     @property
     def happens(self) -> Condition:
@@ -54,9 +55,13 @@ class Overflow(NamedTuple):
         return {symbol for each in (self.least, self.most) if each is not None for symbol in each.symbols}
 
     @property
-    def text(self) -> str:
+    def has_limits(self) -> bool:
+        return self.least is not None and self.most is not None
+
+    @property
+    def assumption(self) -> str:
         is_exact = self.most is not None and self.least == self.most and self.most.symbols
-        return plain(self.most) if is_exact and self.most is not None else self.name
+        return f"{plain(self.most) if is_exact and self.most is not None else self.name} does not overflow"
 
     def rewritten(self, rewrite: Callable[[Formula], Formula]) -> "Overflow":
         least, most = (None if each is None else rewrite(each) for each in (self.least, self.most))
@@ -92,6 +97,8 @@ def _overflows(program: Program, method_id: MethodId, levels: int) -> tuple[Over
                 except TooComplexError:
                     found.append(each._replace(least=None, most=None, facts=()))
     distinct = tuple(dict.fromkeys(filter(None, found)))
+    if len(distinct) > _MAX_OVERFLOWS:
+        distinct = tuple(dict.fromkeys(each._replace(facts=(), name=_ANY) for each in distinct))
     return distinct if len(distinct) <= _MAX_OVERFLOWS else (Overflow(None, None, 0, 0),)
 
 

@@ -134,7 +134,9 @@ class _Judge:
         self._sizes: list[Formula] = []
         self._overflows: list[Overflow] = []
         self._assumed_away: list[Overflow] = []
-        self._take([general_case(program, body, self._aliases)])
+        general = general_case(program, body, self._aliases)
+        self._doubted = self._doubts_about([general])
+        self._take([general])
 
     def judgement(self) -> Judgement:
         if self._solve(self._premise).is_impossible:
@@ -160,12 +162,14 @@ class _Judge:
         formulas += (each for overflow in self._overflows for each in overflow.formulas)
         self._box = type_ranges(formulas)
         wraps = some_of(each.happens for each in self._overflows)
-        notes = [case.upper.caveats.notes | case.lower.caveats.notes for case in cases]
-        self._doubted = doubted_assumptions(self._program, self._body, set[str]().union(*notes))
         self._outcomes = [
             case.outcomes(self._limits, self._assumed, wraps, is_in_doubt=bool(self._doubted)) for case in cases
         ]
         self._answers: dict[str, Answer] = {}
+
+    def _doubts_about(self, cases: Sequence[Case]) -> list[str]:
+        notes = (note for case in cases for work in (case.upper, case.lower) for note in work.caveats.notes)
+        return doubted_assumptions(self._program, self._body, set(notes))
 
     def _solve(self, condition: Condition, box: Box | None = None) -> Answer:
         """One of many small questions, which share their steps. Left open, it makes a verdict vaguer, never wrong."""
@@ -217,9 +221,13 @@ class _Judge:
         vast = (high for high in self._limits.highs if Intervals(self._box).most(high) >= ASTRONOMICAL)
         for overflow in (*found, *(Overflow(ZERO, high, 0, ASTRONOMICAL - 1, name="the limit") for high in vast)):
             box = type_ranges(overflow.formulas)
-            if not self._solve(all_of((self._allowed, overflow.happens)), box).is_impossible:
+            if self._solve(all_of((self._allowed, overflow.happens)), box).is_impossible:
+                continue
+            if overflow.has_limits:
                 (self._overflows if self._is_within_limits(overflow, box) else self._assumed_away).append(overflow)
-        if self._overflows:
+            elif overflow.assumption not in self._doubted:
+                self._doubted.append(overflow.assumption)
+        if self._overflows or self._doubted:
             self._take(self._cases)
 
     def _is_within_limits(self, overflow: Overflow, box: Box) -> bool:
@@ -245,6 +253,7 @@ class _Judge:
     def _split_by_branch(self) -> None:
         cases = cases_by_branch(self._program, self._body, self._aliases, self._is_possible)
         if any(case.upper != self._cases[0].upper or case.lower != self._cases[0].lower for case in cases):
+            self._doubted = list(dict.fromkeys((*self._doubted, *self._doubts_about(cases))))
             self._take(cases)
 
     def _count_negative_sizes_as_zero(self) -> None:
@@ -288,7 +297,7 @@ class _Judge:
         )
         if outcome == "unmet":
             unmet = " and ".join(conditions(need for need in case.needs if need.evaluate(point.__getitem__) < 0))
-            wrapped = (f"{each.text} does not overflow" for each in self._overflows if is_met(each.happens, point))
+            wrapped = (each.assumption for each in self._overflows if is_met(each.happens, point))
             if not (unmet := unmet or next(wrapped, "")):
                 return Judgement("undecided", "unmet", in_doubt(self._doubted), found.assumes)
             reason = f"there is a bound only if {unmet}, which the premise does not ensure"
