@@ -33,6 +33,7 @@ def main() -> None:
     step.add_argument("--plays", type=int, default=defaults.plays, help="of each screen; the fastest counts")
     step.add_argument("--paced", action="store_true", help="also time each screen with 16 ms between frames")
     step.add_argument("--seconds", type=int, default=defaults.seconds, help="the CPU time that one play may take")
+    step.add_argument("--undisturbed-ns", type=int, help="that column of an earlier run, if the machine is never idle")
 
     step = steps.add_parser("compare", help="score `energy-ls frames` against a table of runs")
     step.set_defaults(step=compare)

@@ -3,8 +3,10 @@
 import json
 import subprocess
 import sys
-from collections.abc import Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
+from statistics import mean
 from typing import Any, NamedTuple
 
 from scipy.stats import spearmanr
@@ -114,14 +116,22 @@ def totals(screens: Sequence[Screen]) -> list[str]:
     predicted = [each.prediction.cpu_ns if each.prediction else 0 for each in timed]
     can_rank = len(set(measured)) > 1 and len(set(predicted)) > 1
     return [
-        f"Played: {_share([each.was_played for each in screens])}",
-        f"Predicted: {_share([each.prediction is not None for each in played])}",
-        f"Complete: {_share([each.is_complete for each in played])}",
-        f"Draw calls within 25 % or one, of steady screens: {_share([each.draw_calls_agree for each in steady])}",
-        f"CPU time within a factor of three: {_share([each.time_agrees for each in timed])}",
+        f"Played: {_share(screens, lambda each: each.was_played)}",
+        f"Predicted: {_share(played, lambda each: each.prediction is not None)}",
+        f"Complete: {_share(played, lambda each: each.is_complete)}",
+        f"Draw calls within 25 % or one, of steady screens: {_share(steady, lambda each: each.draw_calls_agree)}",
+        f"CPU time within a factor of three: {_share(timed, lambda each: each.time_agrees)}",
         f"Rank correlation of CPU time: {f'{spearmanr(predicted, measured).statistic:.2f}' if can_rank else 'none'}",
     ]
 
 
-def _share(verdicts: Sequence[bool]) -> str:
-    return f"{sum(verdicts)} of {len(verdicts)} ({100 * sum(verdicts) / len(verdicts):.0f} %)" if verdicts else "none"
+def _share(screens: Sequence[Screen], holds: Callable[[Screen], bool]) -> str:
+    """The mean over games stands beside it, since one game can have thirty levels that are all alike."""
+    if not screens:
+        return "none"
+    games = defaultdict(list)
+    for each in screens:
+        games[each.run["repo"]].append(holds(each))
+    count = sum(map(holds, screens))
+    by_game = mean(map(mean, games.values()))
+    return f"{count} of {len(screens)} ({100 * count / len(screens):.0f} %; {100 * by_game:.0f} % in the mean game)"

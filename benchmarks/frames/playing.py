@@ -1,6 +1,7 @@
 """Runs player/Player.java on a copy of a game's files, and turns its log into the rows of a table."""
 
 import hashlib
+import math
 import os
 import shutil
 import subprocess
@@ -46,6 +47,8 @@ class Options(NamedTuple):
     paced: bool = False
     seconds: int = 30
     """The CPU time that one play of one screen may take."""
+    undisturbed_ns: int | None = None
+    """The yardstick's time on this machine when idle. By default, the fastest that the run sees."""
 
 
 class UnplayableError(Exception):
@@ -59,7 +62,8 @@ def play_game(game: Path, classes: Sequence[Path], options: Options) -> list[Row
     width, height = options.size or launch.size
     properties = {
         "classes": os.pathsep.join(str(each.resolve()) for each in classes if each.is_dir()),
-        "launched": options.application or os.pathsep.join(launch.classes),
+        "application": options.application or "",
+        "launched": os.pathsep.join(launch.classes),
         "width": width,
         "height": height,
         "first": options.frames[0],
@@ -70,7 +74,7 @@ def play_game(game: Path, classes: Sequence[Path], options: Options) -> list[Row
     }
     screens: dict[str, dict[str, list[str]]] = defaultdict(lambda: defaultdict(list))
     with tempfile.TemporaryDirectory() as scratch:
-        folder = _working_copy(game, options.assets or _assets_of(game), Path(scratch, "game"))
+        folder = _working_copy(game, options.assets or _assets_of(game), sources, Path(scratch, "game"))
         libraries = [each.resolve() for each in classes if not each.is_dir()]
         # A screen that hangs or crashes takes the JVM with it, and another plays the rest.
         while not screens or any("outcome" not in each for each in screens.values()):
@@ -84,19 +88,28 @@ def play_game(game: Path, classes: Sequence[Path], options: Options) -> list[Row
                 raise UnplayableError(failure or "it has no concrete screen")
             for each in broken:
                 each["outcome"].append(failure)
-    return [_row(name, columns, game, sources) for name, columns in screens.items()]
+    undisturbed = min(
+        (int(value) for each in screens.values() for value in each.get("undisturbed_ns", ())), default=None
+    )
+    return [
+        _row(name, columns, options.undisturbed_ns or undisturbed, game, sources) for name, columns in screens.items()
+    ]
 
 
-def _row(name: str, columns: dict[str, list[str]], game: Path, sources: Sequence[Path]) -> Row:
-    row = {column: values[0] for column, values in columns.items()}
+def _row(name: str, columns: dict[str, list[str]], undisturbed: int | None, game: Path, sources: Sequence[Path]) -> Row:
+    row = {column: values[-1] for column, values in columns.items()}
     row["screen"] = name.replace("$", "/").rpartition("/")[2]
     # Some games keep a file in another folder than its package's.
     named = [each for each in sources if each.name == Path(row["source"]).name]
     named.sort(key=lambda each: not each.as_posix().endswith("/" + row["source"]))
     row["path"] = named[0].relative_to(game).as_posix() if named else row["source"]
-    if times := sorted(map(int, columns.get("cpu_ns", ()))):
-        # Other work on the machine can only add time.
-        row["cpu_ns"], row["cpu_ns_max"] = str(times[0]), str(times[-1])
+    if "cpu_ns" in columns:
+        # Of the play that other work on the machine disturbed least, scaled to an undisturbed core.
+        yardstick, nanos = min(zip(map(int, columns["yardstick_ns"]), map(int, columns["cpu_ns"]), strict=True))
+        slowdown = yardstick / (undisturbed or yardstick)
+        row["cpu_ns"] = str(math.ceil(nanos / slowdown))
+        if undisturbed:
+            row |= {"slowdown": f"{slowdown:.2f}", "undisturbed_ns": str(undisturbed)}
     return row
 
 
@@ -112,10 +125,11 @@ def _assets_of(game: Path) -> Path:
     return max(folders, key=lambda folder: sum(1 for _ in folder.rglob("*")), default=game)
 
 
-def _working_copy(game: Path, assets: Path, folder: Path) -> Path:
-    """Games write beside their assets, and name them from the assets' folder or from the project's."""
+def _working_copy(game: Path, assets: Path, sources: Sequence[Path], folder: Path) -> Path:
+    """Games write beside their assets. Some are started in the project's folder, and name them from there."""
     skipped = shutil.ignore_patterns(".git", "*.java", "*.class", "*.jar")
-    for source in dict.fromkeys((game, assets)):
+    from_project = f'"{os.path.relpath(assets, game)}/'.encode()
+    for source in (game, assets) if any(from_project in each.read_bytes() for each in sources) else (assets,):
         shutil.copytree(source, folder, ignore=skipped, dirs_exist_ok=True, ignore_dangling_symlinks=True)
     return folder
 

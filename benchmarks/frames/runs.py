@@ -6,7 +6,19 @@ from pathlib import Path
 from benchmarks.corpus import read_table
 
 FIGURES = ("steady", "draw_calls", "draw_calls_min", "draw_calls_max", "uploads", "allocated_bytes", "cpu_ns")
-COLUMNS = ("repo", "commit", "screen", "path", "style", *FIGURES, "paced_ns", "cpu_ns_max", "outcome", "opened")
+COLUMNS = (
+    "repo",
+    "commit",
+    "screen",
+    "path",
+    "style",
+    *FIGURES,
+    "paced_ns",
+    "slowdown",
+    "undisturbed_ns",
+    "outcome",
+    "opened",
+)
 
 
 def table(rows: Sequence[dict[str, str]]) -> str:

@@ -13,6 +13,7 @@ final class Arguments {
     private final Play play;
     private final List<Object> live;
     private final int number;
+    private List<String> preferred = List.of();
     private int depth;
 
     /** `number` is passed for each number that the game computes. */
@@ -22,9 +23,10 @@ final class Arguments {
         this.number = number;
     }
 
-    /** A launcher passes the platform's services. These get stubs, so that none reaches for the network. */
-    static Arguments forApplication(Play play) {
-        return new Arguments(play, List.of(), 0);
+    /** An interface gets a stub, unless one of these classes implements it. */
+    Arguments preferring(List<String> simpleNames) {
+        preferred = simpleNames;
+        return this;
     }
 
     /** With the shortest constructor that works. */
@@ -100,7 +102,8 @@ final class Arguments {
         }
         depth++;
         try {
-            Object made = type.isInterface() ? Stubs.of(type) : build(concreteKindOf(type));
+            Class<?> kind = concreteKindOf(type);
+            Object made = kind.isInterface() ? Stubs.of(kind) : build(kind);
             live.add(made);
             return made;
         } catch (ReflectiveOperationException | RuntimeException | LinkageError failure) {
@@ -111,7 +114,9 @@ final class Arguments {
     }
 
     private Class<?> concreteKindOf(Class<?> type) throws ClassNotFoundException {
-        List<String> kinds = play.code.concrete(Type.getInternalName(type));
+        List<String> kinds = play.code.concrete(Type.getInternalName(type)).stream()
+                .filter(kind -> !type.isInterface() || preferred.contains(Openings.simpleName(kind)))
+                .toList();
         return Modifier.isAbstract(type.getModifiers()) && !kinds.isEmpty() ? play.load(kinds.get(0)) : type;
     }
 

@@ -8,6 +8,7 @@ import java.nio.file.Path;
 import java.util.*;
 import java.util.stream.Stream;
 import org.objectweb.asm.ClassReader;
+import org.objectweb.asm.Handle;
 import org.objectweb.asm.Type;
 import org.objectweb.asm.tree.*;
 import org.objectweb.asm.tree.analysis.*;
@@ -57,14 +58,24 @@ final class GameCode {
         }
     }
 
+    /** An anonymous class goes by the game's class that it extends. */
+    String named(String name) {
+        ClassNode node = classes.get(name);
+        return node != null && node.outerClass != null && classes.containsKey(node.superName) ? node.superName : name;
+    }
+
     /** Such as `gems/Board.java`. */
     String sourceOf(String name) {
         return name.substring(0, name.lastIndexOf('/') + 1) + classes.get(name).sourceFile;
     }
 
+    /** By `new`, or as far as can be told by reflection or a reference to its constructor. */
     boolean isBuilt(String name) {
-        return methods().flatMap(GameCode::instructions)
-                .anyMatch(each -> each instanceof TypeInsnNode made && made.getOpcode() == NEW && made.desc.equals(name));
+        return methods().flatMap(GameCode::instructions).anyMatch(each ->
+                each instanceof TypeInsnNode made && made.getOpcode() == NEW && named(made.desc).equals(name)
+                || each instanceof LdcInsnNode literal && literal.cst.equals(Type.getObjectType(name))
+                || each instanceof InvokeDynamicInsnNode lambda && Arrays.stream(lambda.bsmArgs).anyMatch(target ->
+                        target instanceof Handle handle && handle.getTag() == H_NEWINVOKESPECIAL && handle.getOwner().equals(name)));
     }
 
     /** The instructions of a method and of the game's methods that it calls, `depth` calls deep, but no constructor's. */

@@ -20,7 +20,7 @@ record Measurement(int first, int end, boolean paced) {
         Object screen = play.current();
         CountingGl gl = play.backEnd.window.gl;
         long[] drawCalls = new long[end], uploads = new long[end], bytes = new long[end];
-        long[] nanos = new long[end], clockNanos = new long[end];
+        long[] nanos = new long[end], clockNanos = new long[end], yardstick = new long[end];
         for (int frame = 0; frame < end; frame++) {
             if (paced) {
                 Thread.sleep(PAUSE_MILLIS);
@@ -35,11 +35,12 @@ record Measurement(int first, int end, boolean paced) {
             nanos[frame] = THREADS.getCurrentThreadCpuTime() - start;
             bytes[frame] = THREADS.getCurrentThreadAllocatedBytes() - allocated;
             clockNanos[frame] = start - before;
+            yardstick[frame] = Yardstick.nanos();
             drawCalls[frame] = gl.drawCalls;
             uploads[frame] = gl.uploads;
             play.prepareFrame();
             if (play.current().getClass() != screen.getClass()) {
-                throw new Departure("leaves for " + Openings.simpleName(play.currentName()) + " after " + (frame + 1) + " frames");
+                throw new Departure(play.currentName(), frame + 1);
             }
         }
         LongSummaryStatistics range = Arrays.stream(drawCalls, first, end).summaryStatistics();
@@ -51,6 +52,7 @@ record Measurement(int first, int end, boolean paced) {
                 "draw_calls_max", range.getMax(),
                 "uploads", median(uploads),
                 "allocated_bytes", median(bytes),
+                "yardstick_ns", median(yardstick),
                 paced ? "paced_ns" : "cpu_ns", Math.max(1, median(nanos) - median(clockNanos))));
     }
 

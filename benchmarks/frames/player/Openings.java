@@ -12,6 +12,7 @@ import org.objectweb.asm.tree.*;
 
 /** The ways to make a screen current in a game that has finished starting, the game's own ways first. */
 final class Openings {
+    private static final int TRANSITION_FRAMES = 2 * Window.FPS;
     private static final int CALL_DEPTH = 2;
     private static final int MOST_SWITCHES = 12;
     private static final int MOST_CALL_SITES = 2;
@@ -24,7 +25,18 @@ final class Openings {
     }
 
     /** A switch is a call of the game's own, which may lead to another screen than the one that is wanted. */
-    record Opening(String description, boolean isSwitch, Action action) {}
+    record Opening(String description, boolean isSwitch, int waitFrames, Action action) {
+        Opening(String description, boolean isSwitch, Action action) {
+            this(description, isSwitch, TRANSITION_FRAMES, action);
+        }
+
+        /** For the screen that this one's screen leaves for. */
+        Opening andWait(int frames) {
+            return new Opening(description + ", and waiting", false, waitFrames + frames, action);
+        }
+    }
+
+    static final Opening BY_ITSELF = new Opening("comes up by itself", false, null);
 
     /** A method of the game that changes the screen, and the types that it mentions on the way. */
     private record Switch(ClassNode owner, MethodNode method, Set<String> mentions) {}
@@ -51,7 +63,7 @@ final class Openings {
                 boolean readsInput = reached.stream().anyMatch(each ->
                         each instanceof MethodInsnNode call && call.owner.equals("com/badlogic/gdx/Input") && call.name.matches("(is|just).*"));
                 if (changesScreen && !readsInput) {
-                    switches.add(new Switch(owner, method, reached.stream().map(Openings::mentioned).collect(Collectors.toSet())));
+                    switches.add(new Switch(owner, method, reached.stream().map(this::mentioned).collect(Collectors.toSet())));
                 }
             }
         }
@@ -72,17 +84,25 @@ final class Openings {
             }
             return held.isPresent();
         }));
-        List<MethodNode> constructors = code.classes.get(screen).methods.stream().filter(each -> each.name.equals("<init>")).toList();
-        for (int number : new int[] {1, 0}) {
-            for (MethodNode constructor : constructors) {
-                code.argumentsOf(screen, constructor.name, constructor.desc).stream().limit(MOST_CALL_SITES)
-                        .forEach(passed -> ways.add(building(screen, constructor.desc, passed, number)));
-            }
-        }
-        if (!code.isBuilt(screen)) {
-            constructors.forEach(constructor -> ways.add(building(screen, constructor.desc, null, 1)));
+        if (code.isBuilt(screen)) {
+            ways.addAll(constructions(screen));
         }
         return ways;
+    }
+
+    /** Levels are numbered from one or from zero. */
+    private List<Opening> constructions(String screen) {
+        List<Opening> called = new ArrayList<>(), uncalled = new ArrayList<>();
+        for (int number : new int[] {1, 0}) {
+            for (MethodNode method : code.classes.get(screen).methods) {
+                if (method.name.equals("<init>") && (number == 1 || !method.desc.equals("()V"))) {
+                    code.argumentsOf(screen, method.name, method.desc).stream().limit(MOST_CALL_SITES)
+                            .forEach(passed -> called.add(building(screen, method.desc, passed, number)));
+                    uncalled.add(building(screen, method.desc, Collections.nCopies(Type.getArgumentCount(method.desc), null), number));
+                }
+            }
+        }
+        return called.isEmpty() ? uncalled : called;
     }
 
     /** Its calls in the game, and one with each constant of an enum that is its only parameter. */
@@ -118,7 +138,7 @@ final class Openings {
     }
 
     private Opening building(String screen, String descriptor, List<Object> passed, int number) {
-        String description = "new " + simpleName(screen) + (passed == null ? ", which the game never builds" : written(passed));
+        String description = "new " + simpleName(screen) + written(passed);
         return new Opening(description, false, play -> {
             Constructor<?> constructor = Arguments.constructorsOf(play.load(screen)).stream()
                     .filter(each -> Type.getConstructorDescriptor(each).equals(descriptor)).findFirst().orElse(null);
@@ -130,11 +150,11 @@ final class Openings {
         });
     }
 
-    private static String mentioned(AbstractInsnNode instruction) {
+    private String mentioned(AbstractInsnNode instruction) {
         if (instruction instanceof FieldInsnNode field) {
             return Type.getType(field.desc).getInternalName();
         }
-        return instruction instanceof TypeInsnNode made && made.getOpcode() == NEW ? made.desc : "";
+        return instruction instanceof TypeInsnNode made && made.getOpcode() == NEW ? code.named(made.desc) : "";
     }
 
     /** With `_` for what the game computes and the player makes up. */

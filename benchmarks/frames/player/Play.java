@@ -3,6 +3,7 @@ package player;
 import com.badlogic.gdx.ApplicationListener;
 import java.io.IOException;
 import java.lang.reflect.Method;
+import java.lang.reflect.Modifier;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
@@ -15,7 +16,8 @@ final class Play implements AutoCloseable {
     static final String LOADER = "game";
     private static final int FRAMES_BETWEEN_SEARCHES = 30;
 
-    record Setup(GameCode code, String application, int width, int height) {}
+    /** `launched` has the simple names of the classes that the launchers build. */
+    record Setup(GameCode code, String application, List<String> launched, int width, int height) {}
 
     final GameCode code;
     final ApplicationListener game;
@@ -29,9 +31,24 @@ final class Play implements AutoCloseable {
         loader = new Loader(code.folders);
         Thread.currentThread().setContextClassLoader(loader);
         Repeatable.restart(loader);
-        game = (ApplicationListener) Arguments.forApplication(this).build(load(setup.application()));
+        game = (ApplicationListener) application(setup);
         backEnd = BackEnd.start(game, setup.width(), setup.height());
         game.create();
+    }
+
+    /** As the launcher makes it: a singleton by its getter, any other with the platform's services that it is given. */
+    private Object application(Setup setup) throws ReflectiveOperationException {
+        Class<?> type = load(setup.application());
+        for (Method getter : type.getMethods()) {
+            if (!setup.launched().contains(type.getSimpleName()) && Modifier.isStatic(getter.getModifiers())
+                    && getter.getReturnType() == type && getter.getParameterCount() == 0) {
+                Object singleton = getter.invoke(null);
+                if (singleton != null) {
+                    return singleton;
+                }
+            }
+        }
+        return new Arguments(this, List.of(), 0).preferring(setup.launched()).build(type);
     }
 
     static boolean isOwn(Class<?> type) {
@@ -47,7 +64,7 @@ final class Play implements AutoCloseable {
 
     void prepareFrame() throws Exception {
         if (backEnd.exited) {
-            throw new Departure("exits");
+            throw new Departure();
         }
         Repeatable.tick();
         backEnd.prepareFrame();
@@ -68,7 +85,7 @@ final class Play implements AutoCloseable {
     }
 
     String currentName() {
-        return Type.getInternalName(current().getClass());
+        return code.named(Type.getInternalName(current().getClass()));
     }
 
     Class<?> load(String name) throws ClassNotFoundException {

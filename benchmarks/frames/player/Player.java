@@ -19,9 +19,9 @@ import player.Openings.Opening;
 public final class Player {
     private static final int STARTING_FRAMES = 7 * Window.FPS;
     private static final int MOST_LOADING_FRAMES = 60 * Window.FPS;
-    private static final int TRANSITION_FRAMES = 2 * Window.FPS;
     /** A screen that takes longer than this to start and play is not played again. */
-    private static final long REPLAY_NANOS = 2_000_000_000L;
+    private static final long REPLAY_NANOS = 500_000_000L;
+    private static final String THROWS = "throws ";
 
     private final Play.Setup setup;
     private final PrintStream log;
@@ -31,6 +31,11 @@ public final class Player {
     private final Map<String, Integer> comesUp = new LinkedHashMap<>();
     /** Where each switch has been seen to lead. */
     private final Map<String, String> leadsTo = new HashMap<>();
+    /** For a screen that another leaves for, the way through that other. */
+    private final Map<String, Opening> followsOn = new HashMap<>();
+    private final Set<String> opened = new HashSet<>();
+    private final Map<String, Opening> played = new LinkedHashMap<>();
+    private final Set<String> slow = new HashSet<>();
     private int startingFrames = 1;
     private ScreenHolder holder;
 
@@ -40,8 +45,8 @@ public final class Player {
         try {
             GdxNativesLoader.load();
             GameCode code = new GameCode(listed("classes").stream().map(Path::of).toList());
-            new Player(new Play.Setup(code, applicationOf(code), Integer.getInteger("width"), Integer.getInteger("height")), log)
-                    .playAll();
+            new Player(new Play.Setup(code, applicationOf(code), listed("launched"),
+                    Integer.getInteger("width"), Integer.getInteger("height")), log).playAll();
         } catch (Throwable failure) {
             failure.printStackTrace();
             status = 1;
@@ -56,10 +61,10 @@ public final class Player {
         watchdog = new Watchdog(Integer.getInteger("seconds"));
     }
 
-    /** The first that a launcher names, or else the only one. */
+    /** The one that was asked for or that a launcher names, or else the only one. */
     private static String applicationOf(GameCode code) {
         List<String> all = code.concrete("com/badlogic/gdx/ApplicationListener");
-        return listed("launched").stream()
+        return (listed("application").isEmpty() ? listed("launched") : listed("application")).stream()
                 .flatMap(launched -> all.stream().filter(each -> Openings.simpleName(each).equals(launched)))
                 .findFirst()
                 .or(() -> all.stream().filter(each -> all.size() == 1).findFirst())
@@ -71,47 +76,60 @@ public final class Player {
         screens.forEach(screen -> report(screen, Map.of("source", setup.code().sourceOf(screen))));
         screens.removeAll(listed("done"));
         Openings openings = holder == null ? null : new Openings(setup.code(), holder);
-        Map<String, Opening> found = new LinkedHashMap<>();
-        Set<String> slow = new HashSet<>();
         for (String screen : screens) {
-            report(screen, Map.of("playing", 1));
             List<Opening> ways = new ArrayList<>();
             if (comesUp.containsKey(screen)) {
-                ways.add(new Opening("comes up by itself", false, null));
+                ways.add(Openings.BY_ITSELF);
             }
             if (openings != null) {
                 ways.addAll(openings.of(screen));
             }
-            Map<String, Object> result = null;
-            for (Opening way : ways) {
-                long start = Measurement.THREADS.getCurrentThreadCpuTime();
-                Map<String, Object> attempt = attempt(screen, way, backToBack);
-                result = result == null ? attempt : result;
-                if (attempt != null && !attempt.get("outcome").toString().startsWith("throws")) {
-                    result = attempt;
-                    if (attempt.containsKey("cpu_ns")) {
-                        found.put(screen, way);
-                    }
-                    if (Measurement.THREADS.getCurrentThreadCpuTime() - start > REPLAY_NANOS) {
-                        slow.add(screen);
-                    }
-                    break;
-                }
+            report(screen, Map.of("playing", 1));
+            String failure = setup.code().isBuilt(screen) ? "no way to open it was found" : "the game never builds it";
+            report(screen, firstThatWorks(screen, ways).orElse(Map.of("outcome", failure)));
+        }
+        // A level often needs what its loading screen prepares.
+        for (String screen : screens) {
+            if (!opened.contains(screen) && followsOn.containsKey(screen)) {
+                firstThatWorks(screen, List.of(followsOn.get(screen))).ifPresent(result -> report(screen, result));
             }
-            report(screen, result != null ? result : Map.of("outcome", "no way to open it was found"));
         }
         // The screens take turns, so that a busy spell on the machine does not fall on every play of one.
         for (int round = 1; round < Integer.getInteger("plays"); round++) {
-            found.forEach((screen, way) -> {
+            played.forEach((screen, way) -> {
                 if (!slow.contains(screen)) {
-                    replay(screen, way, backToBack, "cpu_ns");
+                    replay(screen, way, backToBack, "cpu_ns", "yardstick_ns");
                 }
             });
         }
         if (Boolean.getBoolean("paced")) {
             Measurement paced = new Measurement(backToBack.first(), backToBack.end(), true);
-            found.forEach((screen, way) -> replay(screen, way, paced, "paced_ns"));
+            played.forEach((screen, way) -> replay(screen, way, paced, "paced_ns"));
         }
+        long undisturbed = played.isEmpty() ? 0 : Yardstick.undisturbedNanos();
+        played.keySet().forEach(screen -> report(screen, Map.of("undisturbed_ns", undisturbed)));
+    }
+
+    /** If every way throws, then the first. */
+    private Optional<Map<String, Object>> firstThatWorks(String screen, List<Opening> ways) {
+        Map<String, Object> failure = null;
+        for (Opening way : ways) {
+            long start = Measurement.THREADS.getCurrentThreadCpuTime();
+            Map<String, Object> result = attempt(screen, way, backToBack);
+            if (result == null || result.get("outcome").toString().startsWith(THROWS)) {
+                failure = failure == null ? result : failure;
+                continue;
+            }
+            opened.add(screen);
+            if (result.containsKey("cpu_ns")) {
+                played.put(screen, way);
+            }
+            if (Measurement.THREADS.getCurrentThreadCpuTime() - start > REPLAY_NANOS) {
+                slow.add(screen);
+            }
+            return Optional.of(result);
+        }
+        return Optional.ofNullable(failure);
     }
 
     /** Lets the game start with no input, to learn its kind of screen and how long its loading takes. */
@@ -160,14 +178,16 @@ public final class Player {
             result.putAll(measurement.take(play));
             result.put("outcome", "played");
         } catch (Throwable thrown) {
-            thrown.printStackTrace();
+            if (thrown instanceof Departure departure && way != Openings.BY_ITSELF) {
+                followsOn.putIfAbsent(departure.next, way.andWait(measurement.end()));
+            }
             result.put("outcome", describe(thrown));
         }
         return result;
     }
 
     private boolean open(Play play, String screen, Opening way) throws Exception {
-        if (way.action() == null) {
+        if (way == Openings.BY_ITSELF) {
             play.run(comesUp.get(screen) - 1);
         } else {
             play.run(startingFrames);
@@ -176,7 +196,7 @@ public final class Player {
             }
         }
         play.prepareFrame();
-        for (int waited = 0; !play.currentName().equals(screen) && waited < TRANSITION_FRAMES; waited++) {
+        for (int waited = 0; !play.currentName().equals(screen) && waited < way.waitFrames(); waited++) {
             play.game.render();
             play.prepareFrame();
         }
@@ -186,10 +206,11 @@ public final class Player {
         return play.currentName().equals(screen);
     }
 
-    private void replay(String screen, Opening way, Measurement measurement, String column) {
+    private void replay(String screen, Opening way, Measurement measurement, String... columns) {
         Map<String, Object> result = attempt(screen, way, measurement);
-        if (result != null && result.containsKey(column)) {
-            report(screen, Map.of(column, result.get(column)));
+        if (result != null && result.containsKey(columns[0])) {
+            result.keySet().retainAll(List.of(columns));
+            report(screen, result);
         }
     }
 
@@ -204,7 +225,7 @@ public final class Player {
                 .filter(each -> Play.LOADER.equals(each.getClassLoaderName()))
                 .map(each -> " at " + each.getFileName() + ":" + each.getLineNumber())
                 .findFirst().orElse("");
-        return "throws " + thrown.getClass().getSimpleName() + place + (thrown.getMessage() == null ? "" : ": " + thrown.getMessage());
+        return THROWS + thrown.getClass().getSimpleName() + place + (thrown.getMessage() == null ? "" : ": " + thrown.getMessage());
     }
 
     private void report(String screen, Map<String, Object> columns) {

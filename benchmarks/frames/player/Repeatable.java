@@ -104,6 +104,6 @@ public final class Repeatable {
     }
 
     public static void exit(int status) {
-        throw new Departure("exits");
+        throw new Departure();
     }
 }
