@@ -17,7 +17,8 @@ from energy_ls.ir.expressions import (
     Unary,
 )
 from energy_ls.ir.operators import COMMON_OPERATORS, Operator
-from energy_ls.ir.types import CHAR, STRING, Type
+from energy_ls.ir.types import CHAR, STRING, Type, is_in_project, qualified_name
+from energy_ls.library.facts import LIBRARY
 from energy_ls.program.program import Program
 
 Value = bool | int | float | str
@@ -40,9 +41,15 @@ def constant_value(program: Program, where: MethodId | Context, expression: Expr
     return _Folder(program, context, _MAX_REFERENCES, {}).fold(expression)
 
 
+def library_constant(field: Field) -> int | None:
+    return LIBRARY.complexity.constants.get(f"{qualified_name(field.owner)}.{field.name}")
+
+
 @query
 def _field_constant(program: Program, field: Field, references: int) -> Value | None:
     """`references` counts down, which ends a cycle of fields that name each other."""
+    if not is_in_project(field.owner):
+        return library_constant(field)
     found = only_value(program, field) if references else None
     return _Folder(program, Context(found[0]), references - 1, {}).fold(found[1]) if found else None
 

@@ -85,3 +85,10 @@ def test_parts_that_may_overlap_get_no_exponential_bound(tmp_path):
     estimate = cost(tmp_path, "sort(a, 0, 299);", overlapping)
     assert estimate.status == "unknown"
     assert estimate.upper.typical_nj < 1000
+
+
+def test_a_constant_made_of_the_librarys_is_a_number_and_no_input(tmp_path):
+    constants = "static final int FEW = Byte.MAX_VALUE + 2, SOFT = Integer.MAX_VALUE - 8; static final long ALL = SOFT;"
+    assert cost(tmp_path, "spin(FEW);", constants).upper.at({}).nj == 129
+    capped = cost(tmp_path, "if (a[0] < ALL) spin(Math.min(a[0], (int) ALL));", constants)
+    assert (capped.status, len(capped.upper.symbols)) == ("unknown", 0)

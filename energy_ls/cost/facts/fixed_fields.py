@@ -2,12 +2,11 @@
 
 from typing import NamedTuple
 
-from energy_ls.analysis.constants import constant_value
+from energy_ls.analysis.constants import constant_value, library_constant
 from energy_ls.analysis.definitions import only_value
 from energy_ls.core.queries import cheap, lasting, query
 from energy_ls.cost.algebra.formulas import Formula, Symbol, number
 from energy_ls.cost.algebra.unknowns import ELEMENT, FIRST, LENGTH, TEXT_LENGTH, Input
-from energy_ls.cost.facts.library import library_constant
 from energy_ls.cost.facts.unset_fields import may_be_read_unset
 from energy_ls.ir.declarations import Field
 from energy_ls.ir.expressions import Expression, NewArray, unconverted

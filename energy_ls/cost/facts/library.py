@@ -11,7 +11,7 @@ from energy_ls.cost.algebra.formulas import Formula
 from energy_ls.cost.algebra.unknowns import LENGTH, REMAINING, SIZE, TEXT_LENGTH, is_whole
 from energy_ls.ir.declarations import Field, MethodId
 from energy_ls.ir.expressions import Call, Dispatch, Expression
-from energy_ls.ir.types import CHAR, Type, TypeId, is_in_project, qualified_name, simple_name
+from energy_ls.ir.types import CHAR, Type, TypeId, is_in_project, simple_name
 from energy_ls.library.facts import LIBRARY, PACKAGES, TYPES
 from energy_ls.library.matching import Types, Words
 from energy_ls.library.schema.costs import CallBack, CallCost, Routine
@@ -156,10 +156,6 @@ def size_name(program: Program, type_: Type) -> str:
     if TYPES.text in names:
         return TEXT_LENGTH
     return "size" if any(name.startswith(PACKAGES.collections_with_size_field) for name in names) else SIZE
-
-
-def library_constant(field: Field) -> int | None:
-    return LIBRARY.complexity.constants.get(f"{qualified_name(field.owner)}.{field.name}")
 
 
 @cheap

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from energy_ls.analysis.constants import library_constant
 from energy_ls.analysis.definitions import only_value
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Field, MethodId
 from energy_ls.ir.expressions import Assign, Call, Expression, FieldAccess, New, Node, This, unconverted
@@ -22,7 +23,7 @@ def may_be_read_unset(program: Program, field: Field) -> bool:
         if (found := only_value(program, each)) is None:
             continue
         setter, value = found
-        parts = [part.field for part in find_all(value, FieldAccess)]
+        parts = [part.field for part in find_all(value, FieldAccess) if library_constant(part.field) is None]
         is_copied_by_compiler = all(part.is_final and part.initialiser for part in (each, *parts))
         if not is_copied_by_compiler and not _is_set_first(program, each, setter, value):
             return True
