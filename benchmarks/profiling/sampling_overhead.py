@@ -17,7 +17,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from energy_ls.measure.flight.launching import DEFAULT_PERIOD_MS, recorded_command, recorder_options
+from energy_ls.measure.flight.builds import recorded_command
+from energy_ls.measure.flight.launching import DEFAULT_PERIOD_MS, recorder_options
 
 PR_SET_CHILD_SUBREAPER = 36
 
@@ -33,28 +34,29 @@ def main() -> None:
     parser.add_argument("command", nargs="+")
     parser.add_argument("--pairs", type=int, default=5)
     arguments = parser.parse_args()
+    os.chdir(arguments.directory)
     # Processes that their parents leave behind then become ours, and their time is counted.
     ctypes.CDLL(None).prctl(PR_SET_CHILD_SUBREAPER, 1, 0, 0, 0)
-    pairs = [timed_pair(arguments.command, arguments.directory, at % 2 == 1) for at in range(arguments.pairs)]
+    pairs = [timed_pair(arguments.command, at % 2 == 1) for at in range(arguments.pairs)]
     for at, clock in enumerate(Taken._fields):
         added = [100 * (recorded[at] / plain[at] - 1) for plain, recorded in pairs]
         usual = statistics.median(plain[at] for plain, _ in pairs)
         print(f"{clock}: {usual:.1f} s, {statistics.median(added):+.1f} % ({min(added):+.1f} to {max(added):+.1f})")
 
 
-def timed_pair(command: Sequence[str], directory: Path, is_recorded_first: bool) -> tuple[Taken, Taken]:
+def timed_pair(command: Sequence[str], is_recorded_first: bool) -> tuple[Taken, Taken]:
     with TemporaryDirectory() as scratch:
         runs = [(command, os.environ), recorded_command(command, recorder_options(Path(scratch), DEFAULT_PERIOD_MS))]
         order = -1 if is_recorded_first else 1
-        plain, recorded = [timed(*each, directory) for each in runs[::order]][::order]
+        plain, recorded = [timed(*each) for each in runs[::order]][::order]
         jvms = len(list(Path(scratch).rglob("*.jfr")))
     print(f"{jvms} JVMs; CPU {plain.cpu:.1f} and {recorded.cpu:.1f} s; wall {plain.wall:.1f} and {recorded.wall:.1f} s")
     return plain, recorded
 
 
-def timed(command: Sequence[str], environment: Mapping[str, str], directory: Path) -> Taken:
+def timed(command: Sequence[str], environment: Mapping[str, str]) -> Taken:
     before, started = children_cpu(), time.perf_counter()
-    subprocess.run(command, cwd=directory, env=environment, capture_output=True, check=True)
+    subprocess.run(command, env=environment, capture_output=True, check=True)
     wall = time.perf_counter() - started
     with suppress(ChildProcessError):
         while True:

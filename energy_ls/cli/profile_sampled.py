@@ -42,10 +42,11 @@ def run_command(arguments: argparse.Namespace, tree: str, copy: Path, model: Mod
         if not (recordings := list(_readable(outcome.recordings))):
             raise EnergyLsError(
                 f"{command[0]} recorded no JVM: it must start `java`, version 11 or later, on this machine and with "
-                "its environment; or leave a task that was up to date something to run"
+                "its environment; or leave a task that was up to date something to run. Of Maven's phases only "
+                "the tests are recorded; `env mvn ...` records every JVM"
             )
         run = place_samples(program, tree, paths, recordings)
-        _keep(tree, run, [file for files in outcome.recordings for file in files])
+        _keep(tree, run, outcome.recordings)
     keep_rapl(arguments, rapl, Path(tree, SAMPLES_FILE))
     _report(arguments, tree, run, Path(tree, SAMPLES_FILE), model)
     return int(bool(outcome.status))
@@ -75,7 +76,7 @@ def _readable(recordings: Sequence[Sequence[Path]]) -> Iterator[JvmRecording]:
             warn(f"left out a JVM: {str(refusal).removeprefix(f'{files[0].parent}{os.sep}')}")
 
 
-def _keep(tree: str, run: SampledRun, files: Sequence[Path]) -> None:
+def _keep(tree: str, run: SampledRun, recordings: Sequence[Sequence[Path]]) -> None:
     """The last run is replaced only by one that gave a profile."""
     make_profile_directory(tree)
     kept = Path(tree, _RECORDINGS)
@@ -83,8 +84,9 @@ def _keep(tree: str, run: SampledRun, files: Sequence[Path]) -> None:
     kept.mkdir(exist_ok=True)
     for earlier in kept.glob("jvm-*.jfr"):
         earlier.unlink()
-    for number, file in enumerate(files, 1):
-        shutil.move(file, kept / f"jvm-{number}.jfr")
+    for number, (first, *later_chunks) in enumerate(recordings, 1):
+        with Path(shutil.move(first, kept / f"jvm-{number}.jfr")).open("ab") as file:
+            file.writelines(each.read_bytes() for each in later_chunks)
     forget_readings(Path(tree, SAMPLES_FILE))
     refuse_if_outside(f"{tree}/{SAMPLES_FILE}", tree)
     write_atomically(f"{tree}/{SAMPLES_FILE}", samples_file(run))

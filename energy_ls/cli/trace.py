@@ -61,7 +61,7 @@ def run(arguments: argparse.Namespace) -> int:
     except ModuleNotFoundError as error:
         if (package := _EXTRA.get((error.name or "").partition(".")[0])) is None:
             raise
-        raise EnergyLsError(f"this needs {package}; install it with: pip install 'energy-ls[trace]'") from error
+        raise EnergyLsError(f"this needs {package}; run pip install '.[trace]' in a checkout of energy-ls") from error
     sys.stdout.flush()
     for warning in trace.warnings:
         warn(f"warning: {trace.path}: {warning}")

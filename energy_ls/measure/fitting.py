@@ -3,10 +3,8 @@
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.linalg import cho_solve, cholesky, solve_triangular
-from scipy.optimize import nnls
-from scipy.sparse.csgraph import connected_components
 
 from energy_ls.models.model import Validation
 
@@ -47,7 +45,7 @@ def fit_costs(counts: Matrix, measured: Vector) -> Fit:
         predicted[held_out] = counts[held_out] @ _robust_costs(np.delete(relative, held_out, axis=0))[0]
     residuals = 1 - relative @ costs
     gram, norms = _normalised_gram(relative, weights)
-    inverse = cho_solve((cholesky(gram), False), np.eye(len(costs)))
+    inverse = scipy.linalg.cho_solve((scipy.linalg.cholesky(gram), False), np.eye(len(costs)))
     margin = _NORMAL_95 * _standard_errors(relative / norms, residuals, weights, inverse) / norms
     # No cost can be so high that it alone exceeds the typical row that it occurs in.
     ceiling = np.maximum(costs, [1 / np.median(column[column > 0]) for column in relative.T])
@@ -99,9 +97,9 @@ def _robust_costs(relative: Matrix) -> tuple[Vector, Vector]:
     weights = np.minimum(1, (3 * np.median(totals) / np.maximum(totals, 1e-300)) ** 2) + 1e-12
     for _ in range(_REWEIGHTINGS):
         gram, norms = _normalised_gram(relative, weights)
-        upper = cholesky(gram)
-        target = solve_triangular(upper, weights @ relative / norms, trans="T")
-        costs = nnls(upper, target, maxiter=30 * len(norms))[0] / norms
+        upper = scipy.linalg.cholesky(gram)
+        target = scipy.linalg.solve_triangular(upper, weights @ relative / norms, trans="T")
+        costs = scipy.optimize.nnls(upper, target, maxiter=30 * len(norms))[0] / norms
         estimates = relative @ costs
         errors = np.abs(1 - estimates)
         huber = huber_weights(errors, robust_deviation(errors))
@@ -128,5 +126,5 @@ def _inseparable(inverse: Matrix) -> list[list[int]]:
     inflation = np.diag(inverse)
     doubtful = np.flatnonzero(inflation > 1 / _INSEPARABLE_SHARE)
     partial = np.abs(inverse / np.sqrt(np.outer(inflation, inflation)))[np.ix_(doubtful, doubtful)]
-    groups, group_of = connected_components(partial > 0.3, directed=False)
+    groups, group_of = scipy.sparse.csgraph.connected_components(partial > 0.3, directed=False)
     return [doubtful[group_of == group].tolist() for group in range(groups)]

@@ -163,4 +163,4 @@ def test_without_the_extra_the_command_says_how_to_install_it(tmp_path):
     script = "import sys; sys.modules['google'] = None; from energy_ls.cli.main import main; sys.exit(main())"
     result = subprocess.run([sys.executable, "-c", script, "trace", "stats", path], capture_output=True, text=True)
     assert result.returncode == 2
-    assert "pip install 'energy-ls[trace]'" in result.stderr
+    assert "pip install '.[trace]'" in result.stderr

@@ -3,10 +3,12 @@
 import json
 import shutil
 import subprocess
+import tempfile
 
 import pytest
 
 from energy_ls.cli.main import main
+from energy_ls.measure.flight.builds import recorded_command
 from tests.profiling.support import method_energies
 from tests.support import QUICK, require_tool, run_tool, write_files
 
@@ -51,18 +53,18 @@ def profile(tmp_path, monkeypatch, capfd):
     monkeypatch.setenv("JAVA_TOOL_OPTIONS", f"{QUICK} -XX:+UseSerialGC")
     write_files(tmp_path, SOURCES)
 
-    def run(*command):
+    def run(*command, costliest=frozenset({"Work.main", "Work.tested"})):
         status = main(["profile", "run", "--cpu-time", "--format", "json", "--", *command])
         printed = capfd.readouterr()
         assert status == 0, printed.err
         found = json.loads(printed.out)
-        assert set(list(method_energies(found))[:2]) == {"Work.main", "Work.tested"}
+        assert set(list(method_energies(found))[: len(costliest)]) == costliest
         return found
 
     return run
 
 
-def test_maven_runs_the_program_in_a_fork_and_in_itself(tmp_path, profile):
+def test_maven_runs_the_program_in_a_fork_and_in_itself(tmp_path, profile, monkeypatch):
     write_files(tmp_path, {"pom.xml": POM})
     goals = "compiler:compile", "compiler:testCompile", "org.apache.maven.plugins:maven-surefire-plugin:3.5.3:test"
     found = profile(require_tool("mvn"), "-q", "-B", *goals, "org.codehaus.mojo:exec-maven-plugin:3.2.0:java")
@@ -71,6 +73,44 @@ def test_maven_runs_the_program_in_a_fork_and_in_itself(tmp_path, profile):
     assert found["totals"]["others_nj"] == pytest.approx(
         0.9e9 * (maven["cpu_seconds"] - maven["project_cpu_seconds"]), rel=0.01
     )
+    (tmp_path / "my temp").mkdir()
+    monkeypatch.setattr(tempfile, "tempdir", str(tmp_path / "my temp"))
+    found = profile("mvn", "-q", "-B", goals[-1], costliest={"Work.tested"})
+    assert [each["name"] for each in found["sampling"]["jvms"]] == ["Surefire fork"]
+
+
+def plugin(name, inside):
+    return f"<build><plugins><plugin><artifactId>{name}</artifactId>{inside}</plugin></plugins></build>"
+
+
+@pytest.mark.parametrize(
+    ("command", "module", "records_maven"),
+    [
+        ("mvn clean verify -pl :core -Durl=a:b", "", False),
+        ("sh ./mvnw test", "<properties><forkCount>1C</forkCount></properties>", False),
+        ("mvn test", plugin("exec-maven-plugin", "<configuration/>"), False),
+        ("mvn test", plugin("exec-maven-plugin", "<executions/>"), True),
+        (
+            "mvn test",
+            plugin("maven-surefire-plugin", "<configuration><forkCount> 0 </forkCount></configuration>"),
+            True,
+        ),
+        ("mvn test", "<properties><forkCount>${forks}</forkCount></properties>", True),
+        ("mvn test", "<unclosed>", True),
+        ("mvn test -DforkCount=0", "", True),
+        ("mvn test -Dmaven.surefire.debug", "", True),
+        ("mvn compile exec:java", "", True),
+        ("env mvn test", "", True),
+    ],
+)
+def test_maven_is_recorded_only_if_more_than_its_forks_may_run_the_program(
+    tmp_path, monkeypatch, command, module, records_maven
+):
+    monkeypatch.chdir(tmp_path)
+    write_files(tmp_path, {"pom.xml": POM, "core/pom.xml": f'<project xmlns="urn:pom">{module}</project>'})
+    arguments, environment = recorded_command(command.split(), "@options")
+    assert ("@options" in environment.get("JDK_JAVA_OPTIONS", "")) == records_maven
+    assert ("-Dmaven.surefire.debug=@options" in arguments) != records_maven
 
 
 def test_a_running_gradle_daemon_records_its_workers_and_runs_tests_that_are_up_to_date(tmp_path, profile, monkeypatch):

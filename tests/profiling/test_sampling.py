@@ -15,7 +15,8 @@ from energy_ls.cli.main import main
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.flight.metering import metering
 from energy_ls.measure.flight.recording import read_jvm_recording
-from energy_ls.measure.flight.sampled_run import load_samples
+from energy_ls.measure.flight.sampled_run import SAMPLES_FORMAT, SampledRun, Spans, load_samples
+from energy_ls.measure.meters.trace import EnergyTrace
 from energy_ls.models.store import load_model
 from energy_ls.report.profile_views import profiled_lines
 from tests.profiling.support import compiled, copied, hover_on, known_shares, method_energies
@@ -126,6 +127,20 @@ def test_a_simulated_meters_powers_come_back_and_make_a_model(tree, report):
     assert main(["model", "fit", "cases.csv", "--target", "energy (nJ)", "--output", "own.json"]) == 0
     assert load_model("own.json").parameters["watts"] == pytest.approx(7, rel=0.05)
     assert "(own), not measured by a meter" in report("--model", "own.json")
+
+
+def test_what_the_build_uses_between_its_forks_spoils_no_fit():
+    """Two forks of 4 s are recorded, each busy every other second. Between them the build fills two processors."""
+    busy = np.array([1, 0, 1, 0, 2, 2, 2, 2, 1, 0, 1, 0])
+    run = SampledRun(SAMPLES_FORMAT, 1000, 12, True, machines=[Spans(), Spans()])
+    for second in (0, 1, 2, 3, 8, 9, 10, 11):
+        for spans in (run.outside, run.machines[second // 8]):
+            spans.add(second, second + 1, busy[second])
+    meter = EnergyTrace(1000 + np.arange(121) / 10, np.cumsum([0, *np.repeat(2 + 7 * busy, 10) / 10]), "measured", "")
+    found = metering(run, load_model("pixel-5"), meter)
+    assert found.quality.r_squared > 0.99
+    assert (found.idle_nj, found.nanojoules_of(run.outside)) == pytest.approx((12 * 2e9, 4 * 7e9), rel=0.02)
+    assert found.cpu_seconds @ found.rates == pytest.approx(12 * 7e9, rel=0.02)
 
 
 def test_a_meter_that_does_not_follow_cpu_time_is_not_trusted(tree, report):

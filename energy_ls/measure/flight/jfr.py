@@ -9,7 +9,7 @@ import struct
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -183,27 +183,19 @@ class _Types:
 
     def __init__(self, cursor: _Cursor) -> None:
         self._cursor = cursor
-        _, kind, *_ = (cursor.number() for _ in ("size", "type", "time", "duration", "id"))
+        start = cursor.at
+        size, kind, *_ = (cursor.number() for _ in ("size", "type", "time", "duration", "id"))
         if kind != _METADATA:
             raise ValueError("its metadata is not where the header says")
-        root = self._element([str(cursor.string()) for _ in range(cursor.count())], 0)
-        classes = (each for part in root.children for each in part.children if each.name == "class")
-        self._classes = {int(each.attributes["id"]): each for each in classes}
+        self._classes = _declared_classes(cursor.data[cursor.at : start + size])
         self.names = {kind: each.attributes["name"] for kind, each in self._classes.items()}
         self._readers: dict[int, Callable[[], Any]] = {}
+        self._numbers_only: dict[int, Sequence[str]] = {}
 
     def reader(self, kind: int, depth: int = 0) -> Callable[[], Any]:
         if kind not in self._readers:
             self._readers[kind] = self._new_reader(kind, depth)
         return self._readers[kind]
-
-    def _element(self, strings: Sequence[str], depth: int) -> _Element:
-        if depth > _DEEPEST_TYPE:
-            raise ValueError("its metadata is nested without end")
-        number, count = self._cursor.number, self._cursor.count
-        name = strings[number()]
-        attributes = {strings[number()]: strings[number()] for _ in range(count())}
-        return _Element(name, attributes, [self._element(strings, depth + 1) for _ in range(count())])
 
     def _new_reader(self, kind: int, depth: int) -> Callable[[], Any]:
         cursor, name = self._cursor, self.names[kind]
@@ -218,31 +210,59 @@ class _Types:
             raise ValueError(f"its type {name} contains itself")
         fields = [each.attributes for each in self._classes[kind].children if each.name == "field"]
         readers = [(each["name"], self._field_reader(each, depth + 1)) for each in fields]
-        if name == "jdk.types.StackFrame" and all(read == cursor.number for _, read in readers):
-            return self._repeating_reader([field for field, _ in readers])
+        if all(read == cursor.number for _, read in readers):
+            self._numbers_only[kind] = [field for field, _ in readers]
         return lambda: {field: read() for field, read in readers}
 
     def _field_reader(self, field: Mapping[str, str], depth: int) -> Callable[[], Any]:
         cursor = self._cursor
-        read = cursor.number if field.get("constantPool") == "true" else self.reader(int(field["class"]), depth)
-        return (lambda: [read() for _ in range(cursor.count())]) if field.get("dimension") == "1" else read
+        kind = None if field.get("constantPool") == "true" else int(field["class"])
+        read = cursor.number if kind is None else self.reader(kind, depth)
+        if field.get("dimension") != "1":
+            return read
+        if kind is not None and (fields := self._numbers_only.get(kind)):
+            return self._stack_reader(fields)
+        return lambda: [read() for _ in range(cursor.count())]
 
-    def _repeating_reader(self, fields: Sequence[str]) -> Callable[[], Record]:
-        """Most of a recording is the same few thousand frames, so each is decoded once."""
-        cursor, extent = self._cursor, re.compile(rb"(?:[\x80-\xff]{0,8}+.){%d}" % len(fields), re.DOTALL).match
+    def _stack_reader(self, fields: Sequence[str]) -> Callable[[], list[Record]]:
+        """Most of a recording is the same few thousand frames, so a stack is cut up in one go and each decoded once."""
+        cursor, frame = self._cursor, _numbers(len(fields))
 
         @cache
         def decoded(encoded: bytes) -> Record:
             within = _Cursor(encoded, 0)
             return {each: within.number() for each in fields}
 
-        def read() -> Record:
-            if (found := extent(cursor.data, cursor.at)) is None:
+        def read() -> list[Record]:
+            if (found := _numbers(len(fields) * cursor.count()).match(cursor.data, cursor.at)) is None:
                 raise ValueError("a stack runs past its end")
             cursor.at = found.end()
-            return decoded(found[0])
+            return list(map(decoded, frame.findall(found[0])))
 
         return read
+
+
+@lru_cache(4096)
+def _numbers(count: int) -> re.Pattern[bytes]:
+    return re.compile(rb"(?:[\x80-\xff]{0,8}+.){%d}+" % count, re.DOTALL)
+
+
+@lru_cache(4)
+def _declared_classes(metadata: bytes) -> Mapping[int, _Element]:
+    """It takes longer to read than a short recording's events, and the JVMs of a build mostly have the same."""
+    cursor = _Cursor(metadata, 0)
+    root = _element(cursor, [str(cursor.string()) for _ in range(cursor.count())], 0)
+    return {
+        int(each.attributes["id"]): each for part in root.children for each in part.children if each.name == "class"
+    }
+
+
+def _element(cursor: _Cursor, strings: Sequence[str], depth: int) -> _Element:
+    if depth > _DEEPEST_TYPE:
+        raise ValueError("its metadata is nested without end")
+    name = strings[cursor.number()]
+    attributes = {strings[cursor.number()]: strings[cursor.number()] for _ in range(cursor.count())}
+    return _Element(name, attributes, [_element(cursor, strings, depth + 1) for _ in range(cursor.count())])
 
 
 def _read_constants(cursor: _Cursor, types: _Types, constants: dict[str, dict[int, Any]]) -> None:

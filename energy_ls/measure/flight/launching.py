@@ -6,7 +6,7 @@ import signal
 import subprocess
 import sys
 import time
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import NamedTuple
@@ -15,14 +15,13 @@ from xml.etree.ElementTree import Element, ElementTree, SubElement
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.interrupts import deferred_interrupt
 from energy_ls.measure.flight import recording as events
+from energy_ls.measure.flight.builds import recorded_command
 from energy_ls.measure.jdk import jdk_tool
 
 DEFAULT_PERIOD_MS = 10
 
 _CLOCK_PERIOD = "100 ms"
 _STACK_DEPTH = 512
-_GRADLE = ("gradle", "gradlew")
-_SHELLS = ("sh", "bash")
 _SECONDS_TO_END = 10
 _SECONDS_TO_NOTICE = 1
 """A terminal gives Ctrl-C to the command as well. One that has not ended by then may not have had it."""
@@ -59,7 +58,7 @@ def record(
 
 def recorder_options(scratch: Path, period_ms: int, counted: Iterable[tuple[str, str]] = ()) -> str:
     """Writes the settings into `scratch`. JDK 25 and later count the calls of the `counted` classes' methods."""
-    if any(each in str(scratch) for each in ',"'):
+    if any(each in str(scratch) for each in ",'\""):
         raise EnergyLsError(f"Flight Recorder cannot write to {scratch}; set TMPDIR to a path with no comma or quote")
     settings, finished, running = (scratch / each for each in ("energy-ls.jfc", "finished", "running"))
     _settings(period_ms, ";".join(f"{owner}::{name}" for owner, name in counted)).write(settings, "UTF-8", True)
@@ -76,23 +75,7 @@ def recorder_options(scratch: Path, period_ms: int, counted: Iterable[tuple[str,
     )
     # Every JVM prints the options that it picks up, so they are kept short.
     (scratch / "options").write_bytes(os.fsencode("".join(f'"{each}"\n' for each in options).replace("\\", "\\\\")))
-    return f'"@{scratch / "options"}"'
-
-
-def recorded_command(command: Sequence[str], options: str) -> tuple[list[str], Mapping[str, str]]:
-    """The command and its environment. Only `java` reads JDK_JAVA_OPTIONS, so `javac` and the like stay unrecorded.
-
-    Gradle's daemon outlives the command, or was started before it, so Gradle gets a script that passes them on.
-    """
-    at = int(Path(command[0]).name in _SHELLS and len(command) > 1)
-    if Path(command[at]).stem in _GRADLE and " " not in Path(command[at]).name:
-        script = Path(__file__).with_name("record.init.gradle")
-        arguments = [*command[: at + 1], "--init-script", str(script), *command[at + 1 :]]
-        return arguments, {**os.environ, "ENERGY_LS_JAVA_OPTIONS": options}
-    return list(command), {
-        **os.environ,
-        "JDK_JAVA_OPTIONS": f"{os.environ.get('JDK_JAVA_OPTIONS', '')} {options}".strip(),
-    }
+    return f"'@{scratch / 'options'}'"
 
 
 def _settings(period_ms: int, counted: str) -> ElementTree:

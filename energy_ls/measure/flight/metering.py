@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import nnls
+import scipy  # Loads each of its slow parts at first use, and a run without a meter fits nothing.
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.fitting import FOLDS, Vector
 from energy_ls.measure.flight.sampled_run import SampledRun, Samples, Spans
 from energy_ls.measure.meters.cpu_time import busy_watts, cpu_time_label
 from energy_ls.measure.meters.trace import EnergyTrace
+from energy_ls.measure.profiling.regression import Flags
 from energy_ls.models.model import Basis, Model
 from energy_ls.models.profile import Quality
 
@@ -18,11 +19,12 @@ _SHORTEST_WINDOW = 0.2
 _READINGS_IN_A_WINDOW = 2
 _MOST_WINDOWS = 5000
 _FIT_TO_KNOW_IDLE = 0.5
+_WATCHED = 0.9
 
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Metering:
-    """For each window between `bounds`: the energy of a CPU second, all CPU time, and the energy read (or NaN)."""
+    """For each window between `bounds`: the energy of a CPU second, all CPU time, and the energy fitted (or NaN)."""
 
     basis: Basis
     source: str
@@ -68,17 +70,30 @@ def _from_meter(run: SampledRun, meter: EnergyTrace, bounds: Vector, cpu: Vector
     is_read = ~np.isnan(measured)
     if not (measured[is_read].sum() > 0 and cpu[is_read].sum() > 0):
         raise EnergyLsError(f"{meter.label} has no energy for the time of the run")
-    terms = np.column_stack([np.diff(bounds), cpu])
-    r_squared, total_error = _validation(terms[is_read], measured[is_read])
+    terms, is_watched = np.column_stack([np.diff(bounds), cpu]), _watched(run, bounds)
+    is_fitted = is_read & is_watched if cpu[is_read & is_watched].any() else is_read
+    r_squared, total_error = _validation(terms[is_fitted], measured[is_fitted])
     if r_squared is not None and r_squared >= _FIT_TO_KNOW_IDLE:
-        costs = nnls(terms[is_read], measured[is_read])[0]
+        costs = scipy.optimize.nnls(terms[is_fitted], measured[is_fitted])[0]
     else:
-        costs = np.array([0, measured[is_read].sum() / cpu[is_read].sum()])
+        costs = np.array([0, measured[is_fitted].sum() / cpu[is_fitted].sum()])
     energy = np.where(is_read, np.maximum(measured, 0), terms @ costs)
-    active = np.maximum(energy - terms[:, 0] * costs[0], 0) * (cpu > 0)
+    active = np.maximum(energy - terms[:, 0] * costs[0], 0)
+    if costs[1] > 0:  # Where no JVM watched the machine, only the meter tells how busy the build was.
+        cpu = np.where(is_fitted, cpu, np.maximum(cpu, active / costs[1]))
+    active *= cpu > 0
     rates = np.divide(active, cpu, out=np.zeros(len(cpu)), where=cpu > 0)
     quality = Quality(len(cpu), 0, int((~is_read).sum()), r_squared, total_error)
-    return Metering(meter.basis, meter.label, bounds, rates, cpu, measured, quality, float((energy - active).sum()))
+    cases, idle = np.where(is_fitted, measured, np.nan), float((energy - active).sum())
+    return Metering(meter.basis, meter.label, bounds, rates, cpu, cases, quality, idle)
+
+
+def _watched(run: SampledRun, bounds: Vector) -> Flags:
+    """The windows in which a JVM was reading the machine's load. Between the forks of a build none is."""
+    lives = Spans()
+    for each in (each for each in run.machines if each.starts):
+        lives.add(each.starts[0], each.ends[-1], each.ends[-1] - each.starts[0])
+    return _spread(lives, bounds) > _WATCHED * np.diff(bounds)
 
 
 def _validation(terms: Vector, measured: Vector) -> tuple[float | None, float | None]:
@@ -87,7 +102,9 @@ def _validation(terms: Vector, measured: Vector) -> tuple[float | None, float | 
         return None, None
     folds, predicted = np.arange(len(measured)) % FOLDS, np.zeros(len(measured))
     for fold in range(FOLDS):
-        predicted[folds == fold] = terms[folds == fold] @ nnls(terms[folds != fold], measured[folds != fold])[0]
+        predicted[folds == fold] = (
+            terms[folds == fold] @ scipy.optimize.nnls(terms[folds != fold], measured[folds != fold])[0]
+        )
     errors = measured - predicted
     # Readings that differ only by rounding say nothing about CPU time.
     varies = measured.std() > 1e-3 * measured.mean()

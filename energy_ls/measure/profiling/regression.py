@@ -9,9 +9,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
+import scipy
 from numpy.typing import NDArray
-from scipy.linalg import cho_solve, cholesky, solve_triangular
-from scipy.optimize import nnls
 from scipy.sparse import csr_array
 
 from energy_ls.measure.fitting import FOLDS, Matrix, Vector, huber_weights, robust_deviation
@@ -196,14 +195,16 @@ def _robust_fit(columns: Matrix, measured: Vector, guess: Guess, *, rejects: boo
         root = np.sqrt(weights) / (spread * deviation)
         scaled = columns * doubt * root[:, None]
         gram = scaled.T @ scaled
-        upper = cholesky(gram + np.diag(1 + 1e-10 * np.diag(gram)))
-        target = solve_triangular(upper, scaled.T @ (measured * root) + guess.cost / doubt, trans="T")
-        costs = nnls(upper, target, maxiter=50 * len(costs))[0] * doubt
+        upper = scipy.linalg.cholesky(gram + np.diag(1 + 1e-10 * np.diag(gram)))
+        target = scipy.linalg.solve_triangular(upper, scaled.T @ (measured * root) + guess.cost / doubt, trans="T")
+        costs = scipy.optimize.nnls(upper, target, maxiter=50 * len(costs))[0] * doubt
     # The guesses must not vouch for themselves, so here any one column is allowed to explain everything.
     whole = measured.sum() / np.maximum(columns.sum(axis=0), 1e-100)
     scaled = columns * whole * root[:, None]
     gram = scaled.T @ scaled
-    inverse = cho_solve((cholesky(gram + np.diag(1 + 1e-10 * np.diag(gram))), False), np.eye(len(costs)))
+    inverse = scipy.linalg.cho_solve(
+        (scipy.linalg.cholesky(gram + np.diag(1 + 1e-10 * np.diag(gram))), False), np.eye(len(costs))
+    )
     return costs, np.sqrt(np.diag(inverse)) / np.maximum(costs / whole, _SLIGHT_SHARE)
 
 

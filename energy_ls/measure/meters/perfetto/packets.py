@@ -80,7 +80,7 @@ def read_packets(path: Path) -> Iterator[Any]:
             where = f"is damaged after {counted(count, 'packet')}" if count else "is damaged at its start, or is none"
             raise EnergyLsError(f"{path}: the Perfetto trace {where}: {error}") from error
         except ModuleNotFoundError as error:
-            advice = "install it with: pip install 'energy-ls[trace]'"
+            advice = "run pip install '.[trace]' in a checkout of energy-ls"
             raise EnergyLsError(f"{path}: its compressed packets need {error.name}; {advice}") from error
 
 
