@@ -14,7 +14,7 @@ import java.util.stream.*;
  */
 public class LibrarySignatures {
     private static final String WANTED = "(java\\.(lang|io|math|net|nio|nio\\.file|text|time|util|util\\.(concurrent"
-            + "|concurrent\\.atomic|concurrent\\.locks|function|regex|stream))|com\\.badlogic\\.gdx.*"
+            + "|concurrent\\.atomic|concurrent\\.locks|function|regex|stream))|com\\.badlogic\\..*|box2dLight"
             + "|android\\.(app|content|content\\.res|graphics|graphics\\.drawable|hardware|opengl|os|util|view|widget))"
             + "\\.[A-Z][\\w$]*";
     private static final int SHOWN = Modifier.STATIC | Modifier.FINAL | Modifier.ABSTRACT;
