@@ -6,7 +6,7 @@ BUILD_INPUTS := pyproject.toml $(wildcard setup.py grammars/*/src/parser.c)
 # Little of what the tests install is ever imported, so Python compiles it at first use, and must keep the result.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test lint install install-dev docs signatures
+.PHONY: demo test lint install install-dev docs signatures models
 
 demo: $(VENV)/.installed
 	$(BIN)/energy-ls check examples --exit-zero
@@ -40,6 +40,9 @@ $(VENV)/.installed-dev: $(BUILD_INPUTS) | $(BIN)/python
 
 docs: $(VENV)/.installed
 	$(BIN)/python tools/generate_docs.py
+
+models: $(VENV)/.installed
+	$(BIN)/energy-ls model calibrate --from models/measurements/java.json --output models
 
 signatures:
 	mvn --quiet --batch-mode --file tools/pom.xml dependency:copy-dependencies -DoutputDirectory=$(CURDIR)/build/jars

@@ -3,6 +3,7 @@
 import argparse
 import os
 import zipfile
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
 
@@ -12,12 +13,15 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.platforms import Platform
 from energy_ls.core.settings import Settings
 from energy_ls.measure.calibration.jvm import COMPILERS
+from energy_ls.measure.calibration.library.measurements import CODE_FILE, SCENES_FILE, read_code, read_scenes
+from energy_ls.measure.calibration.library.table import library_table
 from energy_ls.measure.calibration.measurements import Measurements, measurements_file, read_measurements
 from energy_ls.measure.calibration.observing import Regime, metered_span, observe, with_energies
 from energy_ls.measure.calibration.pricing import fit_times, models_from
 from energy_ls.measure.case_table import read_case_table, spelled_as
 from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
 from energy_ls.measure.table_model import completed, fit_table, table_model
+from energy_ls.models.library_table import TABLE_FILE, LibraryTable
 from energy_ls.models.model import Basis
 from energy_ls.models.store import load_model, model_file
 from energy_ls.report.fit_report import fit_json, fit_plot, fit_text
@@ -62,13 +66,13 @@ def calibrate(arguments: argparse.Namespace) -> None:
             measurements, coremark_score=arguments.coremark_score, coremark_flags=arguments.coremark_flags
         )
     # Minutes of work are saved before the meter is read, so that an unreadable log loses none of it.
-    _write(kept, measurements_file(measurements))
+    _keep(measurements, kept)
     try:
         measurements = _metered(measurements, plan, arguments)
     except EnergyLsError as error:
         raise EnergyLsError(f"{error} (the run is kept: go on with --from {kept})") from error
-    _write(kept, measurements_file(measurements))
-    for model in models_from(measurements):
+    _keep(measurements, kept)
+    for model in models_from(measurements, _library_table(measurements, arguments)):
         _write(file := arguments.output / f"{model.name}.json", model_file(model))
         print(aligned([(str(file), f"{len(model.operations)} prices, {model.basis}"), *accuracy(model)]), end="\n\n")
     if arguments.compare_compilers:
@@ -76,8 +80,26 @@ def calibrate(arguments: argparse.Namespace) -> None:
     if not measurements.coremark_score:
         print("The phone models need this machine's CoreMark score: add --coremark-score N.")
     if not measurements.libgdx:
-        print("LibGDX's calls have no prices: add --libgdx JAR.")
+        print("LibGDX's calls are priced by their times on another machine: add --libgdx JAR.")
     print(f"The measurements are in {kept}.")
+
+
+def _keep(measurements: Measurements, file: Path) -> None:
+    """A file that holds them already stays as it is."""
+    with suppress(OSError, EnergyLsError):
+        if read_measurements(file) == measurements:
+            return
+    _write(file, measurements_file(measurements))
+
+
+def _library_table(measurements: Measurements, arguments: argparse.Namespace) -> LibraryTable | None:
+    """Made again if the libraries' measurements lie beside the cases', as those of the shipped models do."""
+    directory = arguments.measurements.parent if arguments.measurements else None
+    if not (directory and (directory / SCENES_FILE).is_file() and (directory / CODE_FILE).is_file()):
+        return None
+    content = library_table(measurements, read_scenes(directory), read_code(directory))
+    write_atomically(arguments.output / TABLE_FILE, content)
+    return LibraryTable(content)
 
 
 def _plan(arguments: argparse.Namespace) -> Regime:

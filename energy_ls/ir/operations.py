@@ -28,7 +28,7 @@ from energy_ls.ir.expressions import (
     unconverted,
 )
 from energy_ls.ir.statements import Declare, ForEach, If, Jump, JumpKind, Loop, Switch
-from energy_ls.ir.types import NULL, NUMERIC_RANK, STRING, Type, qualified_name
+from energy_ls.ir.types import NULL, NUMERIC_RANK, STRING, Type, qualified_name, simple_name
 
 _ARITHMETIC = {"+": "add", "-": "subtract", "*": "multiply", "/": "divide", "%": "remainder"}
 _BITS = {"&": "bitwise", "|": "bitwise", "^": "bitwise", "<<": "shift", ">>": "shift", ">>>": "shift"}
@@ -119,6 +119,12 @@ def library_operation(method: Method) -> str:
     name = f"{qualified_name(method.owner)}.{method.name}"
     first = str(method.parameters[0]) if name in _UNLIKE_OVERLOADS and method.parameters else ""
     return f"{name}({first})" if first in _WIDE else name
+
+
+def overload_operation(method: Method) -> str:
+    """The refinement that names one overload, as `java.lang.String.indexOf(String,int)`."""
+    parameters = (simple_name(each.name).lstrip("'") + "[]" * each.dimensions for each in method.parameters)
+    return f"{qualified_name(method.owner)}.{method.name}({','.join(parameters)})"
 
 
 def general_operation(operation: str) -> str | None:

@@ -10,6 +10,7 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.case_table import CaseTable
 from energy_ls.measure.fitting import FOLDS, Fit, fit_costs
 from energy_ls.measure.meters.cpu_time import CPU_SECOND
+from energy_ls.models.library_table import shipped_table
 from energy_ls.models.model import MODEL_FORMAT, Basis, Drawing, Model, Price, TextureUpload
 
 _Part = TypeVar("_Part", TextureUpload, Drawing)
@@ -83,15 +84,17 @@ def completed(model: Model, base: Model) -> Model:
         return replace(part, **prices)
 
     taken = {name: borrowed(price) for name, price in base.operations.items() if model.price(name) is None}
+    of_table = shipped_table().sources if base.cpu_nanosecond else {}
     return replace(
         model,
         method=f"{model.method}; {len(taken)} other prices from {base.name}",
         basis=base.basis if taken and base.basis != "measured" else model.basis,
-        sources={**model.sources, **{f"{base.name}: {key}": text for key, text in base.sources.items()}},
+        sources={**model.sources, **{f"{base.name}: {key}": text for key, text in base.sources.items()}, **of_table},
         operations={**model.operations, **taken},
         battery_mwh=base.battery_mwh,
         texture_upload=model.texture_upload or borrowed_part(base.texture_upload),
         drawing=model.drawing or borrowed_part(base.drawing),
+        cpu_nanosecond=base.cpu_nanosecond and borrowed(base.cpu_nanosecond),
         parameters={**base.parameters, **model.parameters},
         power=base.power
         and replace(

@@ -1,17 +1,21 @@
 """What a model knows: the price of each operation, and where each price comes from."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from energy_ls.core.energy import Energy
 from energy_ls.core.platforms import Platform
 from energy_ls.core.stored import Signed
-from energy_ls.ir.operations import general_operation
+from energy_ls.ir.declarations import Method
+from energy_ls.ir.operations import general_operation, library_operation, overload_operation
+from energy_ls.models.library_table import Part, Times, shipped_table
 
 MODEL_FORMAT = 1
 
 Basis = Literal["measured", "time-derived", "published"]
+
+_DRAWING: dict[str, Part] = {"frame": "present", "draw.call": "driver", "upload": "driver", "upload.pixel": "driver"}
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,17 @@ class Price:
     @property
     def energy(self) -> Energy:
         return Energy(self.nj, self.low_nj, self.high_nj)
+
+    def __add__(self, other: "Price") -> "Price":
+        """The sum keeps the first one's basis and source."""
+        total = self.energy + other.energy
+        return replace(self, nj=total.nj, low_nj=total.low_nj, high_nj=total.high_nj)
+
+    def scaled(self, ns: float, times: Times) -> "Price":
+        """As the price of a nanosecond: that of `ns` of them, with the range and the source of `times`."""
+        return Price(
+            self.nj * ns, self.low_nj * ns * times.low, self.high_nj * ns * times.high, self.basis, times.source
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -127,7 +142,10 @@ class ChipPower:
 
 @dataclass(frozen=True, slots=True, eq=False)
 class Model:
-    """An operation that `operations` lacks has an unknown cost, not a cost of zero."""
+    """An operation with no price has an unknown cost, not a cost of zero.
+
+    With `cpu_nanosecond`, the calls that `operations` lacks are priced by their times in the library table.
+    """
 
     format: int
     name: str
@@ -145,14 +163,48 @@ class Model:
     held_out: HeldOut | None = None
     power: ChipPower | None = None
     drawing: Drawing | None = None
+    cpu_nanosecond: Price | None = None
 
     @property
     def platform(self) -> Platform:
         return Platform(self.language)
 
     def price(self, operation: str) -> Price | None:
-        """The price of an operation or, failing that, of the one that it refines."""
-        return self.operations.get(operation) or self.operations.get(general_operation(operation) or "")
+        """The price of an operation or, failing that, of the one that it refines. It is fit for a bound.
+
+        A call from the library table has none if its work depends on a size, or may be the project's own code.
+        """
+        if own := self._own_price(operation):
+            return own
+        times = self._times(operation)
+        return self.typical_price(operation) if times and times.is_bounded else None
+
+    def typical_price(self, operation: str) -> Price | None:
+        """The sum of `typical_parts`."""
+        first, *others = self.typical_parts(operation).values() or [None]
+        return first and sum(filter(None, others), first)
+
+    def typical_parts(self, operation: str) -> dict[Part, Price]:
+        """What an operation usually costs, by the part of a frame; empty if that is not known.
+
+        Units, draw calls, uploads and the project's callbacks are not included: each is an operation of its own.
+        """
+        if own := self._own_price(operation):
+            return {"library": own}
+        if operation in _DRAWING and (own := self.drawing_prices().get(operation)):
+            return {_DRAWING[operation]: own}
+        times, nanosecond = self._times(operation), self.cpu_nanosecond
+        return (
+            {part: nanosecond.scaled(ns, times) for part, ns in times.by_part.items()} if times and nanosecond else {}
+        )
+
+    def call_operation(self, method: Method) -> str:
+        """The name under which a library's method is priced: its overload's, if that has a price of its own."""
+        general = library_operation(method)
+        if self.cpu_nanosecond is None or self._own_price(general):
+            return general
+        overload = overload_operation(method)
+        return overload if shipped_table().get(overload) else general
 
     def drawing_prices(self) -> dict[str, Price]:
         """Those of `drawing` and `texture_upload`, under the names that reports give them."""
@@ -164,3 +216,11 @@ class Model:
             found |= {"texture.load": load.fixed, "texture.load.pixel": load.per_pixel}
             found |= {"texture.load.byte": load.per_byte}
         return {name: price for name, price in found.items() if price}
+
+    def _own_price(self, operation: str) -> Price | None:
+        return self.operations.get(operation) or self.operations.get(general_operation(operation) or "")
+
+    def _times(self, operation: str) -> Times | None:
+        if self.cpu_nanosecond is None:
+            return None
+        return shipped_table().get(operation) or shipped_table().get(general_operation(operation) or "")

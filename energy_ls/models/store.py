@@ -9,6 +9,8 @@ from pathlib import Path
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.platforms import Platform
 from energy_ls.core.stored import parse_stored
+from energy_ls.models.conversion import with_library
+from energy_ls.models.library_table import shipped_table
 from energy_ls.models.model import MODEL_FORMAT, Model, Price
 
 _SHIPPED = "energy_ls.shipped_models"
@@ -30,7 +32,8 @@ def load_model(name_or_path: str) -> Model:
         raise EnergyLsError(f"{name_or_path}: cannot be read: {error.strerror}") from error
     if fault := next(_faults(model), None):
         raise EnergyLsError(f"{name_or_path}: {fault}")
-    return model
+    is_convertible = model.cpu_nanosecond is None and "nj_per_cpu_ns" in model.parameters
+    return with_library(model, shipped_table()) if is_convertible else model
 
 
 def model_file(model: Model) -> str:
@@ -49,6 +52,7 @@ def _faults(model: Model) -> Iterator[str]:
         for each in (fields(part) if part else ())
         if isinstance(price := getattr(part, each.name), Price)
     }
+    nested |= {"cpu_nanosecond": model.cpu_nanosecond} if model.cpu_nanosecond else {}
     for name, price in {**model.operations, **nested}.items():
         if not price.low_nj <= price.nj <= price.high_nj:
             yield f"{name}: nj must lie between low_nj and high_nj"

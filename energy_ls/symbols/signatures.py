@@ -20,6 +20,10 @@ def is_library_type(name: str) -> bool:
     return name in _lines()
 
 
+def library_type_names() -> list[TypeId]:
+    return list(_lines())
+
+
 @lru_cache(_NAMES_KEPT)
 def library_header(name: TypeId) -> TypeHeader | None:
     return declared.header if (declared := library_type(name)) else None

@@ -40,7 +40,7 @@ class Measurements:
     programs: Sequence[Observation] = field(default_factory=list)
 
 
-def measurements_file(measurements: Measurements) -> str:
+def measurements_file(measurements: object) -> str:
     """JSON with one case to a line."""
     content = cattrs.Converter(omit_if_default=True).unstructure(measurements)
     return "{\n" + ",\n".join(f'"{key}": {_lines(value)}' for key, value in content.items()) + "\n}\n"

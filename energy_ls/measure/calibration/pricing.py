@@ -12,10 +12,13 @@ from energy_ls.core.energy import significant
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.platforms import Platform
 from energy_ls.measure.calibration import textures
+from energy_ls.measure.calibration.drawing import with_drawing
 from energy_ls.measure.calibration.jvm import COMPILERS, METERED_COMPILER
 from energy_ls.measure.calibration.kinship import fit_merged
 from energy_ls.measure.calibration.measurements import Measurements, Observation
 from energy_ls.measure.fitting import FOLDS, Fit, Matrix, correlation, nmae
+from energy_ls.models.conversion import with_library
+from energy_ls.models.library_table import LibraryTable, shipped_table
 from energy_ls.models.model import MODEL_FORMAT, Basis, HeldOut, Model, Price
 from energy_ls.program.call_kinds import LIBRARY
 
@@ -32,6 +35,7 @@ class Device:
     watts: float
     range: tuple[float, float]
     power_source: str
+    screen: tuple[int, int]
     coremark_microjoules: float | None = None
     battery_mah: float | None = None
     battery_source: str = ""
@@ -56,7 +60,7 @@ class OperationFit:
         return dict(sorted({**prices, **merged}.items()))
 
 
-def models_from(measurements: Measurements) -> list[Model]:
+def models_from(measurements: Measurements, table: LibraryTable | None = None) -> list[Model]:
     """The desktop model; with a CoreMark score, the phones; with a meter's readings, the machine itself."""
     text = (files(__package__) / "devices.toml").read_text(encoding="utf-8")
     devices = cattrs.structure(tomllib.loads(text), dict[str, Device])
@@ -64,8 +68,10 @@ def models_from(measurements: Measurements) -> list[Model]:
         name: each for name, each in devices.items() if measurements.coremark_score or not each.coremark_microjoules
     }
     fits = {compiler: fit_times(measurements, compiler) for compiler in {each.compiler for each in usable.values()}}
-    models = [_time_derived(name, each, fits[each.compiler], measurements) for name, each in usable.items()]
-    return [*models, _measured(measurements)] if measurements.meter else models
+    models = [(_time_derived(name, each, fits[each.compiler], measurements), each) for name, each in usable.items()]
+    models += [(_measured(measurements), devices["desktop"])] if measurements.meter else []
+    table = table or shipped_table()
+    return [with_drawing(with_library(model, table), table, device.screen) for model, device in models]
 
 
 def fit_times(measurements: Measurements, compiler: str) -> OperationFit:

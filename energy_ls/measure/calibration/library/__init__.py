@@ -1,0 +1,1 @@
+"""Makes the table of library prices from timed scenes and from the libraries' bytecode."""

@@ -1,0 +1,1 @@
+"""Measures what calls into LibGDX, its extensions and the JDK cost. docs/library-prices.md has the method."""
