@@ -274,7 +274,8 @@ def test_findings_come_in_the_formats_of_check(trace_command, tmp_path):
     upload, still = json.loads(output)["findings"]
     assert status == 1
     assert (upload["rule"], upload["path"], upload["line"], upload["frame"]) == (*PER_FRAME, "a.trace", None, 1)
-    assert (calls[upload["call"]].name, upload["energy"], still["severity"]) == ("glTexImage2D", None, "info")
+    assert (calls[upload["call"]].name, still["severity"]) == ("glTexImage2D", "info")
+    assert upload["energy"]["nj"] == pytest.approx(0.93e6, rel=0.01)
     assert trace_command("check", "a.trace", "--ignore", "per-frame-resource")[0] == 0
     assert len(json.loads(trace_command("check", "a.trace", "--format", "sarif")[1])["runs"][0]["results"]) == 2
 

@@ -4,11 +4,10 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from energy_ls.core.energy import significant
-from energy_ls.measure.calibration import textures
 from energy_ls.models.library_table import LibraryTable
 from energy_ls.models.model import Drawing, Model, Price, TextureUpload
 
-_PRESENT, _COLD = "present", "cold-caches"
+_PRESENT, _UPLOAD, _COLD = "present", "upload", "cold-caches"
 _SOURCES = {
     _PRESENT: "Arm's rule of thumb of 100 pJ for a byte of DRAM traffic, for writing each 4-byte pixel once and "
     "reading it out once. The range runs from the 0.8 mJ that skipping a frame saved in Table I of Kim, Kroening and "
@@ -16,6 +15,10 @@ _SOURCES = {
     _COLD: "The CPU time of 28 screens of 10 public LibGDX games on a stub GL, with a 16 ms sleep between frames, over "
     "the same with none: the median and the ninth decile. A virtual machine may add to it",
 }
+_UPLOAD_SOURCE = (
+    "The fixed part of the line through the Galaxy S5's texture loads (see `textures`), whose smallest files have next "
+    "to nothing to decode. It includes opening one. The range starts at the CPU time of an upload in Mesa"
+)
 _COLD_CACHES = {"cold_cache_factor": 11.9, "cold_cache_factor_high": 20.9}
 _NJ_A_BYTE = 0.1
 _BYTES_A_PIXEL = 4 + 4
@@ -39,7 +42,7 @@ def with_drawing(model: Model, table: LibraryTable, screen: tuple[int, int]) -> 
 
     upload, metered = timed("upload"), model.texture_upload
     if metered:
-        upload = replace(metered.fixed, low_nj=upload.low_nj, source=textures.SOURCE_KEY)
+        upload = replace(metered.fixed, low_nj=upload.low_nj, source=_UPLOAD)
     by_pixels = TextureUpload(
         fixed=timed(_TEXTURE, "upload"),
         per_byte=timed(f"{_FILE}.byte"),
@@ -54,7 +57,7 @@ def with_drawing(model: Model, table: LibraryTable, screen: tuple[int, int]) -> 
     )
     return replace(
         model,
-        sources={**model.sources, **_SOURCES},
+        sources={**model.sources, **_SOURCES, **({_UPLOAD: _UPLOAD_SOURCE} if metered else {})},
         parameters={**model.parameters, **_COLD_CACHES},
         texture_upload=metered or by_pixels,
         drawing=drawing,
