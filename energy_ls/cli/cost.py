@@ -8,7 +8,7 @@ from difflib import get_close_matches
 from functools import partial
 from typing import Any, NamedTuple
 
-from energy_ls.cli.cost_arguments import read_input, read_percent
+from energy_ls.cli.cost_arguments import add_comparison_arguments, read_input, threshold_of
 from energy_ls.cli.output import warn
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems, progress_bar, report_unread
 from energy_ls.core.errors import EnergyLsError
@@ -53,17 +53,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--worst-path", action="store_true", help="find the costliest path for the given inputs")
     parser.add_argument("--expected", action="store_true", help="give the expected energy and its percentiles")
     parser.add_argument("--profile", action="store_true", help="show where a function's energy goes, callees included")
-    parser.add_argument(
-        "--compare", metavar="EARLIER.json", help="list what has grown since that report; exit with 1 if any"
-    )
-    parser.add_argument(
-        "--threshold", type=read_percent, metavar="PERCENT", help="the rise that --compare allows (default: 10)"
-    )
+    add_comparison_arguments(parser)
 
 
 def run(arguments: argparse.Namespace) -> int:
-    if arguments.threshold is not None and not arguments.compare:
-        raise EnergyLsError("--threshold needs --compare")
+    threshold = threshold_of(arguments)
     earlier = read_report(arguments.compare) if arguments.compare else None
     choices: dict[str, Choices] = dict(arguments.at)
     inputs = {name: float(max(value for value, _ in each)) for name, each in choices.items()}
@@ -91,7 +85,6 @@ def run(arguments: argparse.Namespace) -> int:
     _warn_of_unused_inputs(functions, inputs, is_one_function=bool(arguments.function))
     grown = None
     if earlier is not None:
-        threshold = 10 if arguments.threshold is None else arguments.threshold
         grown = regressions(earlier, [each.compared for each in functions if each.compared], threshold, inputs)
     _print(functions, page, grown, unread, arguments.format)
     return 2 if any(each.internal for each in problems) else int(bool(grown))

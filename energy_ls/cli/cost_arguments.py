@@ -1,14 +1,31 @@
-"""Reads the values of `energy-ls cost --at` and `--threshold`."""
+"""Reads the values of `--at` and `--threshold`, for `cost` and `frames`."""
 
 import argparse
 import math
 import re
 from statistics import NormalDist
 
+from energy_ls.core.errors import EnergyLsError
 from energy_ls.cost.studies.expectation import Choices
 
 _QUANTILES = 1024
 _LARGEST_INPUT = 1e19
+_LARGEST_SIZE = 2**31 - 1
+
+
+def add_comparison_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--compare", metavar="EARLIER.json", help="list what has grown since that report; exit with 1 if any"
+    )
+    parser.add_argument(
+        "--threshold", type=read_percent, metavar="PERCENT", help="the rise that --compare allows (default: 10)"
+    )
+
+
+def threshold_of(arguments: argparse.Namespace) -> float:
+    if arguments.threshold is not None and not arguments.compare:
+        raise EnergyLsError("--threshold needs --compare")
+    return 10 if arguments.threshold is None else float(arguments.threshold)
 
 
 def read_input(written: str) -> tuple[str, Choices]:
@@ -25,6 +42,17 @@ def read_input(written: str) -> tuple[str, Choices]:
     ):
         raise argparse.ArgumentTypeError(f"{written!r} is not like n=100, n=1..100, n=normal(50,10) or n=8:0.9,512:0.1")
     return name, sorted((each, chance / whole) for each, chance in choices)
+
+
+def read_size(written: str) -> tuple[str, float]:
+    name, _, value = (each.strip() for each in written.rpartition("="))
+    try:
+        size = float(value)
+    except ValueError:
+        size = math.nan
+    if not name or not 0 <= size <= _LARGEST_SIZE:
+        raise argparse.ArgumentTypeError(f"{written!r} is not like enemies.size()=40, with 0 to {_LARGEST_SIZE:,}")
+    return name, size
 
 
 def read_percent(written: str) -> float:

@@ -32,6 +32,10 @@ def format_power(nanojoules_per_frame: float, fps: float) -> str:
     return _with_prefix(nanojoules_per_frame * 1e-9 * fps, "W")
 
 
+def milliwatts_of(nanojoules_per_frame: float, fps: float) -> float:
+    return nanojoules_per_frame * fps * 1e-6
+
+
 def significant(value: float, digits: int) -> float:
     return float(f"{value:.{digits}g}")
 

@@ -27,11 +27,13 @@ class _FaultError(ValueError):
     pass
 
 
-def parse_stored(text: bytes, name: object, kind: str, version: int, shape: type[Stored]) -> Stored:
+def parse_stored(
+    text: bytes, name: object, kind: str, version: int, shape: type[Stored], key: str = "format"
+) -> Stored:
     """`name` and `kind`, such as "a profile", are for the message. Keys that `shape` lacks are ignored."""
     import cattrs  # Slow to import, and a check with no findings reads no such file.
 
-    content = parse_versioned(text, name, kind, version)
+    content = parse_versioned(text, name, kind, version, key)
     try:
         return _converter().structure(content, shape)
     except cattrs.BaseValidationError as error:

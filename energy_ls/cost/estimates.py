@@ -69,15 +69,20 @@ class Estimate:
         return f"≈ {self.upper.pretty}{' + unknown' if self.is_partial else ''}"
 
     @property
+    def at_most(self) -> str:
+        """The figure, in words that nobody takes for what usually happens."""
+        return self.figure if self.figure == "unknown" else f"at most {self.figure}"
+
+    @property
     def label(self) -> str:
         return self.label_per("call")
 
-    def label_per(self, unit: str) -> str:
+    def label_per(self, unit: str, amount: str = "") -> str:
+        """`amount` stands in for the formula."""
         if self.figure == "unknown":
             return "endless, cost unknown" if self.status == "endless" else "cost unknown"
-        if self.status == "endless":
-            return f"{self.figure} a turn, endless"
-        return f"≈ {self.upper.pretty} a {unit}{' + unknown' if self.is_partial else ''}"
+        most, rest = f"at most ≈ {amount or self.upper.pretty}", " + unknown" * self.is_partial
+        return f"{most}{rest} a turn, endless" if self.status == "endless" else f"{most} a {unit}{rest}"
 
 
 class LoopCost(NamedTuple):
@@ -96,11 +101,13 @@ class LoopCost(NamedTuple):
         if self.most is None:
             return "endless" if self.total.status == "endless" else "no bound"
         written = pretty(Smoother().smooth(self.most, upper=True))
-        return f"{'' if self.most == self.least else '≤ '}{written} {'turn' if written == '1' else 'turns'}"
+        return f"{'' if self.most == self.least else 'at most '}{written} {'turn' if written == '1' else 'turns'}"
 
     @property
     def label(self) -> str:
-        return f"{self.how_often} × {self.turn.figure}" if self.most is not None else f"{self.turn.figure} a turn"
+        if self.most is None:
+            return f"{self.turn.at_most} a turn"
+        return f"{self.how_often} × {self.turn.at_most if self.most == self.least else self.turn.figure}"
 
 
 def method_cost(program: Program, method_id: MethodId) -> Estimate | None:

@@ -4,19 +4,23 @@ from collections.abc import Iterable
 from typing import NamedTuple
 
 from energy_ls.analysis.callbacks import is_frame_callback
-from energy_ls.core.energy import format_energy
+from energy_ls.core.energy import format_energy, format_power
 from energy_ls.core.queries import query
 from energy_ls.core.spans import Location, Span
 from energy_ls.cost.assumptions import with_proviso
-from energy_ls.cost.estimates import loop_costs, method_cost
-from energy_ls.cost.frame_power import power_words
+from energy_ls.cost.estimates import Estimate, loop_costs, method_cost
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.steps import steps_of
 from energy_ls.cost.studies.profiles import frame_profile
 from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.work.loops import header_of
+from energy_ls.games.screens import screens
 from energy_ls.ir.declarations import INITIALISER, MethodId
 from energy_ls.program.program import Program
+
+_LONGEST_NAME = 16
+_LARGE_SIZE = 100
+_POWERS: dict[float, str] = {0: "", 1: "n", 2: "n²", 3: "n³"}
 
 
 class StepCosts(NamedTuple):
@@ -65,15 +69,43 @@ def methods_between(program: Program, path: str, start: int, end: int) -> list[M
 
 @query
 def method_label(program: Program, method_id: MethodId) -> str | None:
-    """For a frame callback, also what its cost comes to in watts."""
+    """Its bound in one short line. Where no screen has a typical frame to tell the power, a callback's bound does."""
     estimate = method_cost(program, method_id)
     if estimate is None:
         return None
     if not is_frame_callback(program, method_id):
-        return with_proviso(headline(program, method_id, estimate).label, estimate.caveats)
-    label, nj = with_proviso(estimate.label_per("frame"), estimate.caveats), estimate.upper.typical_nj
-    sizes = f", with sizes of {TYPICAL_SIZE}" if estimate.upper.shows_symbols else ""
-    return f"{label} · {power_words(program, estimate, nj)}{sizes}" if nj else label
+        return brief_label(headline(program, method_id, estimate))
+    label, nj = brief_label(estimate, "frame"), estimate.upper.typical_nj
+    return f"{label} · {format_power(nj, program.settings.java.fps)}" if nj and not screens(program) else label
+
+
+def brief_label(estimate: Estimate, unit: str = "call") -> str:
+    """In place of a formula it has one value, and how that grows."""
+    upper = estimate.upper
+    if not upper.shows_symbols or estimate.figure == "unknown":
+        return with_proviso(estimate.label_per(unit), estimate.caveats)
+    is_one_name = len(upper.symbols) == 1 and len(upper.symbols[0]) <= _LONGEST_NAME
+    sizes = f"{upper.symbols[0]} at {TYPICAL_SIZE}" if is_one_name else f"sizes of {TYPICAL_SIZE}"
+    label = f"{estimate.label_per(unit, format_energy(upper.typical_nj))}, with {sizes}"
+    if upper.degree != 0 or upper.log_degree:
+        label += f" · {order_of_growth(upper.degree, upper.log_degree)}"
+    needed = {symbol.name for need in estimate.caveats.needs for symbol in need.symbols}
+    is_met = needed.issubset(upper.symbols) and not estimate.unmet(dict.fromkeys(needed, TYPICAL_SIZE))
+    return label if is_met else with_proviso(label, estimate.caveats)
+
+
+def order_of_growth(degree: float | None, logs: int) -> str:
+    if degree is None:
+        return "exponential"
+    parts = [_POWERS.get(degree, f"n^{degree:g}"), *["log n"] * logs]
+    return f"O({' '.join(filter(None, parts)) or 1})"
+
+
+@query
+def largest_call_nj(program: Program, method_id: MethodId) -> float:
+    """The known part of its bound, with sizes that are large for a game."""
+    estimate = method_cost(program, method_id)
+    return estimate.upper.typical(dict.fromkeys(estimate.upper.symbols, _LARGE_SIZE)).nj if estimate else 0
 
 
 @query

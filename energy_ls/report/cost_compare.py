@@ -10,6 +10,7 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.stored import parse_versioned
 from energy_ls.cost.algebra.arithmetic_text import MalformedError, Reader
 from energy_ls.cost.algebra.formulas import Formula
+from energy_ls.cost.views import order_of_growth
 from energy_ls.cost.work.bounds import Inputs, typical_count
 from energy_ls.report.cost_json import SCHEMA
 
@@ -136,8 +137,5 @@ def _growth(bound: Mapping[str, Any]) -> tuple[float, int]:
 
 
 def _growth_words(bound: Mapping[str, Any]) -> str:
-    degree, logs = _growth(bound)
-    if math.isinf(degree):
-        return "exponential"
-    parts = [{0: "", 1: "n"}.get(int(degree) if degree == int(degree) else -1, f"n^{degree:g}"), *["log n"] * logs]
-    return f"O({' '.join(filter(None, parts)) or 1})"
+    """In ASCII, as programs that read a regression expect."""
+    return order_of_growth(bound["degree"], bound["log_degree"]).replace("²", "^2").replace("³", "^3")

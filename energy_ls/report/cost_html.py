@@ -103,13 +103,13 @@ def _facts(report: FunctionReport) -> Iterator[tuple[str, str]]:
     if not energy.nj:
         return
     if upper.symbols:
-        yield f"At {_values(upper.symbols, report.inputs)}", format_energy(energy.nj)
+        yield f"At {_values(upper.symbols, report.inputs)}", f"at most {format_energy(energy.nj)}"
     if energy.low_nj != energy.high_nj:
         yield "Model's range", f"{format_energy(energy.low_nj)} to {format_energy(energy.high_nj)}"
     if lower.pretty != upper.pretty:
         yield "Cheapest path", lower.pretty
     if upper.at(report.inputs) and is_frame_code(report.program, report.method):
-        yield "Once a frame", power_words(report.program, report.estimate, energy.nj)
+        yield "Once a frame", f"at most {power_words(report.program, report.estimate, energy.nj)}"
 
 
 def _remarks(report: FunctionReport) -> Iterator[Remark]:

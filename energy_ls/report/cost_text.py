@@ -61,9 +61,9 @@ def _function(report: FunctionReport, in_detail: bool) -> Iterator[str]:
         yield f"  {report.outside}"
     if energy and shown.upper.symbols:
         given = ", ".join(f"{name} = {inputs[name]:g}" for name in shown.upper.symbols)
-        yield f"  at {given}: ≈ {format_energy(energy.nj)}{' + unknown' * shown.is_partial}"
+        yield f"  at {given}: at most ≈ {format_energy(energy.nj)}{' + unknown' * shown.is_partial}"
     if energy and energy.nj and is_frame_callback(report.program, report.method):
-        yield f"  every frame: {power_words(report.program, estimate, energy.nj)}"
+        yield f"  at most {power_words(report.program, estimate, energy.nj)}"
     yield from (f"  {each}" for each in report.unbounded[: None if in_detail else _SHOWN_REASONS])
     if unpriced := estimate.caveats.names(GapKind.UNPRICED):
         yield f"  not modelled: {listed(unpriced, 5 if in_detail else 3)}"

@@ -181,12 +181,12 @@ def _node_figure(program: Program, method_id: MethodId, node: Node) -> tuple[Est
     """The estimate, its words, and whether those are for the whole node and not one turn of it."""
     if not isinstance(node, Loop | ForEach):
         estimate = node_cost(program, method_id, node)
-        return estimate, [f"**{escaped(estimate.figure)}** for this {_kind(node)}"], True
+        return estimate, [f"**{escaped(estimate.at_most)}** for this {_kind(node)}"], True
     loop = loop_cost(program, method_id, node)
     if loop.most is None:
-        return loop.total, [f"**{escaped(loop.turn.figure)}** for one turn"], False
-    turns = escaped(f"{loop.how_often}, {loop.turn.figure} a turn")
-    return loop.total, [f"**{escaped(loop.total.figure)}** for this loop", turns], True
+        return loop.total, [f"**{escaped(loop.turn.at_most)}** for one turn"], False
+    turns = escaped(f"{loop.how_often}, {loop.turn.at_most} a turn")
+    return loop.total, [f"**{escaped(loop.total.at_most)}** for this loop", turns], True
 
 
 def _own_work_text(program: Program, body: Body, node: Node, kind: str, parts: _Parts) -> str:
@@ -234,10 +234,10 @@ def _frame_lines(program: Program, method_id: MethodId, estimate: Estimate, spen
     nj = spent.typical_nj * part
     if not nj or not is_frame_code(program, method_id):
         return []
-    lead = "Each frame" if is_frame_callback(program, method_id) else "With one call a frame"
+    lead = "At most" if is_frame_callback(program, method_id) else "With one call a frame, at most"
     sizes = f", with {_sizes(spent)}" if spent.shows_symbols else ""
     rest = " + unknown" if estimate.is_partial else ""
-    return [f"{lead} ≈ {format_energy(nj)}{rest}: {power_words(program, estimate, nj)}{sizes}"]
+    return [f"{lead} ≈ {format_energy(nj)} a frame{rest}: {power_words(program, estimate, nj)}{sizes}"]
 
 
 def _sizes(bound: Bound) -> str:

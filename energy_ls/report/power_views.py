@@ -8,9 +8,8 @@ from energy_ls.core.platforms import Platform
 from energy_ls.core.queries import query
 from energy_ls.core.spans import contains
 from energy_ls.core.wording import capitalised, first_of
-from energy_ls.cost.assumptions import with_proviso
 from energy_ls.cost.estimates import Estimate, method_cost
-from energy_ls.cost.views import method_label
+from energy_ls.cost.views import brief_label, method_label
 from energy_ls.firmware.budgets import budgets_on
 from energy_ls.firmware.deadlines import deadlines_of
 from energy_ls.firmware.graph import MAIN, mains
@@ -39,7 +38,7 @@ def lens_title(program: Program, method_id: MethodId) -> str | None:
     estimate = method_cost(program, method_id) if body and body.platform is Platform.XCORE else None
     if estimate is None:
         return method_label(program, method_id)
-    label = with_proviso(headline(program, method_id, estimate).label, estimate.caveats)
+    label = brief_label(headline(program, method_id, estimate))
     if report := _whole(program, method_id):
         return f"{label} · {report.figure}"
     rows = _rows(program, method_id) if estimate.status == "endless" else []

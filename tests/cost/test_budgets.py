@@ -310,7 +310,7 @@ def test_a_premise_in_xc_names_a_global_or_a_member(tmp_path, parameter, name, l
 def test_a_figure_in_a_list_names_what_it_assumes(tmp_path):
     program = load_priced(tmp_path, java_class(STRIDE), MULTIPLY).program
     method = method_named(program, "A.f")
-    assert method_label(program, method).endswith("a call, if y >= 1")
+    assert method_label(program, method) == "at most ≈ 110 nJ a call, with x at 10 · O(n), if y >= 1"
     assert loop_labels(program, method)[0][1].endswith(", if y >= 1")
     source, path = (tmp_path / "A.java").read_text(), (tmp_path / "A.java").as_posix()
     assert "Assumes `y >= 1`" in hover_at(program, path, source.index("f(")).markdown

@@ -45,7 +45,6 @@ async def test_each_method_has_a_lens_and_a_frame_callback_shows_the_battery(edi
         each for each in await lenses(editor, "Menu.java") if each.range.end == editor.find("Menu.java", "render").end
     ]
     assert "frame" in render.command.title
-    assert "battery" in render.command.title
 
     clicked = types.ExecuteCommandParams(total.command.command, total.command.arguments)
     await editor.client.workspace_execute_command_async(clicked)

@@ -55,11 +55,7 @@ class Bound:
             scaled = Formula({term: Fraction(terms[term] / scale) for term in shown})
             return f"{pretty(scaled, rounded=True)}{rest} {unit}"
         shown.sort(key=lambda term: (terms[term] < 0, -abs(terms[term]) * TYPICAL_SIZE ** len(term)))
-        parts = (
-            f" {'-' if terms[term] < 0 else '+'} {format_energy(abs(terms[term]))}"
-            + (f"·{pretty(Formula({term: 1}))}" if term else "")
-            for term in shown
-        )
+        parts = (f" {'-' if terms[term] < 0 else '+'} {_with_own_unit(term, abs(terms[term]))}" for term in shown)
         return "".join(parts).removeprefix(" + ").strip() + rest
 
     @property
@@ -123,6 +119,12 @@ class Bound:
                 terms[term] = terms.get(term, 0) + float(factor) * tally.nj
         kept = {term: Fraction(f"{factor:.12g}") for term, factor in terms.items() if 1e-9 < abs(factor) < math.inf}
         return Formula(kept, limit=math.inf), list(smoother.needs)
+
+
+def _with_own_unit(term: Term, nj: float) -> str:
+    """The unit comes last, as it does after a whole formula."""
+    figure, unit = format_energy(nj).split()
+    return f"{figure}·{pretty(Formula({term: 1}))} {unit}" if term else f"{figure} {unit}"
 
 
 def _with_namesakes_added(formula: Formula) -> Formula:
