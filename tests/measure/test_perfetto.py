@@ -124,7 +124,7 @@ def test_battery_counters(read, packets, options, joules):
     ("packets", "options", "cause"),
     [
         ([CLOCKS, NAMES], {}, "no power rails and no battery counters"),
-        ([], {"name": "empty.pftrace"}, "no power rails"),
+        ([], {"name": "empty.pftrace"}, "is empty"),
         (RAILS, {"column": "battery"}, "has no battery counters"),
         (RAILS, {"column": "modem"}, r"no rail or subsystem 'modem'.*G3D \(GPU\)"),
         (RAILS[:3], {}, "record for longer"),

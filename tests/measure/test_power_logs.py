@@ -86,7 +86,9 @@ def test_what_is_ambiguous_is_asked_for(read, text, cause, answer):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ("", "not a table"),
+        ("", "is empty"),
+        ("time (s),power (W)\n", "not a table"),
+        ("time (s),power (W)\n0,1 W\n1,2 W\n", "holds no plain numbers"),
         ("Date,CPU Utilization,CPU Power\n45188.79858,0.1,2\n45188.79859,0.1,2\n", "spreadsheet"),
         (CLEAN.encode("utf-16"), "UTF-16"),
         ("app,energy_joules,duration_ms\na,1,2\nb,3,4\n", "no column of times"),

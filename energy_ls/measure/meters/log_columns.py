@@ -98,6 +98,13 @@ class LogColumns:
         energies = self._readings("energy")
         totals = [each for each in energies if "cumulative" in each.words]
         candidates = totals or self._readings("power") or self._readings("current") or energies
+        named_so = (each for each in self._columns if each.quantity in ("power", "current", "energy"))
+        unread = next((each.at for each in named_so if not self._table.is_numeric(each.at)), None)
+        if not candidates and unread is not None:
+            raise EnergyLsError(
+                f"{self._table.name}: {self._table.header[unread]!r} holds no plain numbers; "
+                "a unit belongs in the column's name, not in its cells"
+            )
         if not candidates:
             names = self._table.listed(range(len(self._table.header)))
             raise EnergyLsError(

@@ -53,6 +53,8 @@ def _read(path: Path, options: LogOptions, near: float | None) -> EnergyTrace:
     if path.is_file():
         with path.open("rb") as file:
             head = file.read(_HEAD_BYTES)
+        if not head:
+            raise EnergyLsError(f"{path}: is empty; a meter may write its file only when it is stopped")
         if is_perfetto(path, head):
             return read_perfetto(path, options, near)
         if is_powermetrics(head):
