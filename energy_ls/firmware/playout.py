@@ -54,6 +54,10 @@ class _Thread:
     issued: float = 0
     cycles: float = 0
 
+    def lose(self, slots: float) -> None:
+        self.left += slots
+        self.issued -= slots
+
 
 def played(graph: TaskGraph, layout: Layout, checkpoint: Callable[[], None] | None) -> Played | None:
     """None unless the source tells all that each task does, and in which order. Each task needs a thread of its own."""
@@ -138,9 +142,7 @@ class _Playout:
     def _resume(self, thread: _Thread, woken_for: Activity | None) -> None:
         step = thread.steps.send(woken_for) if woken_for else next(thread.steps)
         if not isinstance(step, _Wait):
-            lost = self._slots_lost(thread) if woken_for else 0
-            thread.left, thread.issued, thread.started = step + lost, thread.issued - lost, self._now
-            self._issuing.append(thread)
+            self._start(thread, step, is_woken=woken_for is not None)
             return
         thread.wait = step
         for other in self._waiting if step.ends else ():
@@ -151,13 +153,17 @@ class _Playout:
                     return
         self._waiting.append(thread)
 
-    def _slots_lost(self, thread: _Thread) -> float:
-        """A thread that wakes waits for a cycle that no other takes. One that woke with it is sure to be in its way."""
+    def _start(self, thread: _Thread, instructions: float, *, is_woken: bool) -> None:
+        """A thread that wakes waits for a cycle that no other takes. Of two that start at once, either may go first."""
         tiles, depth = self._layout.tiles, self._graph.chip.pipeline_depth
         others = [each for each in self._issuing if tiles[each.task] == tiles[thread.task]]
-        with_it = sum(each.started == self._now for each in others)
-        cycles = with_it + (len(others) - with_it) * (with_it + 1) / max(depth + 1 - len(others), 1)
-        return min(cycles, depth - 1) / max(depth, len(others) + 1)
+        rivals, interval = [each for each in others if each.started == self._now], max(depth, len(others) + 1)
+        waited = (len(others) - len(rivals)) / max(depth + 1 - len(others), 1) if is_woken else 0
+        thread.left, thread.started = instructions, self._now
+        thread.lose(min(waited + len(rivals) / 2, depth - 1) / interval)
+        for each in rivals:
+            each.lose(1 / 2 / interval)
+        self._issuing.append(thread)
 
     def _meet(self, receiving: tuple[_Thread, End], sending: tuple[_Thread, End]) -> None:
         """A client stands still until its server's case has ended."""
