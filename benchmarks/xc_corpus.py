@@ -1,6 +1,6 @@
 """How many .xc files parse with no error, what the turns of endless functions lack, and how often the rules report.
 
-python -m benchmarks.xc_corpus [--list] PROJECT...
+python -m benchmarks.xc_corpus [--list] [--sandbox] PROJECT...
 """
 
 import argparse
@@ -31,9 +31,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("projects", type=Path, nargs="+")
     parser.add_argument("--list", action="store_true", help="name each turn that lacks more than a rate")
+    parser.add_argument("--sandbox", action="store_true", help="also read the libraries beside each project")
     arguments, totals, turns = parser.parse_args(), Counter[str](), dict[str, set[str]]()
     for root in arguments.projects:
-        counts = measure(root.resolve(), turns)
+        counts = measure(root.resolve(), turns, in_sandbox=arguments.sandbox)
         totals.update(counts)
         print(f"{root.name}: {summary(counts)}", flush=True)
     print(f"all: {summary(totals)}")
@@ -43,10 +44,11 @@ def main() -> None:
     print_turns(list(turns.values()))
 
 
-def measure(root: Path, turns: dict[str, set[str]]) -> Counter[str]:
-    """Adds to `turns` what each endless function outside tests lacks."""
+def measure(root: Path, turns: dict[str, set[str]], *, in_sandbox: bool = False) -> Counter[str]:
+    """Adds to `turns` what each endless function outside tests lacks. Only the project's own are counted."""
     started = time.process_time()
-    snapshot = Snapshot(Project(root.as_posix()), Settings(select=("busy-wait", "fast-mode")))
+    project = Project((root.parent if in_sandbox else root).as_posix())
+    snapshot = Snapshot(project, Settings(select=("busy-wait", "fast-mode")))
     firmware = sorted(each.as_posix() for each in root.rglob("*.xc"))
     snapshot.load(sorted({*snapshot.discover(), *firmware}))
     counts = Counter(files=len(firmware))
@@ -66,7 +68,7 @@ def measure(root: Path, turns: dict[str, set[str]]) -> Counter[str]:
             turns[f"{path}:{report.line} {report.name}"] = {
                 each for gap in gaps for each in causes_of(snapshot.program, gap)
             }
-    counts.update(finding.rule for finding in snapshot.check().findings)
+    counts.update(each.rule for each in snapshot.check().findings if Path(each.location.path).is_relative_to(root))
     for problem in snapshot.problems():
         print(f"  {problem.path}: {problem.message}")
     counts["milliseconds"] = round(1000 * (time.process_time() - started))
@@ -80,7 +82,7 @@ def causes_of(program: Program, gap: Gap) -> Iterator[str]:
         if name.startswith("wait."):
             yield ONLY_A_RATE if ASK_FOR_RATE in gap.reason else "waiting, with no rate asked for"
         elif name in assembly_routines(program):
-            yield "assembly with a loop or a call"
+            yield "assembly with an uncounted loop, a computed jump or a call"
         else:
             yield UNPRICED.get(name, ABSENT)
 

@@ -5,7 +5,16 @@ from functools import reduce
 
 from energy_ls.core.platforms import Platform
 from energy_ls.core.spans import contains
-from energy_ls.cost.estimates import Estimate, loop_cost, loops_in, method_cost, node_cost, over_turns
+from energy_ls.cost.estimates import (
+    Estimate,
+    LoopCost,
+    loop_cost,
+    loops_in,
+    method_cost,
+    node_cost,
+    over_turns,
+    turn_counts,
+)
 from energy_ls.cost.facts.threads import outermost_pars, started_by, threads_by_tile
 from energy_ls.cost.work.amounts import NOTHING, Amount, added, recounted
 from energy_ls.cost.work.binding import bound_at
@@ -13,16 +22,17 @@ from energy_ls.cost.work.caveats import Caveats, Gap, GapKind
 from energy_ls.cost.work.fold import View
 from energy_ls.cost.work.overlap import while_all_run
 from energy_ls.cost.work.summaries import new_fold
-from energy_ls.ir.c_operations import UNPRICED
-from energy_ls.ir.concurrency import Par
+from energy_ls.ir.c_operations import UNPRICED, has_no_test
+from energy_ls.ir.concurrency import Par, Select
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
-from energy_ls.ir.statements import If
+from energy_ls.ir.statements import If, Loop
 from energy_ls.ir.traversal import find_all
 from energy_ls.program.call_graph import targets
 from energy_ls.program.program import Program
 
 _MAX_FOLLOWED = 256
+_OUTWEIGHS = 4
 
 
 def headline(program: Program, method_id: MethodId, estimate: Estimate) -> Estimate:
@@ -35,7 +45,10 @@ def headline(program: Program, method_id: MethodId, estimate: Estimate) -> Estim
         return estimate
     # What only the set-up leaves out is no part of a turn.
     gaps = dict.fromkeys((*(gap for gap in estimate.gaps if gap.kind is GapKind.ENDLESS), *turn.gaps))
-    return Estimate(estimate.model, turn.upper.amount, lambda: NOTHING, replace(estimate.caveats, gaps=gaps))
+    notes = estimate.caveats.notes | turn.caveats.notes
+    return Estimate(
+        estimate.model, turn.upper.amount, lambda: NOTHING, replace(estimate.caveats, gaps=gaps, notes=notes)
+    )
 
 
 def main_turn(program: Program, method_id: MethodId, code: Node, *, of_all_tasks: bool = False) -> Estimate | None:
@@ -50,6 +63,7 @@ class _Search:
     def __init__(self, program: Program, of_all_tasks: bool) -> None:
         self._program = program
         self._of_all_tasks = of_all_tasks
+        self._entered: set[MethodId] = set()
         self._turns: dict[MethodId, Estimate | None] = {}
 
     def turn(self, method_id: MethodId, code: Node) -> Estimate | None:
@@ -63,17 +77,50 @@ class _Search:
             return contains(code, node) and not any(contains(each, node) for each in (*pars, *traps))
 
         loops = (loop_cost(program, method_id, loop) for loop in loops_in(program, method_id) if is_own(loop))
-        turns = [loop.turn for loop in loops if loop.most is None and loop.total.status == status]
+        unbounded = [loop for loop in loops if loop.most is None and loop.total.status == status]
+        turns = [self._settled(method_id, each) if status == "endless" else each.turn for each in unbounded]
         if not turns:
             found = [self._of_par(method_id, par) for par in pars]
             found += (
-                self._of_call(method_id, call, target)
+                self._of_call(method_id, call, self._turn_of(target))
                 for call in filter(is_own, find_all(code, Call))
                 for target in targets(program, call)
                 if (cost := method_cost(program, target)) and cost.status == status
             )
             turns = [each for each in found if each]
         return max(turns, key=lambda turn: turn.upper.typical_nj, default=None)
+
+    def _settled(self, method_id: MethodId, loop: LoopCost) -> Estimate:
+        """A turn of the loop or, if it only sets up an inner one that then waits turn after turn, a turn of that."""
+        inner = self._inner_turn(method_id, loop.node.body, loop.turn) if loop.turn.status == "unknown" else None
+        return inner or loop.turn
+
+    def _inner_turn(self, method_id: MethodId, code: Node, around: Estimate) -> Estimate | None:
+        """What a `select` leads to is the work of one event, however long it lasts."""
+        program, found = self._program, list[Estimate | None]()
+        loops = [each for each in find_all(code, Loop) if turn_counts(program, method_id, each)[1] is None]
+        selects = find_all(code, Select)
+
+        def is_direct(node: Node) -> bool:
+            return not any(each is not node and contains(each, node) for each in (*loops, *selects))
+
+        for loop in filter(is_direct, loops):
+            cost = loop_cost(program, method_id, loop)
+            rest = around.upper.typical_nj - cost.turn.upper.typical_nj
+            if _waits(cost.turn) and (has_no_test(loop) or cost.turn.upper.typical_nj > _OUTWEIGHS * rest):
+                turn = self._settled(method_id, cost)
+                if turn is cost.turn:
+                    where = f"it stays in the loop that waits in {program.name_of(method_id)}"
+                    caveats = replace(turn.caveats, notes={*turn.caveats.notes, where})
+                    turn = Estimate(turn.model, turn.upper.amount, lambda: NOTHING, caveats)
+                found.append(turn)
+        for call in filter(is_direct, find_all(code, Call)):
+            body = program.body(call.target.id) if call.target else None
+            whole = method_cost(program, body.method.id) if body else None
+            if body and whole and whole.status == "unknown" and body.method.id not in self._entered:
+                self._entered.add(body.method.id)
+                found.append(self._of_call(method_id, call, self._inner_turn(body.method.id, body.root, around)))
+        return max(filter(None, found), key=lambda turn: turn.upper.typical_nj, default=None)
 
     def _traps(self, method_id: MethodId, code: Node) -> list[If]:
         """An endless loop on one arm only, as in `if (failed) halt();`, is not the main loop."""
@@ -86,16 +133,21 @@ class _Search:
             )
         ]
 
-    def _of_call(self, method_id: MethodId, call: Call, target: MethodId) -> Estimate | None:
-        program, caller, callee = self._program, self._program.body(method_id), self._program.body(target)
+    def _turn_of(self, target: MethodId) -> Estimate | None:
+        callee = self._program.body(target)
         if target not in self._turns and callee and len(self._turns) < _MAX_FOLLOWED:
             self._turns[target] = None
             self._turns[target] = self.turn(target, callee.root)
-        turn = self._turns.get(target)
+        return self._turns.get(target)
+
+    def _of_call(self, method_id: MethodId, call: Call, turn: Estimate | None) -> Estimate | None:
+        """A callee's turn in the caller's terms."""
+        program, caller = self._program, self._program.body(method_id)
         if turn is None or caller is None:
             return None
         fold = new_fold(program, caller, View())
         fold.caveats.gaps.update({gap._replace(start=call.start, end=call.end): None for gap in turn.gaps})
+        fold.caveats.notes |= turn.caveats.notes
         amount = bound_at(fold, call, call.name, turn.upper.amount)
         return Estimate(
             turn.model, recounted(amount, lambda count: over_turns(fold, count)), lambda: NOTHING, fold.caveats
@@ -111,6 +163,7 @@ class _Search:
             if (turn := turns[each.task])
         ]
         caveats = Caveats({gap: None for turn in turns.values() if turn for gap in turn.gaps})
+        caveats.notes.update(note for turn in turns.values() if turn for note in turn.caveats.notes)
         for task in (task for task, turn in turns.items() if turn is None):
             caveats.gaps.update(dict.fromkeys(self._may_run_on(method_id, task)))
         return (
@@ -123,3 +176,7 @@ class _Search:
         """A task with no main loop in sight may have one in code that was not read."""
         gaps = node_cost(self._program, method_id, task).gaps
         return [gap for gap in gaps if gap.is_unbounded or not UNPRICED.keys() >= set(gap.names)]
+
+
+def _waits(turn: Estimate) -> bool:
+    return any(name.startswith("wait.") for gap in turn.gaps for name in gap.names)

@@ -9,6 +9,7 @@ from energy_ls.cost.values.methods import values_of
 from energy_ls.firmware.blocking import Blocks, blocks
 from energy_ls.firmware.exits import End, joined, landed
 from energy_ls.ir.c_nodes import Assembly, BuiltIn, StackSlot, VolatileElement, VolatileTarget
+from energy_ls.ir.c_operations import has_no_test
 from energy_ls.ir.concurrency import Replicated, Select, Task, Transfer
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
@@ -78,14 +79,10 @@ def busy_waits(program: Program, method_id: MethodId) -> tuple[BusyWait, ...]:
 
 def _goes_on(program: Program, method_id: MethodId, loop: Loop, poll: Node | None) -> bool:
     """It has no bound and, if it polls nothing, no end. Bounds are slow to work out, so the syntax comes first."""
-    if _has_no_test(loop) and all(each.kind is JumpKind.CONTINUE for each in find_all(loop, Jump)):
+    if has_no_test(loop) and all(each.kind is JumpKind.CONTINUE for each in find_all(loop, Jump)):
         return True
     turns = values_of(program, method_id).turns(loop)
     return turns.most is None and (poll is not None or turns.is_endless)
-
-
-def _has_no_test(loop: Loop) -> bool:
-    return loop.condition is None or (isinstance(loop.condition, Literal) and bool(loop.condition.value))
 
 
 def _steps_its_test(loop: Loop) -> bool:
@@ -109,7 +106,7 @@ def _is_start_up_handshake(program: Program, body: Body, loop: Loop, poll: Node 
     if any(isinstance(parent, Loop) for parent, _ in program.flow(method_id).ancestors(loop)):
         return False
     later = (each for each in loops_in(program, method_id) if each.start >= loop.end and isinstance(each, Loop))
-    return any(map(_has_no_test, later))
+    return any(map(has_no_test, later))
 
 
 def _parks_a_task(program: Program, body: Body, loop: Loop) -> bool:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from energy_ls.ir.declarations import Field
 from energy_ls.ir.expressions import Element, Expression, Intrinsic, Node, Opaque, Unary
 from energy_ls.ir.types import Type
 
@@ -60,6 +61,13 @@ class BuiltIn(Opaque):
     """A call that the compiler turns into instructions. Its parts are the arguments, and then its operations."""
 
     name: str
+
+
+@dataclass(slots=True, eq=False, kw_only=True)
+class Received(Opaque):
+    """A number that a client passes to a `case`. The constant `most` stands for the greatest that any does."""
+
+    most: Field
 
 
 def is_aggregate(value: Type) -> bool:

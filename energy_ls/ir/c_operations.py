@@ -88,6 +88,10 @@ def turn_operations(loop: Loop | ForEach) -> tuple[str, ...]:
     return ("loop.turn", "loop.test") if is_tested else ("loop.turn",)
 
 
+def has_no_test(loop: Loop) -> bool:
+    return loop.condition is None or (isinstance(loop.condition, Literal) and bool(loop.condition.value))
+
+
 def entry_operations(body: Body) -> tuple[str, ...]:
     """What a function does once for each call, besides its statements."""
     return ("function.entry", *(each for variable in body.parameters for each in _per_word("parameter", variable.type)))

@@ -36,11 +36,26 @@ class Target(NamedTuple):
         return f"{self.family.model}-o{2 if self.is_optimised else 0}" if self.family else None
 
 
+class CountedLoop(NamedTuple):
+    """The operations of its longest turn. `again` is how often it goes round, if no formula of `needs` is negative.
+
+    Those are formulas as the library's data writes them, in which a to d are the arguments.
+    """
+
+    turn: tuple[str, ...]
+    again: str
+    needs: tuple[str, ...] = ()
+
+
 class Routine(NamedTuple):
-    """The operations of its shortest and longest paths. With an `obstacle`, such as "has a loop", they are empty."""
+    """The operations of its shortest and longest paths, with one turn of each loop.
+
+    With an `obstacle`, such as "calls another routine", they are empty.
+    """
 
     shortest: tuple[str, ...] = ()
     longest: tuple[str, ...] = ()
+    loops: tuple[CountedLoop, ...] = ()
     obstacle: str = ""
 
 

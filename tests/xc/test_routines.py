@@ -9,6 +9,8 @@ from tests.xc.support import operations_in, program_of
 from tools.xcore.assembly import CLANG
 from tools.xcore.routines import routine_counts
 
+UNCOUNTED = "has a loop that no register counts"
+
 
 def cost_of(program):
     return method_cost(program, method_named(program, "f"))
@@ -39,8 +41,16 @@ def test_assembly_with_no_loop_is_counted(tmp_path, code, least, most, line_end)
 @pytest.mark.parametrize(
     ("code", "reason"),
     [
-        ("1: sub r0, r0, 1\n bt r0, 1b\n retsp 0\n1: retsp 0", "has a loop"),
-        ("again: { sub r0, r0, 1 ; bt r0, again }\n retsp 0", "has a loop"),
+        ("1: ldw r0, r0[0]\n bt r0, 1b\n retsp 0\n1: retsp 0", UNCOUNTED),
+        ("1: sub r0, r0, 2\n bt r0, 1b\n retsp 0", UNCOUNTED),
+        ("1: bt r1, 2f\n sub r0, r0, 1\n2: bt r0, 1b\n retsp 0", UNCOUNTED),
+        ("1: sub r0, r0, 1\n maccs r1, r0, r2, r3\n bt r0, 1b\n retsp 0", UNCOUNTED),
+        ("1: sub r0, r0, 1\n lss r1, r0, r2\n bt r1, 1b\n retsp 0", UNCOUNTED),
+        ("1: ldaw r0, r0[-1]\n lss r1, r0, r2\n bt r1, 1b\n retsp 0", UNCOUNTED),
+        ("1: ldc r1, 4\n2: sub r1, r1, 1\n bt r1, 2b\n sub r0, r0, 1\n bt r0, 1b\n retsp 0", UNCOUNTED),
+        ("bt r1, 2f\n1: sub r0, r0, 1\n2: bt r0, 1b\n retsp 0", UNCOUNTED),
+        ("1: add r1, r1, 1\n sub r0, r0, 1\n bt r0, 1b\n2: sub r1, r1, 1\n bt r1, 2b\n retsp 0", UNCOUNTED),
+        ("again: bu again", UNCOUNTED),
         ("bl other\n retsp 0", "calls another routine"),
         ("bu elsewhere", "jumps to another routine"),
         ("bru r0\n retsp 0", "jumps to a computed address"),
@@ -51,6 +61,32 @@ def test_assembly_with_no_loop_is_counted(tmp_path, code, least, most, line_end)
 def test_other_assembly_is_unknown_and_says_why(tmp_path, code, reason):
     cost = cost_of(calling(tmp_path, f".globl fast\nfast:\n{code}\n", "fast.s"))
     assert [gap.reason for gap in cost.gaps] == [f"fast is in assembly that {reason}"]
+
+
+@pytest.mark.parametrize(
+    ("code", "executed"),
+    [
+        ("1: sub r1, r1, 1\n bt r1, 1b", lambda n: 2 * n),
+        ("1: { sub r1, r1, 1 ; bt r1, 1b }", lambda n: n + 1),
+        ("ldc r2, (12)\n1: sub r2, r2, 4\n bt r2, 1b", lambda n: 1 + 2 * 3),
+        ("ldc r2, 0\n1: add r2, r2, 1\n eq r3, r2, r1\n bf r3, 1b", lambda n: 1 + 3 * n),
+        ("ldc r2, 0\n1: ldaw r2, r2[1]\n lss r3, r2, r1\n bt r3, 1b", lambda n: 1 + 3 * -(-n // 4)),
+        ("ldc r2, 0\n1: add r2, r2, 1\n lsu r3, r1, r2\n bf r3, 1b", lambda n: 1 + 3 * (n + 1)),
+        ("1: bt r0, 2f\n nop\n2: sub r1, r1, 1\n bt r1, 1b", lambda n: 4 * n),
+    ],
+)
+def test_a_counted_loop_in_assembly_is_a_formula_of_the_arguments(tmp_path, code, executed):
+    files = {"main.xc": "void f(int a[], int n) { fast(a, n); }", "fast.S": f".globl fast\nfast:\n{code}\n retsp 0"}
+    cost = cost_of(program_of(tmp_path, files))
+    assert not cost.gaps
+    for n in (1, 4, 5, 100):
+        assert 0 <= cost.upper.operations({"n": n})["instruction"] - (executed(n) + 1) < 3
+
+
+@pytest.mark.parametrize("call", ["fast(1, 0)", "fast(1LL, 5)", "fast(1)"])
+def test_a_count_that_would_wrap_round_or_is_in_another_register_gives_no_bound(tmp_path, call):
+    files = {"main.xc": f"void f() {{ {call}; }}", "fast.S": ".globl fast\nfast: sub r1, r1, 1\n bt r1, fast\n retsp 0"}
+    assert cost_of(program_of(tmp_path, files)).is_partial
 
 
 def test_assembly_divides_and_waits(tmp_path):

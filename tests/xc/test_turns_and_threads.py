@@ -1,9 +1,11 @@
 import pytest
 
 from energy_ls.cost.estimates import method_cost
+from energy_ls.cost.main_loops import headline
 from energy_ls.cost.studies.expectation import expected_energy
 from energy_ls.cost.studies.worst_path import worst_path
 from energy_ls.cost.views import line_costs, method_label
+from energy_ls.cost.work.caveats import GapKind
 from energy_ls.report.cost_report import function_reports
 from energy_ls.report.cost_text import function_text
 from energy_ls.report.hover import hover_at
@@ -156,3 +158,63 @@ def test_words_are_unknown_only_on_a_link_with_no_figure(tmp_path, second, model
     (report,) = function_reports(program, program.index.paths, name="f")
     assert any("traffic.channel" in gap.names for gap in report.estimate.gaps) == (assumed is None)
     assert assumed is None or any(assumed in each for each in report.estimate.assumes)
+
+
+SET_UP = "for (int k = 0; k < 50; k++) c <: k;"
+
+
+def turn_of(tmp_path, source):
+    program = program_of(tmp_path, source)
+    method = method_named(program, "f")
+    return headline(program, method, method_cost(program, method))
+
+
+def is_bounded(turn):
+    return not any(gap.kind is GapKind.UNBOUNDED for gap in turn.gaps)
+
+
+def test_what_a_client_passes_is_a_symbol_that_stands_for_the_most(tmp_path):
+    source = """interface bus { void write(int n); };
+    void serve(server interface bus i, out port p) {
+        while (1) select { case i.write(int n): for (int j = 0; j < n; j++) p <: j; break; }
+    }
+    void f(server interface bus i, out port p) { serve(i, p); }"""
+    turn = turn_of(tmp_path, source)
+    assert (is_bounded(turn), list(turn.upper.symbols)) == (True, ["write.n"])
+
+
+def test_two_calls_of_a_case_may_pass_different_numbers(tmp_path):
+    source = """interface bus { void write(int n); };
+    void f(server interface bus i, out port p) {
+        while (1) select { case i.write(int n):
+            select { case i.write(int m): break; }
+            int first = n;
+            select { case i.write(int n): for (int j = first; j < n; j++) p <: j; break; }
+            break;
+        }
+    }"""
+    assert not is_bounded(turn_of(tmp_path, source))
+
+
+@pytest.mark.parametrize(("test", "ends"), [("!status & 8", True), ("!(status & 8)", False), ("!status & 9", False)])
+def test_a_truth_has_only_its_lowest_bit(tmp_path, test, ends):
+    source = f"void f(chanend c) {{ int status; while (1) {{ do c :> status; while ({test}); {SET_UP} }} }}"
+    assert is_bounded(turn_of(tmp_path, source)) is ends
+
+
+STREAM = "while (1) { int x; c :> x; if (!x) break; c <: x; }"
+
+
+@pytest.mark.parametrize(
+    ("code", "settles"),
+    [
+        (f"{SET_UP} {STREAM}", True),
+        (f"{SET_UP} stream(c);", True),
+        (f"select {{ case c :> int go: {STREAM} break; }}", False),
+        ("int x; c :> x; while (1) { x = x * x + 1; if (x == 7) break; }", False),
+    ],
+)
+def test_an_inner_loop_that_waits_turn_after_turn_is_the_main_one(tmp_path, code, settles):
+    turn = turn_of(tmp_path, f"void stream(chanend c) {{ {STREAM} }} void f(chanend c) {{ while (1) {{ {code} }} }}")
+    assert is_bounded(turn) is settles
+    assert any("stays in the loop" in each for each in turn.assumes) is settles

@@ -26,7 +26,7 @@ from energy_ls.cost.values.arithmetic import Value, converted, operate
 from energy_ls.cost.values.branching import Branching
 from energy_ls.cost.values.memory import STATIC, Memory, State, is_tracked
 from energy_ls.cost.values.texts import new_text
-from energy_ls.ir.c_nodes import Comma
+from energy_ls.ir.c_nodes import Comma, Received
 from energy_ls.ir.expressions import (
     Assign,
     Binary,
@@ -136,6 +136,11 @@ class Evaluation(Branching):
 
     def _field(self, node: FieldAccess, state: State) -> Value:
         return self._read(node, self.owner_of(node, state), state)
+
+    def _received(self, node: Received, state: State) -> Value:
+        if not is_whole(node.type):
+            return None
+        return self.memory.between(None, self.memory.read(state, STATIC, node.most, node.type, node), node.type, node)
 
     def _read(self, place: Expression, owner: Value, state: State) -> Value:
         if isinstance(place, FieldAccess):
@@ -272,6 +277,7 @@ _HANDLERS: dict[type, Callable[..., Value]] = {
     Literal: Evaluation._literal,
     This: Evaluation._this,
     FieldAccess: Evaluation._field,
+    Received: Evaluation._received,
     Length: Evaluation._length,
     Binary: Evaluation._binary,
     Conditional: Evaluation._conditional,

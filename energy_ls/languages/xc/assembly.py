@@ -1,20 +1,33 @@
-"""Counts the instructions of the routines in an assembly file, where they have no loop and make no call."""
+"""Counts the instructions of the routines in an assembly file, where their loops are counted and they make no call."""
 
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from energy_ls.core.files import Files
-from energy_ls.languages.toolchain import Routine
+from energy_ls.core.graphs import reachable
+from energy_ls.languages.toolchain import CountedLoop, Routine
 from energy_ls.languages.xc.headers import HeaderSearch
 from energy_ls.languages.xc.keywords import ORIGINAL_SPELLING
 from energy_ls.languages.xc.preprocessor import preprocess
+from energy_ls.languages.xc.registers import (
+    AT_START_OF_TURN,
+    ON_ENTRY,
+    Instruction,
+    Registers,
+    after,
+    either,
+    times_round,
+    written_by,
+)
 
 _STATEMENT = re.compile(
     r'(?P<label>[\w.$]+)[ \t]*:|\{(?P<bundle>[^{}]*)\}|#[^\n]*|(?P<plain>[\w.$](?:"[^"\n]*"|[^;\n#{])*)'
 )
 _WORD = re.compile(r"[\w.$]+")
-_BRANCHES = frozenset({"bt", "bf", "brft", "brff", "brbt", "brbf"})
+_OPERAND = re.compile(r"[^,\[\]]+")
+_BRANCHES = {"bt": True, "brft": True, "brbt": True, "bf": False, "brff": False, "brbf": False}
+"""Whether each is taken on a register that is not zero."""
 _JUMPS = frozenset({"bu", "brfu", "brbu"})
 _CALLS = frozenset({"bl", "bla", "blat", "blacp", "blrf", "blrb"})
 _COMPUTED = frozenset({"bau", "bru", "waiteu", "waitet", "waitef", "kret"})
@@ -22,6 +35,7 @@ _DIVISIONS = frozenset({"divs", "divu", "rems", "remu", "ldivu"})
 _TRANSFERS = frozenset({"in", "out", "inshr", "outshr", "inpw", "outpw", "int", "outt", "inct", "outct", "chkct"})
 # The assembler's own macros and conditions change what the lines stand for.
 _UNREAD = (".macro", ".rept", ".irp", ".if", ".include")
+_UNCOUNTED = "has a loop that no register counts"
 _MAX_STATEMENTS = 20_000
 
 
@@ -30,6 +44,7 @@ class _Slot(NamedTuple):
 
     mnemonics: frozenset[str]
     target: str
+    instructions: tuple[Instruction, ...]
 
 
 class _Path(NamedTuple):
@@ -49,64 +64,124 @@ def routines_in(path: str, defines: Mapping[str, str], files: Files, search: Hea
     text = preprocess(path, source, {"__ASSEMBLER__": "1", **defines}, files, search, is_xc=False).text.decode(
         "latin-1"
     )
-    slots, labels, exported = _listing(text.partition("{")[2])
+    slots, labels, exported = _read(text.partition("{")[2])
     if len(slots) > _MAX_STATEMENTS:
         return dict.fromkeys(exported, Routine(obstacle="is too long to read"))
     if any(name.startswith(_UNREAD) for slot in slots for name in slot.mnemonics):
         return dict.fromkeys(exported, Routine(obstacle="uses the assembler's own macros"))
-    paths = _paths(slots, labels)
-    return {name: _routine(paths[labels[name][0]]) for name in exported if name in labels}
+    listing = _Listing(slots, labels)
+    return {name: listing.routine(labels[name][0]) for name in exported if name in labels}
 
 
-def _listing(text: str) -> tuple[list[_Slot], dict[str, list[int]], list[str]]:
+def _read(text: str) -> tuple[list[_Slot], dict[str, list[int]], list[str]]:
     slots, labels, exported = list[_Slot](), dict[str, list[int]](), list[str]()
     for found in _STATEMENT.finditer(text):
-        parts = [
-            words for part in (found["bundle"] or found["plain"] or "").split(";") if (words := _WORD.findall(part))
-        ]
+        written = [each.strip() for each in (found["bundle"] or found["plain"] or "").split(";") if _WORD.search(each)]
+        parts = [_WORD.findall(each) for each in written]
         if found["label"]:
             labels.setdefault(found["label"], []).append(len(slots))
         elif parts and parts[0][0] in (".globl", ".global", ".weak"):
             exported += parts[0][1:]
         elif parts and (parts[0][0][0] != "." or parts[0][0].startswith(_UNREAD)):
-            # An encoding may be named, as in ENTSP_lu6.
-            named = {ORIGINAL_SPELLING.get(words[0], words[0]).lower().partition("_")[0]: words[-1] for words in parts}
-            slots.append(
-                _Slot(frozenset(named), next((named[each] for each in named.keys() & (_BRANCHES | _JUMPS)), ""))
-            )
+            instructions = tuple(map(_instruction, written))
+            jumps = (each[-1] for each in instructions if each[0] in _BRANCHES or each[0] in _JUMPS)
+            slots.append(_Slot(frozenset(each[0] for each in instructions), next(jumps, ""), instructions))
     return slots, labels, exported
 
 
-def _paths(slots: list[_Slot], labels: Mapping[str, list[int]]) -> dict[int, tuple[_Path, _Path] | str]:
-    """From each slot, the shortest and the longest way to a return, or what keeps them from being known."""
-    paths: dict[int, tuple[_Path, _Path] | str] = {len(slots): "does not return"}
-    for at, slot in reversed(list(enumerate(slots))):
-        onward = [each if isinstance(each, str) else paths[each] for each in _successors(slot, at, labels)]
-        if obstacle := next((each for each in onward if isinstance(each, str)), None):
-            paths[at] = obstacle
-            continue
-        ways = [each for each in onward if not isinstance(each, str)] or [(_Path(), _Path())]
-        own = 1, bool(slot.mnemonics & _DIVISIONS), bool(slot.mnemonics & _TRANSFERS)
-        least, most = (
-            _Path(*(first + best(rest) for first, *rest in zip(own, *(way[side] for way in ways), strict=True)))
-            for side, best in enumerate((min, max))
-        )
-        paths[at] = least, most
-    return paths
+def _instruction(text: str) -> Instruction:
+    """An encoding may be named, as in ENTSP_lu6."""
+    name = _WORD.findall(text)[0]
+    operands = (each.strip(" \t\r\n()") for each in _OPERAND.findall(text.partition(name)[2]))
+    return ORIGINAL_SPELLING.get(name, name).lower().partition("_")[0], *filter(None, operands)
 
 
-def _successors(slot: _Slot, at: int, labels: Mapping[str, list[int]]) -> Iterator[int | str]:
-    if slot.mnemonics & _CALLS:
-        yield "calls another routine"
-    elif slot.mnemonics & _COMPUTED:
-        yield "jumps to a computed address"
-    elif slot.target:
-        name = slot.target[:-1] if slot.target[0].isdigit() else slot.target
-        later = [each for each in labels.get(name, ()) if each > at and not re.fullmatch(r"\d+b", slot.target)]
-        yield later[0] if later else "has a loop" if name in labels else "jumps to another routine"
-    if "retsp" not in slot.mnemonics and not slot.mnemonics & _JUMPS:
-        yield at + 1
+class _Listing:
+    """A loop is a run of slots that ends in a branch back to its first. Paths take that branch for not taken."""
+
+    def __init__(self, slots: list[_Slot], labels: Mapping[str, list[int]]) -> None:
+        self._slots = slots
+        self._targets = [_target(slot, at, labels) for at, slot in enumerate(slots)]
+
+    def routine(self, entry: int) -> Routine:
+        registers = self._registers(entry, len(self._slots), ON_ENTRY)
+        if obstacle := next(filter(None, map(self._obstacle, sorted(registers))), None):
+            return Routine(obstacle=obstacle)
+        ends = {at: head for at in sorted(registers) if isinstance(head := self._targets[at], int) and head <= at}
+        loops = [self._loop(head, at, registers, ends) for at, head in ends.items()]
+        if None in loops:
+            return Routine(obstacle=_UNCOUNTED)
+        shortest, longest = (self._path(entry, len(self._slots), best).operations for best in (min, max))
+        return Routine(shortest, longest, tuple(filter(None, loops)))
+
+    def _obstacle(self, at: int) -> str | None:
+        if at == len(self._slots):
+            return "does not return"
+        slot, target = self._slots[at], self._targets[at]
+        if slot.mnemonics & _CALLS:
+            return "calls another routine"
+        if slot.mnemonics & _COMPUTED:
+            return "jumps to a computed address"
+        if slot.target and target is None:
+            return "jumps to another routine"
+        return _UNCOUNTED if target is not None and target <= at and slot.mnemonics & _JUMPS else None
+
+    def _onward(self, at: int) -> list[int]:
+        slot, target = self._slots[at], self._targets[at]
+        runs_on = "retsp" not in slot.mnemonics and not slot.mnemonics & (_JUMPS | _COMPUTED)
+        return [at + 1] * runs_on + ([target] if target is not None and target > at else [])
+
+    def _registers(self, first: int, stop: int, start: Registers) -> dict[int, Registers]:
+        """Before each slot that can be reached. After a loop, what it writes is not known."""
+        found = {first: start}
+        for at in filter(found.__contains__, range(first, stop)):
+            registers, head = after(self._slots[at].instructions, found[at]), self._targets[at]
+            if head is not None and head <= at:
+                written = self._written(head, at)
+                for later in (each for each in found if each > at):
+                    found[later] = _without(found[later], written)
+                registers = _without(registers, written)
+            for onward in self._onward(at):
+                found[onward] = either(found[onward], registers) if onward in found else registers
+        return found
+
+    def _written(self, head: int, end: int) -> set[str]:
+        return {name for slot in self._slots[head : end + 1] for each in slot.instructions for name in written_by(each)}
+
+    def _loop(
+        self, head: int, end: int, registers: Mapping[int, Registers], ends: Mapping[int, int]
+    ) -> CountedLoop | None:
+        """None unless it is entered only at its head, overlaps no other loop, and steps a register that it tests."""
+        is_entered = any(head < each <= end for at in registers if at < head for each in self._onward(at))
+        overlaps = any(other != end and start <= end and head <= other for other, start in ends.items())
+        if is_entered or overlaps or head not in registers:
+            return None
+        inside = self._registers(head, end, AT_START_OF_TURN)[end]
+        instructions = self._slots[end].instructions
+        mnemonic, register, *_ = next(each for each in instructions if each[0] in _BRANCHES)
+        counted = times_round(registers[head], inside.get(register), _BRANCHES[mnemonic], after(instructions, inside))
+        return CountedLoop(self._path(head, end + 1, max).operations, *counted) if counted else None
+
+    def _path(self, first: int, stop: int, best: Callable[[Iterable[int]], int]) -> _Path:
+        """The least or the most of each count, on the ways from a slot to a return or past `stop`."""
+        paths: dict[int, _Path] = {}
+        for at in sorted(reachable([first], lambda at: self._onward(at) if at < stop else ()), reverse=True):
+            if at < stop:
+                mnemonics = self._slots[at].mnemonics
+                own = 1, bool(mnemonics & _DIVISIONS), bool(mnemonics & _TRANSFERS)
+                ways = [paths.get(each, _Path()) for each in self._onward(at)] or [_Path()]
+                paths[at] = _Path(*(count + best(rest) for count, *rest in zip(own, *ways, strict=True)))
+        return paths[first]
 
 
-def _routine(paths: tuple[_Path, _Path] | str) -> Routine:
-    return Routine(obstacle=paths) if isinstance(paths, str) else Routine(paths[0].operations, paths[1].operations)
+def _target(slot: _Slot, at: int, labels: Mapping[str, list[int]]) -> int | None:
+    """A number may label many places: `1b` is the last before, and `1f` the next."""
+    is_numbered = slot.target[:1].isdigit()
+    places = labels.get(slot.target[:-1] if is_numbered else slot.target, [])
+    if is_numbered and slot.target.endswith("b"):
+        return max((each for each in places if each <= at), default=None)
+    return next((each for each in places if each > at or not is_numbered), None)
+
+
+def _without(registers: Registers, names: set[str]) -> Registers:
+    return {name: value for name, value in registers.items() if name not in names}

@@ -143,13 +143,14 @@ def _event(scope: Scope, event: Node) -> list[Statement]:
     declarations: list[Statement] = []
     served = event.child_by_field_name("interface") or (callee or event).children[0]
     receiver = lower_resource(scope, served, declarations).node
-    received = parts_of(event.child_by_field_name("parameters"))
+    arguments = parts_of(event.child_by_field_name("parameters"))
+    received = list(arguments)
     for result in event.children_by_field_name("result"):
         listed = result.child_by_field_name("type")
         received += parts_of(listed) if listed and listed.type == "return_types" else [result]
-    declared = [declare_received(scope, each) for each in received]
+    method = text_of(event.child_by_field_name("name") or (callee or event).child_by_field_name("field"))
+    declared = [declare_received(scope, each, method if each in arguments else "") for each in received]
     variables = [next((each.variable for each in own if isinstance(each, Declare)), None) for own in declared]
     operands = (receiver, *(implied(span[1], each) for each in INTERFACE_OPERATIONS))
-    method = text_of(event.child_by_field_name("name") or (callee or event).child_by_field_name("field"))
     answered = InterfaceEvent(*span, UNKNOWN.ir, "call.interface", operands, method, variables)
     return [*declarations, *(each for own in declared for each in own), Evaluate(*span, answered)]

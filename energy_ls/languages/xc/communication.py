@@ -2,13 +2,14 @@
 
 from tree_sitter import Node
 
+from energy_ls.ir.c_nodes import Received
 from energy_ls.ir.concurrency import Transfer
 from energy_ls.ir.expressions import Assign, Expression, Opaque
 from energy_ls.ir.statements import Declare, Evaluate, Statement
 from energy_ls.languages.xc.c_types import UNKNOWN, CType, Kind
 from energy_ls.languages.xc.declarators import only_declared, size_of
 from energy_ls.languages.xc.operators import implied, is_scalar, unknown_value
-from energy_ls.languages.xc.places import address_of, declare_local, local, overwritten
+from energy_ls.languages.xc.places import address_of, declare_local, local, overwritten, symbolic_constant
 from energy_ls.languages.xc.scope import Scope, Typed
 from energy_ls.languages.xc.syntax import parts_of, text_of
 
@@ -56,13 +57,17 @@ def lower_resource(scope: Scope, node: Node, declarations: list[Statement]) -> T
     return Typed(Opaque(*scope.span(node), array.type.inner.ir, "", (array.node,)), array.type.inner)
 
 
-def declare_received(scope: Scope, node: Node) -> list[Statement]:
-    """Declare a variable whose value comes from another task."""
+def declare_received(scope: Scope, node: Node, method: str = "") -> list[Statement]:
+    """Declare a variable whose value comes from another task: with `method`, as an argument of that."""
     name, declared, *_ = only_declared(scope, node)
     if name is None:
         return []
     variable = declare_local(scope, name, declared).variable
-    return [Declare(variable.end, variable.end, variable, unknown_value(variable.end, declared))]
+    at, value = variable.end, unknown_value(variable.end, declared)
+    if method and variable.type.is_primitive:
+        most = symbolic_constant(scope, f"{method}.{variable.name}", variable.type)
+        value = Received(at, at, declared.ir, "", most=most)
+    return [Declare(at, at, variable, value)]
 
 
 def _target(scope: Scope, node: Node | None, declarations: list[Statement]) -> Typed | None:

@@ -1,7 +1,7 @@
 """Types the results of operators, and folds constants as a compiler does at any level."""
 
 from energy_ls.ir.c_arithmetic import Number, apply_binary, apply_unary
-from energy_ls.ir.c_nodes import Repeated
+from energy_ls.ir.c_nodes import Comma, Repeated
 from energy_ls.ir.expressions import Binary, Convert, Expression, Literal, Opaque, Unary
 from energy_ls.ir.operators import COMPARISONS
 from energy_ls.languages.xc.c_types import BOOLEAN, INT, UNKNOWN, CType, Kind, common_type, fitted, pointer_to, promoted
@@ -30,7 +30,11 @@ def binary(span: Range, operator: str, left: Typed, right: Typed) -> Typed:
         folded = apply_binary(operator, values[0], values[1])
         if literal := constant(span, folded, INT if result is BOOLEAN else result):
             return literal
-    return Typed(Binary(*span, result.ir, operator, first, second), result)
+    combined = Binary(*span, result.ir, operator, first, second)
+    if operator == "&" and left.type == BOOLEAN and isinstance(values[1], int) and not values[1] & 1:
+        # As in `!status & READY`: a truth has only its lowest bit, so this is 0 whatever it evaluates.
+        return Typed(Comma(*span, result.ir, (combined, Literal(*span, result.ir, 0))), result)
+    return Typed(combined, result)
 
 
 def unary(span: Range, operator: str, operand: Typed) -> Typed:

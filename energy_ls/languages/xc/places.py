@@ -16,7 +16,7 @@ from energy_ls.ir.expressions import (
     Unary,
     Variable,
 )
-from energy_ls.ir.types import TypeId
+from energy_ls.ir.types import Type, TypeId
 from energy_ls.languages.xc.c_types import INT, UNKNOWN, CType, Kind, pointer_to
 from energy_ls.languages.xc.linking import module_id
 from energy_ls.languages.xc.operators import Range, is_scalar, number_in, unknown_value
@@ -40,9 +40,13 @@ def lower_name(scope: Scope, node: Node) -> Typed:
             owner = owner or (scope.linker.owner_of_global(name) if scope.linker else module_id(""))
             return Typed(FieldAccess(*span, declared.ir, None, global_field(owner, name, declared, storage)), declared)
     if name.isupper():
-        constant = Field(module_id(scope.linker.path if scope.linker else ""), name, INT.ir, _CONSTANT)
-        return Typed(FieldAccess(*span, INT.ir, None, constant), INT)
+        return Typed(FieldAccess(*span, INT.ir, None, symbolic_constant(scope, name, INT.ir)), INT)
     return Typed(Opaque(*span, UNKNOWN.ir, name), UNKNOWN)
+
+
+def symbolic_constant(scope: Scope, name: str, declared: Type) -> Field:
+    """One whose value the source does not tell, and which stands in formulas by its name."""
+    return Field(module_id(scope.linker.path if scope.linker else ""), name, declared, _CONSTANT)
 
 
 def global_field(owner: TypeId, name: str, declared: CType, storage: frozenset[str]) -> Field:
