@@ -16,20 +16,21 @@ from energy_ls.cost.estimates import (
     turn_counts,
 )
 from energy_ls.cost.facts.threads import outermost_pars, started_by, threads_by_tile
-from energy_ls.cost.work.amounts import NOTHING, Amount, added, recounted
+from energy_ls.cost.work.amounts import NOTHING, Amount, added, any_of, recounted
 from energy_ls.cost.work.binding import bound_at
 from energy_ls.cost.work.caveats import Caveats, Gap, GapKind
 from energy_ls.cost.work.fold import View
 from energy_ls.cost.work.overlap import while_all_run
 from energy_ls.cost.work.summaries import new_fold
 from energy_ls.ir.c_operations import UNPRICED, has_no_test
-from energy_ls.ir.concurrency import Par, Select
+from energy_ls.ir.concurrency import Par
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
-from energy_ls.ir.statements import If, Loop
-from energy_ls.ir.traversal import find_all
+from energy_ls.ir.statements import If, Loop, Switch
+from energy_ls.ir.traversal import find_all, walk
 from energy_ls.program.call_graph import targets
 from energy_ls.program.program import Program
+from energy_ls.program.xc_target import assembly_routines
 
 _MAX_FOLLOWED = 256
 _OUTWEIGHS = 4
@@ -92,35 +93,58 @@ class _Search:
 
     def _settled(self, method_id: MethodId, loop: LoopCost) -> Estimate:
         """A turn of the loop or, if it only sets up an inner one that then waits turn after turn, a turn of that."""
-        inner = self._inner_turn(method_id, loop.node.body, loop.turn) if loop.turn.status == "unknown" else None
+        inner = (
+            self._inner_turn(method_id, loop.node.body, loop.turn)
+            if loop.turn.is_partial or loop.turn.status == "endless"
+            else None
+        )
         return inner or loop.turn
 
     def _inner_turn(self, method_id: MethodId, code: Node, around: Estimate) -> Estimate | None:
-        """What a `select` leads to is the work of one event, however long it lasts."""
+        """What a case leads to is the work of one event, however long it lasts, and one arm of an `if` a side trip."""
         program, found = self._program, list[Estimate | None]()
         loops = [each for each in find_all(code, Loop) if turn_counts(program, method_id, each)[1] is None]
-        selects = find_all(code, Select)
+        asides = [
+            *find_all(code, Switch),
+            *(each for each in find_all(code, If) if self._has_brief_arm(method_id, each)),
+        ]
 
-        def is_direct(node: Node) -> bool:
-            return not any(each is not node and contains(each, node) for each in (*loops, *selects))
+        inner = {node for each in (*loops, *asides) for node in walk(each) if node is not each}
 
-        for loop in filter(is_direct, loops):
+        for loop in (each for each in loops if each not in inner):
             cost = loop_cost(program, method_id, loop)
             rest = around.upper.typical_nj - cost.turn.upper.typical_nj
             if _waits(cost.turn) and (has_no_test(loop) or cost.turn.upper.typical_nj > _OUTWEIGHS * rest):
                 turn = self._settled(method_id, cost)
                 if turn is cost.turn:
-                    where = f"it stays in the loop that waits in {program.name_of(method_id)}"
-                    caveats = replace(turn.caveats, notes={*turn.caveats.notes, where})
+                    caveats = replace(
+                        turn.caveats, notes={*turn.caveats.notes, _staying_in(program.name_of(method_id))}
+                    )
                     turn = Estimate(turn.model, turn.upper.amount, lambda: NOTHING, caveats)
                 found.append(turn)
-        for call in filter(is_direct, find_all(code, Call)):
+        for call in (each for each in find_all(code, Call) if each not in inner):
             body = program.body(call.target.id) if call.target else None
             whole = method_cost(program, body.method.id) if body else None
-            if body and whole and whole.status == "unknown" and body.method.id not in self._entered:
+            if call.target is None:
+                found.append(self._assembly_turn(method_id, call))
+            elif body and whole and whole.is_partial and body.method.id not in self._entered:
                 self._entered.add(body.method.id)
                 found.append(self._of_call(method_id, call, self._inner_turn(body.method.id, body.root, around)))
         return max(filter(None, found), key=lambda turn: turn.upper.typical_nj, default=None)
+
+    def _has_brief_arm(self, method_id: MethodId, branch: If) -> bool:
+        arms = (branch.then, branch.otherwise)
+        return any(arm is None or node_cost(self._program, method_id, arm).status == "bounded" for arm in arms)
+
+    def _assembly_turn(self, method_id: MethodId, call: Call) -> Estimate | None:
+        program = self._program
+        routines = assembly_routines(program).get(call.name, ())
+        if not routines or not all(each.main_turn for each in routines):
+            return None
+        fold = new_fold(program, program.known_body(method_id), View())
+        amount = any_of((fold.priced(each.main_turn, call) for each in routines), upper=True)
+        fold.caveats.notes.add(_staying_in(call.name))
+        return Estimate(program.model(Platform.XCORE), amount, lambda: NOTHING, fold.caveats)
 
     def _traps(self, method_id: MethodId, code: Node) -> list[If]:
         """An endless loop on one arm only, as in `if (failed) halt();`, is not the main loop."""
@@ -176,6 +200,10 @@ class _Search:
         """A task with no main loop in sight may have one in code that was not read."""
         gaps = node_cost(self._program, method_id, task).gaps
         return [gap for gap in gaps if gap.is_unbounded or not UNPRICED.keys() >= set(gap.names)]
+
+
+def _staying_in(function: str) -> str:
+    return f"it stays in the loop that waits in {function}"
 
 
 def _waits(turn: Estimate) -> bool:

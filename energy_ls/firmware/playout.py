@@ -156,9 +156,9 @@ class _Playout:
     def _start(self, thread: _Thread, instructions: float, *, is_woken: bool) -> None:
         """A thread that wakes waits for a cycle that no other takes. Of two that start at once, either may go first."""
         tiles, depth = self._layout.tiles, self._graph.chip.pipeline_depth
-        others = [each for each in self._issuing if tiles[each.task] == tiles[thread.task]]
+        others = [each for each in self._issuing if tiles[each.task] == tiles[thread.task]] if is_woken else []
         rivals, interval = [each for each in others if each.started == self._now], max(depth, len(others) + 1)
-        waited = (len(others) - len(rivals)) / max(depth + 1 - len(others), 1) if is_woken else 0
+        waited = (len(others) - len(rivals)) / max(depth + 1 - len(others), 1)
         thread.left, thread.started = instructions, self._now
         thread.lose(min(waited + len(rivals) / 2, depth - 1) / interval)
         for each in rivals:
@@ -197,10 +197,15 @@ class _Playout:
         started.append(self._now)
         if len(started) >= _ENOUGH_RUNS:
             self.unfinished.discard(activity)
-        yield max(activity.instructions.most - sum(count.most for _, count in work.each(Burst)), 0)
+        rest = max(activity.instructions.most - sum(count.most for _, count in work.each(Burst)), 0)
+        # A turn that is all one case answers its client before it jumps back.
+        jump = min(rest, 1) if thread.callers and activity.event is None else 0
+        yield rest - jump
         yield from self._exchange(activity, messages[inputs:])
         while thread.callers:
             self._ready.append(thread.callers.pop())
+        if jump:
+            yield jump
         if period := period_of(activity):
             self._due[activity] = self._time_of(activity) + period[1].most * TICK
         elif activity.event and (ticks := activity.event.rearmed[Total.DELAY].most):

@@ -50,13 +50,15 @@ class CountedLoop(NamedTuple):
 class Routine(NamedTuple):
     """The operations of its shortest and longest paths, with one turn of each loop.
 
-    With an `obstacle`, such as "calls another routine", they are empty.
+    With an `obstacle`, such as "calls another routine", they are empty. If that is a main loop, which waits for a
+    transfer on every turn, `main_turn` is its longest.
     """
 
     shortest: tuple[str, ...] = ()
     longest: tuple[str, ...] = ()
     loops: tuple[CountedLoop, ...] = ()
     obstacle: str = ""
+    main_turn: tuple[str, ...] = ()
 
 
 class FirmwareEditor(Protocol):

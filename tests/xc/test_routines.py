@@ -105,6 +105,7 @@ def test_assembly_divides_and_waits(tmp_path):
         ("long long x = n; x /= n;", "runtime.divide", 1),
         ('printstr("four"); printint(n);', "runtime.print-character", 4),
         ('debug_printf("%d of %s", n, "all");', "runtime.print-character", 11),
+        ('debug_printf("%s", n ? "yes" : "no");', "runtime.print-character", 5),
         ('assert(n && msg("none"));', "instruction", 1),
     ],
 )

@@ -210,11 +210,22 @@ STREAM = "while (1) { int x; c :> x; if (!x) break; c <: x; }"
     [
         (f"{SET_UP} {STREAM}", True),
         (f"{SET_UP} stream(c);", True),
+        (f"{SET_UP} fast(c);", True),
+        (f"int x; c :> x; if (x) {STREAM}", False),
         (f"select {{ case c :> int go: {STREAM} break; }}", False),
         ("int x; c :> x; while (1) { x = x * x + 1; if (x == 7) break; }", False),
     ],
 )
 def test_an_inner_loop_that_waits_turn_after_turn_is_the_main_one(tmp_path, code, settles):
-    turn = turn_of(tmp_path, f"void stream(chanend c) {{ {STREAM} }} void f(chanend c) {{ while (1) {{ {code} }} }}")
+    source = f"void stream(chanend c) {{ {STREAM} }} void f(chanend c) {{ while (1) {{ {code} }} }}"
+    listing = ".globl fast\nfast: in r1, res[r0]\n bf r1, 1f\n out res[r0], r1\n bu fast\n1: retsp 0"
+    turn = turn_of(tmp_path, {"main.xc": source, "fast.S": listing})
     assert is_bounded(turn) is settles
     assert any("stays in the loop" in each for each in turn.assumes) is settles
+
+
+@pytest.mark.parametrize(("flag", "is_partial"), [("0", False), ("1", True), ("n", True)])
+def test_a_constant_flag_turns_off_what_is_unknown(tmp_path, flag, is_partial):
+    source = f'void g(int x, int prints) {{ if (prints) printf("%d", x); }} void f(int n) {{ g(n, {flag}); }}'
+    program = program_of(tmp_path, source)
+    assert method_cost(program, method_named(program, "f")).is_partial is is_partial

@@ -10,7 +10,7 @@ from energy_ls.cost.work.binding import require_at, times_at
 from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.fold import Fold
 from energy_ls.ir.c_nodes import is_aggregate
-from energy_ls.ir.expressions import Call, Literal
+from energy_ls.ir.expressions import Call, Conditional, Expression, Literal, unconverted
 from energy_ls.languages.toolchain import Routine as AssemblyRoutine
 from energy_ls.library.schema.costs import Routine
 from energy_ls.program.xc_target import assembly_routines
@@ -72,7 +72,7 @@ def _printed(call: Call, kind: str) -> list[str] | None:
     """None unless every string is a literal."""
     if kind not in ("text", "format"):
         return []
-    texts = [each.value for each in call.arguments if isinstance(each, Literal) and isinstance(each.value, str)]
+    texts = [text for each in call.arguments if (text := _longest_text(each)) is not None]
     if (
         not texts
         or not isinstance(call.arguments[0], Literal)
@@ -82,6 +82,17 @@ def _printed(call: Call, kind: str) -> list[str] | None:
     return ["runtime.print-character"] * sum(map(len, texts)) + ["runtime.print-number"] * (
         len(call.arguments) - len(texts)
     )
+
+
+def _longest_text(argument: Expression) -> str | None:
+    """Of a literal, or of a choice between literals."""
+    match unconverted(argument):
+        case Literal(value=str(text)):
+            return text
+        case Conditional(then=then, otherwise=otherwise):
+            first, second = _longest_text(then), _longest_text(otherwise)
+            return None if first is None or second is None else max(first, second, key=len)
+    return None
 
 
 def _growing_work(fold: Fold, call: Call, entry: Routine) -> Amount:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.formulas import ZERO, Formula, TooComplexError, of
 from energy_ls.cost.algebra.notation import conditions
+from energy_ls.cost.algebra.unknowns import Input, is_whole
 from energy_ls.cost.facts.lambdas import may_run_lambda
 from energy_ls.cost.facts.library import may_run_library
 from energy_ls.cost.facts.reach import INTRACTABLE_LEVELS, MAX_TARGETS, component_of, is_tractable
@@ -21,8 +22,9 @@ from energy_ls.cost.work.loops import loop_work
 from energy_ls.cost.work.overlap import parallel_work
 from energy_ls.cost.work.recursion import NoClosedFormError, is_exact, least_work, may_overlap, most_work
 from energy_ls.cost.work.trust import trusted_body, trusted_call
+from energy_ls.ir.c_operations import UNPRICED
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Call, Node
+from energy_ls.ir.expressions import Call, Literal, Node
 from energy_ls.ir.statements import Body, ForEach, JumpKind, Loop, Parallel
 from energy_ls.program.call_graph import CallSite, targets
 from energy_ls.program.program import Program
@@ -100,6 +102,28 @@ def _callee(program: Program, target: MethodId, view: View) -> Callee:
     if levels < 0:
         return too_deep(name)
     return as_callee(name, summary(program, target, View(view.upper, levels, view.by_place)))
+
+
+def _flags_that_matter(fold: Fold, call: Call, found: tuple[MethodId, ...]) -> tuple[tuple[int, int], ...]:
+    """C passes a flag to turn off a part of a function, such as its printing. That matters if the part is unknown."""
+    literals = ((at, each.value) for at, each in enumerate(call.arguments) if isinstance(each, Literal))
+    flags = [(at, value) for at, value in literals if isinstance(value, int) and value in (0, 1)]
+    if fold.body.platform.has_classes or not flags or len(found) != 1 or not is_tractable(fold.program, found[0]):
+        return ()
+    known = summary(fold.program, found[0], View(fold.upper, INTRACTABLE_LEVELS, fold.view.by_place))
+    return tuple(flags) if known.unbounded or not UNPRICED.keys() >= set(known.unpriced) else ()
+
+
+@query
+def _callee_given(program: Program, target: MethodId, view: View, flags: tuple[tuple[int, int], ...]) -> Callee:
+    body = program.body(target)
+    if body is None:
+        return _callee(program, target, view)
+    inputs = {each.atom.step: each for each in values_of(program, target).parameters() if isinstance(each.atom, Input)}
+    gaps = [inputs[at] - value for at, value in flags if at in inputs and is_whole(body.parameters[at].type)]
+    whole = View(view.upper, INTRACTABLE_LEVELS, view.by_place)
+    work = work_assuming(program, body, whole, tuple(side for gap in gaps for side in (gap, -gap)))
+    return as_callee(program.name_of(target), _summarised(work))
 
 
 def _summarised(work: Work) -> Summary:
@@ -221,6 +245,8 @@ class _Pricing:
             ways = []
         elif self._root and not component_of(fold.program, self._root).isdisjoint(found):
             ways = [self._maybe_recursive(fold, call, target) for target in found]
+        elif flags := _flags_that_matter(fold, call, found):
+            ways = [charge(fold, call, _callee_given(fold.program, found[0], fold.view, flags))]
         else:
             callees = _callees(fold.program, found, fold.view, len(call.arguments) > 1)
             ways = [charge(fold, call, callee) for callee in callees]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping
+from itertools import takewhile
 from typing import NamedTuple
 
 from energy_ls.core.files import Files
@@ -110,7 +111,7 @@ class _Listing:
         ends = {at: head for at in sorted(registers) if isinstance(head := self._targets[at], int) and head <= at}
         loops = [self._loop(head, at, registers, ends) for at, head in ends.items()]
         if None in loops:
-            return Routine(obstacle=_UNCOUNTED)
+            return Routine(obstacle=_UNCOUNTED, main_turn=self._main_turn(set(ends.values())))
         shortest, longest = (self._path(entry, len(self._slots), best).operations for best in (min, max))
         return Routine(shortest, longest, tuple(filter(None, loops)))
 
@@ -122,9 +123,14 @@ class _Listing:
             return "calls another routine"
         if slot.mnemonics & _COMPUTED:
             return "jumps to a computed address"
-        if slot.target and target is None:
-            return "jumps to another routine"
-        return _UNCOUNTED if target is not None and target <= at and slot.mnemonics & _JUMPS else None
+        return "jumps to another routine" if slot.target and target is None else None
+
+    def _main_turn(self, heads: set[int]) -> tuple[str, ...]:
+        """Of a routine's only loop, if that makes a transfer before it first branches."""
+        head = min(heads)
+        opening = takewhile(lambda slot: not slot.target, self._slots[head:])
+        waits = any(slot.mnemonics & _TRANSFERS for slot in opening)
+        return self._path(head, len(self._slots), max).operations if waits and len(heads) == 1 else ()
 
     def _onward(self, at: int) -> list[int]:
         slot, target = self._slots[at], self._targets[at]
@@ -154,7 +160,7 @@ class _Listing:
         """None unless it is entered only at its head, overlaps no other loop, and steps a register that it tests."""
         is_entered = any(head < each <= end for at in registers if at < head for each in self._onward(at))
         overlaps = any(other != end and start <= end and head <= other for other, start in ends.items())
-        if is_entered or overlaps or head not in registers:
+        if is_entered or overlaps or head not in registers or self._slots[end].mnemonics & _JUMPS:
             return None
         inside = self._registers(head, end, AT_START_OF_TURN)[end]
         instructions = self._slots[end].instructions

@@ -82,6 +82,10 @@ class XcFrontEnd:
         if as_xc.items and not as_xc.errors:
             return as_xc
         as_c = self._parse(path, source, is_xc=False)
-        better = min(as_xc, as_c, key=lambda each: (each.errors, -len(each.items)))
+        better = min(as_xc, as_c, key=lambda each: (not _has_function(each), each.errors, -len(each.items)))
         # It may rely on macros of the files that include it, so its errors are not reported.
         return better._replace(errors=0, file=better.file._replace(includes=as_xc.file.includes | as_c.file.includes))
+
+
+def _has_function(parsed: Parsed) -> bool:
+    return any(each.node.type == "function_definition" for each in parsed.items)
