@@ -24,7 +24,6 @@ class Outcome(NamedTuple):
     name: str
     rate_error: float
     load_error: float
-    load_gap: float
     verdict: bool | None
     has_deadline: bool
     is_on_time: bool
@@ -58,7 +57,6 @@ def compared(directory: Path, nodes: list[Node], turns: int) -> list[Outcome]:
                 row.name,
                 abs(row.turns_per_second / rate - 1),
                 abs(row.load / thread.load - 1),
-                abs(row.load - thread.load),
                 row.meets_deadline,
                 bool(row.deadline),
                 thread.is_on_time,

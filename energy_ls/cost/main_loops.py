@@ -23,7 +23,7 @@ from energy_ls.cost.work.fold import View
 from energy_ls.cost.work.overlap import while_all_run
 from energy_ls.cost.work.summaries import new_fold
 from energy_ls.ir.c_operations import UNPRICED, has_no_test
-from energy_ls.ir.concurrency import Par
+from energy_ls.ir.concurrency import Par, Transfer, port_width
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Node
 from energy_ls.ir.statements import If, Loop, Switch
@@ -113,8 +113,10 @@ class _Search:
 
         for loop in (each for each in loops if each not in inner):
             cost = loop_cost(program, method_id, loop)
-            rest = around.upper.typical_nj - cost.turn.upper.typical_nj
-            if _waits(cost.turn) and (has_no_test(loop) or cost.turn.upper.typical_nj > _OUTWEIGHS * rest):
+            own = _at_least_sizes(cost.turn)
+            if _waits(cost.turn) and (
+                has_no_test(loop) or _is_paced(loop) or own > _OUTWEIGHS * (_at_least_sizes(around) - own)
+            ):
                 turn = self._settled(method_id, cost)
                 if turn is cost.turn:
                     caveats = replace(
@@ -204,6 +206,16 @@ class _Search:
 
 def _staying_in(function: str) -> str:
     return f"it stays in the loop that waits in {function}"
+
+
+def _at_least_sizes(turn: Estimate) -> float:
+    return turn.upper.typical(dict.fromkeys(turn.upper.symbols, 1)).nj
+
+
+def _is_paced(loop: Loop) -> bool:
+    """By a time, or by the clock of a buffered port."""
+    transfers = (each for each in find_all(loop, Transfer) if not each.condition)
+    return any(each.until or port_width(each.operands[0].type, "buffer") for each in transfers)
 
 
 def _waits(turn: Estimate) -> bool:

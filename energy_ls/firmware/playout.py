@@ -49,6 +49,7 @@ class _Thread:
     steps: _Steps = field(init=False)
     left: float = 0
     started: float = 0
+    paused: float = 0
     wait: _Wait = field(default_factory=_Wait)
     callers: list[tuple["_Thread", Activity]] = field(default_factory=list)
     issued: float = 0
@@ -127,6 +128,7 @@ class _Playout:
             thread.issued += seconds * hertz / cycles
             thread.cycles += seconds * hertz
         (self._waiting if case else self._issuing).remove(first)
+        first.paused = first.paused if case else self._now
         self._resume(first, case)
         return True
 
@@ -154,25 +156,22 @@ class _Playout:
         self._waiting.append(thread)
 
     def _start(self, thread: _Thread, instructions: float, *, is_woken: bool) -> None:
-        """A thread that wakes waits for a cycle that no other takes. Of two that start at once, either may go first."""
+        """A thread that wakes waits for a cycle that no other takes. Of two that start at once, the giver yields."""
         tiles, depth = self._layout.tiles, self._graph.chip.pipeline_depth
         others = [each for each in self._issuing if tiles[each.task] == tiles[thread.task]] if is_woken else []
         rivals, interval = [each for each in others if each.started == self._now], max(depth, len(others) + 1)
-        waited = (len(others) - len(rivals)) / max(depth + 1 - len(others), 1)
+        waited = (len(others) - len(rivals)) / max(depth + 1 - len(others), 1) if thread.paused < self._now else 0
         thread.left, thread.started = instructions, self._now
-        thread.lose(min(waited + len(rivals) / 2, depth - 1) / interval)
+        thread.lose(min(waited, depth - 1) / interval)
         for each in rivals:
-            each.lose(1 / 2 / interval)
+            each.lose(1 / interval)
         self._issuing.append(thread)
 
     def _meet(self, receiving: tuple[_Thread, End], sending: tuple[_Thread, End]) -> None:
         """A client stands still until its server's case has ended."""
         (receiver, taken), (sender, sent) = receiving, sending
-        if sent.message.method:
-            receiver.callers.append((sender, sent.activity))
-        else:
-            self._ready.append((sender, sent.activity))
         self._ready.append((receiver, taken.activity))
+        (receiver.callers if sent.message.method else self._ready).append((sender, sent.activity))
 
     def _turns(self, thread: _Thread) -> _Steps:
         turn = thread.task.turn

@@ -108,10 +108,12 @@ class Schedule:
             self._settle(intervals.__getitem__)
 
     def play_out(self, checkpoint: Callable[[], None] | None) -> None:
-        """Where tasks contend for the pipeline or fall behind, take their pace from a playout. It is slow."""
+        """Where tasks contend for the pipeline or hold each other up, take their pace from a playout."""
         is_behind = any(self.source_rates[each] < rate for each, rate in self.nominal.items())
         are_apart = len(set(self.threads.values())) == len(self.graph.tasks)
-        found = played(self.graph, self.layout, checkpoint) if are_apart and (is_behind or self._is_crowded) else None
+        is_held_up = any(each.pace is Pace.DELAY and self.graph.partners[each.activity] for each in self.graph.sources)
+        is_coupled = is_behind or is_held_up or self._is_crowded
+        found = played(self.graph, self.layout, checkpoint) if are_apart and is_coupled else None
         if found is None:
             return
         self._settle(lambda task: found.cycles.get(task, self.cycles[task]))
