@@ -156,15 +156,14 @@ class _Playout:
         self._waiting.append(thread)
 
     def _start(self, thread: _Thread, instructions: float, *, is_woken: bool) -> None:
-        """A thread that wakes waits for a cycle that no other takes. Of two that start at once, the giver yields."""
+        """A thread that wakes waits for a cycle that no other takes. If another has just started, that one yields."""
         tiles, depth = self._layout.tiles, self._graph.chip.pipeline_depth
         others = [each for each in self._issuing if tiles[each.task] == tiles[thread.task]] if is_woken else []
-        rivals, interval = [each for each in others if each.started == self._now], max(depth, len(others) + 1)
-        waited = (len(others) - len(rivals)) / max(depth + 1 - len(others), 1) if thread.paused < self._now else 0
+        rival, count = next((each for each in others if each.started == self._now), None), len(others)
         thread.left, thread.started = instructions, self._now
-        thread.lose(min(waited, depth - 1) / interval)
-        for each in rivals:
-            each.lose(1 / interval)
+        if rival or thread.paused < self._now:
+            cycles = (depth if rival else count) / max(depth + 1 - count, 1)
+            (rival or thread).lose(min(cycles, depth - 1) / max(depth, count + 1))
         self._issuing.append(thread)
 
     def _meet(self, receiving: tuple[_Thread, End], sending: tuple[_Thread, End]) -> None:
