@@ -159,10 +159,11 @@ class _Playout:
         """A thread that wakes waits for a cycle that no other takes. If another has just started, that one yields."""
         tiles, depth = self._layout.tiles, self._graph.chip.pipeline_depth
         others = [each for each in self._issuing if tiles[each.task] == tiles[thread.task]] if is_woken else []
-        rival, count = next((each for each in others if each.started == self._now), None), len(others)
+        rival, count = next((each for each in reversed(others) if each.started == self._now), None), len(others)
         thread.left, thread.started = instructions, self._now
         if rival or thread.paused < self._now:
-            cycles = (depth if rival else count) / max(depth + 1 - count, 1)
+            # To yield takes a cycle, and another if a third thread has that one.
+            cycles = 1 + (count - 1) / depth if rival else count / max(depth + 1 - count, 1)
             (rival or thread).lose(min(cycles, depth - 1) / max(depth, count + 1))
         self._issuing.append(thread)
 
@@ -195,7 +196,9 @@ class _Playout:
         started.append(self._now)
         if len(started) >= _ENOUGH_RUNS:
             self.unfinished.discard(activity)
-        rest = max(activity.instructions.most - sum(count.most for _, count in work.each(Burst)), 0)
+        rest = max(
+            activity.instructions.most - sum(work[each].most * _after_a_word(activity, each) for each in messages), 0
+        )
         # A turn that is all one case answers its client before it jumps back.
         jump = min(rest, 1) if thread.callers and activity.event is None else 0
         yield rest - jump
@@ -218,10 +221,9 @@ class _Playout:
             blocks = math.floor(self._chances[key] * words.most / words.peak + 1e-9)
             if blocks == math.floor((self._chances[key] - 1) * words.most / words.peak + 1e-9):
                 continue
-            on_channel = sum(count.most for each, count in work.each(Message) if each.resource == message.resource)
             for _ in range(round(words.peak) - (message == _trigger(activity))):
                 yield _Wait([self._ends[key]])
-                yield work[Burst(message.resource)].most / on_channel
+                yield _after_a_word(activity, message)
 
     def _time_of(self, activity: Activity) -> float:
         period = period_of(activity)
@@ -231,6 +233,14 @@ class _Playout:
         """The seconds by which a delay outlasts the instructions that run meanwhile."""
         hertz = self._layout.clocks[self._layout.tiles[activity.task]] * 1e6
         return max(ticks * TICK - covered * self._graph.chip.pipeline_depth / hertz, 0)
+
+
+def _after_a_word(activity: Activity, message: Message) -> float:
+    """The instructions until the next on its channel, and at least the one that moves it."""
+    if message.method or message == _trigger(activity):
+        return 0
+    words = sum(count.most for each, count in activity.work.each(Message) if each.resource == message.resource)
+    return max(activity.work[Burst(message.resource)].most / words, 1)
 
 
 def _trigger(activity: Activity) -> Message | None:
