@@ -10,6 +10,8 @@ from energy_ls.core.errors import EnergyLsError
 class AtlasRegion(NamedTuple):
     name: str
     size: Size
+    number: int = -1
+    """Of a frame of an animation."""
 
 
 class Page(NamedTuple):
@@ -34,7 +36,7 @@ def parse_atlas(content: bytes) -> tuple[Page, ...]:
         if entry.starts_page:
             pages.append((entry, []))
         elif size := _size(entry, "bounds", 4) or _size(entry, "size", 2):
-            pages[-1][1].append(AtlasRegion(entry.name, size))
+            pages[-1][1].append(AtlasRegion(entry.name, size, _index(entry)))
         else:
             raise EnergyLsError(f"line {entry.line}: a region has no size")
     if not any(regions for _, regions in pages):
@@ -54,6 +56,11 @@ def _entries(text: str) -> list[_Entry]:
             entries[-1].values[key.strip()] = value
         is_after_gap = not line
     return entries
+
+
+def _index(entry: _Entry) -> int:
+    written = entry.values.get("index", "").strip()
+    return int(written) if written.isdecimal() and len(written) < 10 else -1
 
 
 def _size(entry: _Entry, key: str, count: int) -> Size | None:

@@ -216,6 +216,14 @@ class Intrinsic(Expression):
 
 
 @dataclass(slots=True, eq=False)
+class InstanceOf(Intrinsic):
+    """A test of an object's type, which may also give the object a name."""
+
+    tested: Type
+    variable: Variable | None = None
+
+
+@dataclass(slots=True, eq=False)
 class Opaque(Expression):
     """A name that did not resolve, or text that did not parse, with whatever could be made of its parts."""
 

@@ -9,10 +9,12 @@ from typing import NamedTuple
 from energy_ls.cost.algebra.arithmetic_text import MalformedError, Reader, Token
 from energy_ls.cost.algebra.conditions import Condition
 from energy_ls.cost.algebra.formulas import ZERO, Formula, TooComplexError, maximum, minimum
+from energy_ls.cost.algebra.unknowns import LENGTH, SIZE
 
 _FIRST_WORD = re.compile(r"\s*([A-Za-z]+)\b")
 _FUNCTION = re.compile(r"\s*+(\w++)\s*+(?:\(([^()]*+)\))?\s*+:")
-_KEYWORDS = ("loop", "loopbound", "probability", "taken", "check", "trust")
+_KEYWORDS = ("loop", "loopbound", "probability", "taken", "check", "trust", "typical")
+_TYPICAL = re.compile(r"\s*+([\w.$]++(?:\(\))?)\s*+==?\s*+(\d[\d_]*+(?:\.\d++)?)(?![\w.,])")
 
 
 class LoopLimit(NamedTuple):
@@ -44,7 +46,14 @@ class Assertion(NamedTuple):
     parameters: tuple[str, ...] = ()
 
 
-Meaning = LoopLimit | Probability | BranchLimit | Assertion | MalformedError
+class Typical(NamedTuple):
+    """A size or a number in a typical frame. No bound uses it."""
+
+    name: str
+    value: float
+
+
+Meaning = Typical | LoopLimit | Probability | BranchLimit | Assertion | MalformedError
 
 
 @lru_cache(maxsize=4096)
@@ -61,6 +70,8 @@ def meaning_of(text: str) -> Meaning | None:
         return MalformedError(message, *first.span(1)) if is_misspelt else None
     if word == "check" and re.match(r"\s+power\s*<", text[first.end() :]):
         return None  # `firmware` reads it.
+    if word == "typical":
+        return _typical(text, first.end())
     if word == "loop" and re.match(r"\s*(unroll|no_\w+)\b", text[first.end() :]):
         return None
     try:
@@ -71,6 +82,19 @@ def meaning_of(text: str) -> Meaning | None:
         return error
     except TooComplexError:
         return MalformedError("this formula is too large", 0, len(text))
+
+
+def typical_name(written: str) -> str:
+    """The field or variable in `world.enemies.size()`."""
+    *before, last = written.strip().removesuffix("()").split(".")
+    return before[-1] if before and last in (SIZE, LENGTH) else last
+
+
+def _typical(text: str, start: int) -> Typical | MalformedError | None:
+    if found := _TYPICAL.match(text, start):
+        return Typical(typical_name(found[1]), float(found[2].replace("_", "")))
+    message = "expected a name and its typical value, as in `typical enemies.size() = 40`"
+    return MalformedError(message, start, len(text)) if re.search(r"[=\d]", text) else None
 
 
 def _simple(text: str, first: re.Match[str], word: str) -> Meaning:

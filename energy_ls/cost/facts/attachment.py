@@ -8,7 +8,7 @@ from typing import NamedTuple
 from energy_ls.core.queries import query
 from energy_ls.cost.algebra.arithmetic_text import MalformedError, Token
 from energy_ls.cost.algebra.unknowns import LENGTH, POINTEE, is_pointer, is_whole
-from energy_ls.cost.facts.annotations import Assertion, BranchLimit, LoopLimit, Probability, meaning_of
+from energy_ls.cost.facts.annotations import Assertion, BranchLimit, LoopLimit, Probability, Typical, meaning_of
 from energy_ls.cost.facts.gotos import GotoLoop, arranged_blocks
 from energy_ls.cost.facts.library import size_slot
 from energy_ls.ir.declarations import Field, MethodId
@@ -73,7 +73,7 @@ def attached(program: Program, method_id: MethodId) -> Attached:
     result, body = Attached(), program.body(method_id)
     for annotation in unit.annotations:
         meaning = meaning_of(annotation.text)
-        if meaning is None or isinstance(meaning, MalformedError):
+        if meaning is None or isinstance(meaning, MalformedError | Typical):
             continue
         if isinstance(meaning, Assertion):
             if _method_after(program, unit, annotation, meaning) == method_id:

@@ -21,13 +21,13 @@ def hosts_of(program: Program, screen: Screen) -> tuple[Screen, ...]:
     """The application that shows a screen. Where a project has several, it is the one in the nearest folder."""
     if screen.kind is ScreenKind.APPLICATION or screen_kind(program, screen.type) is None:
         return ()
-    nearness = {each: len(_folders_of(screen.type) & _folders_of(each.type)) for each in _applications(program)}
+    nearness = {each: len(_folders_of(screen.type) & _folders_of(each.type)) for each in applications(program)}
     most = max(nearness.values(), default=0)
     return tuple(each for each, shared in nearness.items() if shared == most)
 
 
 @query
-def _applications(program: Program) -> tuple[Screen, ...]:
+def applications(program: Program) -> tuple[Screen, ...]:
     """A `Game` that leaves `render` to the library is no screen, but has a `create`."""
     found = {each.type: each for each in screens(program) if each.kind is ScreenKind.APPLICATION}
     for owner in program.symbols.declaring_method(LIFE_CYCLE.start):

@@ -14,7 +14,7 @@ from energy_ls.ir.expressions import (
     Convert,
     Element,
     Expression,
-    Intrinsic,
+    InstanceOf,
     Literal,
     NewArray,
     Opaque,
@@ -141,11 +141,12 @@ def _cast(scope: Scope, node: Node, expected: Type) -> Expression:
 
 def _instance_of(scope: Scope, node: Node, expected: Type) -> Expression:
     operand = scope.expression(node.child_by_field_name("left"))
+    tested, variable = scope.type(node.child_by_field_name("right")), None
     if name := node.child_by_field_name("name"):
-        scope.declare(name, scope.type(node.child_by_field_name("right")))
+        variable = scope.declare(name, tested)
     elif pattern := node.child_by_field_name("pattern"):
         declare_pattern(scope, pattern)
-    return Intrinsic(*scope.span(node), BOOLEAN, "instanceof", (operand,))
+    return InstanceOf(*scope.span(node), BOOLEAN, "instanceof", (operand,), tested, variable)
 
 
 def _element(scope: Scope, node: Node, expected: Type) -> Expression:

@@ -15,6 +15,11 @@ class Collections(NamedTuple):
     topmost: Names
 
 
+class Window(NamedTuple):
+    setters: Names
+    sides: Words
+
+
 class Frames(NamedTuple):
     frame_callbacks: Methods
     set_up_callbacks: Methods
@@ -33,6 +38,7 @@ class Frames(NamedTuple):
     input_polls: Words
     appearance: Mapping[str, Words]
     collections: Collections
+    window: Window
 
 
 class Resource(NamedTuple):

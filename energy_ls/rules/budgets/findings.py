@@ -11,7 +11,7 @@ from energy_ls.core.spans import Location, Span
 from energy_ls.core.wording import some_of
 from energy_ls.cost.algebra.arithmetic_text import MalformedError
 from energy_ls.cost.budgets import CheckedBudget, budgets_of, values_in_words
-from energy_ls.cost.facts.annotations import Assertion, meaning_of
+from energy_ls.cost.facts.annotations import Assertion, Typical, meaning_of
 from energy_ls.cost.facts.attachment import attached
 from energy_ls.cost.views import step_costs
 from energy_ls.ir.declarations import MethodId
@@ -57,7 +57,12 @@ def _findings_in(program: Program, path: str) -> Iterator[Finding]:
         is_external = isinstance(meaning, Assertion) and meaning.function and (meaning.is_trusted or is_shared)
         if isinstance(meaning, MalformedError):
             yield _malformed(outline, annotation, 0, meaning)
-        elif meaning is None or annotation.start in placed or (is_external and annotation.start not in damaged):
+        elif (
+            meaning is None
+            or isinstance(meaning, Typical)
+            or annotation.start in placed
+            or (is_external and annotation.start not in damaged)
+        ):
             continue
         elif not outline.syntax_errors and annotation.start not in damaged:
             yield _malformed(outline, annotation, 0, _misplaced(annotation, meaning))

@@ -1,0 +1,240 @@
+"""Starts a game, makes each of its screens current, and lets it run for some seconds while nobody touches anything."""
+
+from collections.abc import Callable, Iterable, Sequence
+from posixpath import dirname
+from typing import Any, NamedTuple
+
+from energy_ls.frames.averaging import Repeat, typical_of
+from energy_ls.frames.figures import Remark
+from energy_ls.frames.launching import Game
+from energy_ls.frames.running.expressions import Variables
+from energy_ls.frames.running.kinds import Kind
+from energy_ls.frames.running.ledger import Frame, Ledger, Note, Visit
+from energy_ls.frames.running.linker import Creator
+from energy_ls.frames.running.machine import Exhausted, Machine
+from energy_ls.frames.running.routines import Callee
+from energy_ls.frames.running.typicals import Typicals
+from energy_ls.games.resources import asset_directories_for
+from energy_ls.games.screens import Screen, ScreenKind, is_switched_to, role_method_names
+from energy_ls.ir.declarations import Method
+from energy_ls.ir.types import FLOAT, TypeId, file_of
+from energy_ls.library.facts import LIFE_CYCLE
+from energy_ls.library.stand_ins.application import Application
+from energy_ls.library.stand_ins.application import Game as UsualGame
+from energy_ls.library.stand_ins.runtime import Instance, Thrown
+from energy_ls.program.program import Program
+
+STEPS_FOR_SET_UP = 400_000
+STEPS_FOR_A_FRAME = 200_000
+STEPS_FOR_A_SCREEN = 16_000
+"""About what the frames of one screen take. The dearer they are, the fewer run, and the longer each is said to last."""
+
+_SETTLED, _MEASURED, _WATCHED = 1, 4, 10
+"""In seconds: when the mean starts and ends, and how long a timer or a chance is waited for."""
+_LONGEST_FRAME = 1 / 8
+_FEWEST_FRAMES = 2
+_STILL_FRAMES = 3
+_FRAMES_TO_APPEAR = 3
+
+
+class Performance(NamedTuple):
+    root: Visit
+    typical: Frame
+    assumes: tuple[Remark, ...]
+    unknown: tuple[Remark, ...]
+
+
+class _ScreenCall(NamedTuple):
+    screen: Instance
+    method: Method
+    arguments: Sequence[Any]
+
+
+class Rehearsal:
+    """Screens come as the game itself brings them. The others are built, and take the place of the current one."""
+
+    def __init__(
+        self, program: Program, game: Game, typicals: Typicals, operation_for: Callable[[Iterable[Method]], str | None]
+    ) -> None:
+        self._program, self._game = program, game
+        home = dirname(file_of(game.application or game.screens[0].type))
+        self._machine = machine = Machine(program, asset_directories_for(program, home), typicals, self, operation_for)
+        machine.width, machine.height = game.window
+        self._main_loop = machine.statics(Application)
+        self._fps = max(int(program.settings.java.fps), 1)
+        self._performances: dict[TypeId, Performance] = {}
+        self._calls: list[_ScreenCall] = []
+        """Those that code outside all screens has made on one, since the last frame began."""
+        self._set_up_calls: dict[Instance, dict[str, _ScreenCall]] = {}
+        self._depth_in_screens = 0
+        self._current: Instance | None = None
+        self._by_hand: Screen | None = None
+        self._assumes: list[Remark] = []
+        self._unknown: list[Remark] = []
+
+    def play(self) -> dict[TypeId, Performance]:
+        machine, (application, screens, _) = self._machine, self._game
+        self._set_up(self._start)
+        lasting = tuple(self._unknown)
+        if application and not screens:
+            return {application: self._perform(None)}
+        self._follow_the_game()
+        for screen in (each for each in screens if each.type not in self._performances):
+            self._assumes, self._unknown = [], list(lasting)
+            machine.set_up_notes.clear()
+            self._set_up(lambda screen=screen: self._open(screen))  # type: ignore[misc]
+            self._follow_the_game()
+            if screen.type not in self._performances:
+                self._by_hand = screen
+                self._assumes.append(Remark("the application does nothing but run this screen"))
+                self._performances[screen.type], self._by_hand = self._perform(None), None
+        return {each.type: self._performances[each.type] for each in screens}
+
+    def watched(self, kind: Kind, method: Method, callee: Callee) -> Callee:
+        if not is_switched_to(self._program, kind.id):
+            return callee
+
+        def run(screen: Any, arguments: Sequence[Any]) -> Any:
+            if not self._depth_in_screens:
+                self._calls.append(_ScreenCall(screen, method, arguments))
+            self._depth_in_screens += 1
+            try:
+                return callee(screen, arguments)
+            finally:
+                self._depth_in_screens -= 1
+
+        return run
+
+    def watched_creation(self, kind: Kind, create: Creator) -> Creator:
+        """Building a screen is a change of screen, and so no part of a typical frame."""
+        if not is_switched_to(self._program, kind.id):
+            return create
+
+        def run(arguments: Sequence[Any], outer: Any, variables: Variables) -> Any:
+            self._depth_in_screens += 1
+            self._machine.allow(STEPS_FOR_SET_UP)
+            try:
+                with self._machine.aside():
+                    return create(arguments, outer, variables)
+            finally:
+                self._depth_in_screens -= 1
+
+        return run
+
+    def _start(self) -> None:
+        machine, application = self._machine, self._game.application
+        self._main_loop.start_with(
+            machine.made_up.built(machine.kind(application)) if application else UsualGame(machine)
+        )
+
+    def _open(self, screen: Screen) -> None:
+        machine, kind = self._machine, self._machine.kind(screen.type)
+        if (made := machine.latest.get(kind)) is None:
+            made = machine.made_up.built(kind)
+            if any(each.parameters for each in kind.constructors()):
+                self._assumes.append(Remark("it is built with what the game has at hand after its start"))
+        if screen.kind is ScreenKind.LIBRARY:
+            self._main_loop.show_screen(made)
+        elif (current := self._current) and isinstance(made, Instance) and made is not current:
+            # Whatever holds the current screen, and however it was told to start, then serves this one.
+            calls = self._set_up_calls.get(current, {}).values()
+            is_new = made not in self._set_up_calls
+            current.__class__, current.__dict__ = made.__class__, made.__dict__
+            for _, method, arguments in calls if is_new else ():
+                if own := kind.implementation(method.name, len(arguments), None):
+                    machine.linker.routine(own)(current, arguments)
+
+    def _set_up(self, work: Callable[[], None]) -> None:
+        machine = self._machine
+        machine.open(Ledger())
+        machine.allow(STEPS_FOR_SET_UP)
+        machine.weight = 0.0
+        try:
+            work()
+        except (Exhausted, Thrown):
+            self._unknown.append(Remark(f"what the set-up builds after its first {STEPS_FOR_SET_UP:,} steps"))
+        self._note_screens()
+
+    def _follow_the_game(self) -> None:
+        """A screen's first frame is not typical, and shows which screen it is."""
+        wanted = {each.type for each in self._game.screens}
+        for _ in wanted:
+            self._machine.open(Ledger())
+            shown = next(filter(None, (self._run_frame(1 / self._fps)[1] for _ in range(_FRAMES_TO_APPEAR))), [])
+            waiting = [each for each in shown if each.kind.id in wanted and each.kind.id not in self._performances]
+            if not waiting:
+                return
+            self._performances[waiting[-1].kind.id] = self._perform(waiting[-1], self._first_frame)
+
+    def _perform(self, screen: Instance | None, first: Frame | None = None) -> Performance:
+        machine, step, kind = self._machine, 1 / self._fps, screen.kind if screen else None
+        if first is None:
+            machine.open(Ledger())
+            first = self._run_frame(step)[0]
+        repeats: list[Repeat] = []
+        start, still, has_left = machine.steps_taken(), 0, False
+
+        def run(delta: float) -> Frame | None:
+            frame, shown = self._run_frame(delta)
+            return frame if kind is None or any(each.kind is kind for each in shown) else None
+
+        while (done := repeats[-1].end if repeats else 0) < _WATCHED * self._fps and still < _STILL_FRAMES:
+            if has_left := (frame := run(step)) is None:
+                break
+            assert frame is not None
+            is_same = bool(repeats) and repeats[-1].frame == frame
+            repeats[len(repeats) - is_same :] = [Repeat(frame, repeats[-1].start if is_same else done, done + 1)]
+            still = still + 1 if is_same and not machine.is_stirred else 0
+            spent = machine.steps_taken() - start
+            if spent > STEPS_FOR_A_SCREEN and done + 1 >= _FEWEST_FRAMES:
+                break
+        done = repeats[-1].end if repeats else 0
+        if not has_left and still < _STILL_FRAMES and done < _SETTLED * self._fps:
+            repeats = self._hurried(run, done) or repeats
+        repeats = repeats[-1:] if still >= _STILL_FRAMES else repeats or [Repeat(first, 0, 1)]
+        end = min(repeats[-1].end, max(_MEASURED * self._fps, repeats[0].start + 1))
+        window = range(max(min(_SETTLED * self._fps, end // 4), repeats[0].start), end)
+        if has_left:
+            self._assumes.append(Remark(f"it stays current, though it leaves by itself after {done + 1} frames"))
+        notes = (Remark(note.text) for _, _, note in machine.set_up_notes)
+        assumes, self._assumes = (*self._assumes, *notes), []
+        return Performance(machine.ledger.root, typical_of(repeats, window), assumes, tuple(self._unknown))
+
+    def _hurried(self, run: Callable[[float], Frame | None], affordable: int) -> list[Repeat]:
+        """Long frames take a costly screen past its first second. Nothing, if it leaves meanwhile."""
+        count = max(affordable // 2, _FEWEST_FRAMES)
+        if any(run(min(2 * _SETTLED / count, _LONGEST_FRAME)) is None for _ in range(count)):
+            return []
+        frames = [run(1 / self._fps) for _ in range(max(affordable // 4, _FEWEST_FRAMES))][1:]
+        return [Repeat(each, at, at + 1) for at, each in enumerate(filter(None, frames))]
+
+    def _run_frame(self, delta: float) -> tuple[Frame, list[Instance]]:
+        """What it counted, and the screens that got the frame call."""
+        machine = self._machine
+        machine.weight, machine.is_stirred = 1.0, False
+        machine.allow(STEPS_FOR_A_FRAME)
+        try:
+            self._run_by_hand(self._by_hand, delta) if self._by_hand else self._main_loop.run_frame(delta)
+        except (Exhausted, Thrown):
+            machine.ledger.root.counts[None, Note(f"all after a frame's first {STEPS_FOR_A_FRAME:,} steps", True)] += 1
+        self._first_frame = machine.ledger.close_frame()
+        machine.open(machine.ledger)
+        return self._first_frame, self._note_screens()
+
+    def _run_by_hand(self, screen: Screen, delta: float) -> None:
+        machine = self._machine
+        machine.frame, machine.delta, machine.seconds = machine.frame + 1, delta, machine.seconds + delta
+        made = machine.latest.get(machine.kind(screen.type))
+        for method in filter(None, map(self._program.method, screen.frame_methods)):
+            given = [delta if each == FLOAT else machine.made_up.value(each) for each in method.parameters]
+            machine.linker.routine(method)(made, given)
+
+    def _note_screens(self) -> list[Instance]:
+        calls, self._calls, shown = self._calls, [], dict[Instance, None]()
+        for call in calls:
+            if call.method.name in (LIFE_CYCLE.frame, *role_method_names(self._program, call.screen.kind.id)):
+                shown[call.screen] = None
+            elif call.screen is not self._current and call.screen not in shown:
+                self._set_up_calls.setdefault(call.screen, {}).setdefault(call.method.name, call)
+        self._current = next(reversed(shown), self._current)
+        return list(shown)

@@ -1,0 +1,178 @@
+"""Runs loops. In a frame, a long one is sampled, and each turn that runs is counted for those that it skips."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any
+
+from energy_ls.frames.running.expressions import Code, Variables, compiled
+from energy_ls.frames.running.ledger import Holds, Note
+from energy_ls.ir.expressions import Assign, Binary, Call, FieldAccess, Local, Node, Variable, unconverted
+from energy_ls.ir.statements import ForEach, Jump, JumpKind, Loop
+from energy_ls.ir.traversal import find_all
+from energy_ls.ir.types import is_in_project
+from energy_ls.library.stand_ins.runtime import UNKNOWN, Instance, elements_of
+
+if TYPE_CHECKING:
+    from energy_ls.frames.running.machine import Machine
+    from energy_ls.frames.running.routines import Routine
+
+_STEPS_BEFORE_SAMPLING = 6000
+_STEPS_BEFORE_SAMPLING_ARITHMETIC = 200
+"""For a loop that calls nothing, and so draws nothing."""
+_MOST_STEPS = 120_000
+"""Of one run of a loop that cannot be sampled."""
+_TURNS_IN_A_ROW = 4
+"""Neighbours run together, since a change of texture shows only between them."""
+_ENDLESS = Note("the rest of a loop that did not end", is_left_out=True)
+
+
+def counted_loop(routine: "Routine", node: Loop, setup: Code, body: Code, labels: tuple[str, ...]) -> Code:
+    machine = routine.machine
+    condition = compiled(routine, node.condition) if node.condition else lambda _: True
+    steps = [compiled(routine, each) for each in node.step]
+    counter, allowance = _counter_of(routine, node), _allowance(node)
+    held = _collection_in(node.condition)
+
+    def run(variables: Variables) -> Any:
+        setup(variables)
+        start, turns, assumed = machine.steps_taken(), 0, 0
+        jump = None
+        while True:
+            holds = condition(variables) if turns or node.tests_first else True
+            if holds is UNKNOWN:
+                assumed = assumed or machine.assumed_count(node)
+                holds = turns < assumed
+            if not holds or ((jump := body(variables)) and _leaves(jump, labels)):
+                break
+            for step in steps:
+                step(variables)
+            turns, jump = turns + 1, None
+            if (spent := machine.steps_taken() - start) > allowance:
+                if machine.weight and counter and (rest := counter(variables)):
+                    jump = _sampled(machine, variables, rest[0], rest[1], body, labels, turns * allowance // spent)
+                    turns += len(rest[1])
+                    break
+                if spent > _MOST_STEPS:
+                    machine.give_up(node, _ENDLESS)
+                    break
+        if held:
+            _note_size(machine, node, held, turns)
+        return None if jump is None or _is_own(jump, labels) else jump
+
+    return run
+
+
+def loop_over(routine: "Routine", node: ForEach, body: Code, labels: tuple[str, ...]) -> Code:
+    machine, collection, variable = routine.machine, compiled(routine, node.collection), node.variable
+    held, allowance = _collection_in(node.collection), _allowance(node)
+
+    def run(variables: Variables) -> Any:
+        source = collection(variables)
+        if not isinstance(source, list | Instance):
+            source = machine.made_up.elements_at(node)
+        machine.site = node
+        elements, start = tuple(elements_of(machine, source)), machine.steps_taken()
+        if held:
+            _note_size(machine, node, held, len(elements))
+        jump = None
+        for turns, variables[variable] in enumerate(elements, 1):
+            if (jump := body(variables)) and _leaves(jump, labels):
+                break
+            if (spent := machine.steps_taken() - start) > allowance and (machine.weight or spent > _MOST_STEPS):
+                rest = elements[turns:] if machine.weight else ()
+                jump = _sampled(machine, variables, variable, rest, body, labels, turns * allowance // spent)
+                break
+        return None if jump is None or _is_own(jump, labels) else jump
+
+    return run
+
+
+def _sampled(
+    machine: "Machine",
+    variables: Variables,
+    variable: Variable,
+    values: Any,
+    body: Code,
+    labels: tuple[str, ...],
+    turns: int,
+) -> Jump | None:
+    """Runs about `turns` of the remaining ones, spread evenly."""
+    chosen, weight = list(_spread(len(values), turns)), machine.weight
+    machine.weight *= len(values) / max(len(chosen), 1)
+    try:
+        for position in chosen:
+            variables[variable] = values[position]
+            if (jump := body(variables)) and _leaves(jump, labels):
+                return jump  # type: ignore[no-any-return]
+    finally:
+        machine.weight = weight
+    if isinstance(values, range):
+        variables[variable] = values[-1] + values.step
+    return None
+
+
+def _spread(count: int, wanted: int) -> Iterator[int]:
+    in_a_row = min(_TURNS_IN_A_ROW, max(wanted // 2, 1))
+    groups = max(wanted // in_a_row, 2)
+    if groups * in_a_row >= count:
+        return iter(range(count))
+    starts = (int((number + 0.5) * (count - in_a_row) / groups) for number in range(groups))
+    return (start + offset for start in starts for offset in range(in_a_row))
+
+
+def _counter_of(routine: "Routine", node: Loop) -> Code | None:
+    """Gives a loop's counter and its remaining values, if each turn adds a constant to it and nothing else does."""
+    match node.condition:
+        case Binary(operator="<" | "<=" | ">" | ">=" | "!=" as test, left=left, right=right):
+            tested = unconverted(left)
+        case _:
+            return None
+    if not isinstance(tested, Local):
+        return None
+    variable, bound = tested.variable, compiled(routine, right)
+    writes = [
+        each
+        for part in (node.body, *node.step)
+        for each in find_all(part, Assign)
+        if isinstance(each.target, Local) and each.target.variable is variable
+    ]
+    if len(writes) != 1 or writes[0].operator not in ("+", "-") or not routine.runs_on_each_turn(node, writes[0]):
+        return None
+    stride, sign = compiled(routine, writes[0].value), 1 if writes[0].operator == "+" else -1
+
+    def remaining(variables: Variables) -> tuple[Variable, range] | None:
+        now, end, step = variables.get(variable), bound(variables), stride(variables)
+        if (
+            type(now) is not int
+            or type(step) is not int
+            or not step
+            or type(end) not in (int, float)
+            or not abs(end) < 2**62
+        ):
+            return None
+        values = range(now, int(end) + (sign if test in ("<=", ">=") else 0), sign * step)
+        return (variable, values) if values else None
+
+    return remaining
+
+
+def _allowance(node: Loop | ForEach) -> int:
+    return _STEPS_BEFORE_SAMPLING if find_all(node.body, Call) else _STEPS_BEFORE_SAMPLING_ARITHMETIC
+
+
+def _collection_in(head: Node | None) -> str:
+    """The name of the project's field whose elements a loop goes through. An array's size is in the source."""
+    fields = (each.field for each in find_all(head, FieldAccess)) if head else ()
+    return next((each.name for each in fields if is_in_project(each.owner) and each.type.arguments), "")
+
+
+def _note_size(machine: "Machine", node: Node, name: str, size: int) -> None:
+    machine.counts[node, Holds(name, False)] += size * machine.weight
+    machine.counts[node, Holds(name, True)] += machine.weight
+
+
+def _is_own(jump: Jump, labels: tuple[str, ...]) -> bool:
+    return jump.kind in (JumpKind.BREAK, JumpKind.CONTINUE) and (jump.label is None or jump.label in labels)
+
+
+def _leaves(jump: Jump, labels: tuple[str, ...]) -> bool:
+    return jump.kind is not JumpKind.CONTINUE or not _is_own(jump, labels)

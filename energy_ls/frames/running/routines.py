@@ -1,0 +1,115 @@
+"""A method of the project as something that can be called, and the calls that it makes."""
+
+from collections.abc import Callable, Sequence
+from typing import TYPE_CHECKING, Any
+
+from energy_ls.frames.running.expressions import RESULT, THIS, Code, Variables, compiled
+from energy_ls.frames.running.statements import block
+from energy_ls.ir.declarations import Method
+from energy_ls.ir.expressions import Assign, Call, Lambda, New, Node, Variable
+from energy_ls.ir.statements import Loop, statements_of
+from energy_ls.ir.types import VOID
+from energy_ls.library.stand_ins.runtime import UNKNOWN, Array, Function, Instance
+
+if TYPE_CHECKING:
+    from energy_ls.frames.running.machine import Machine
+
+Callee = Callable[[Any, Sequence[Any]], Any]
+"""Takes the receiver, or None, and the arguments."""
+
+CAPTURED, OUTER = "captured variables", "enclosing object"
+_DEEPEST_CALLS = 200
+
+
+class Routine:
+    def __init__(self, machine: "Machine", method: Method) -> None:
+        self.machine = machine
+        self.method = method
+        self._body = body = machine.program.body(method.id)
+        self._parameters: Sequence[Variable] = body.parameters if body else ()
+        self._code = block(self, body.root) if body else None
+        self._is_local = machine.program.index.homes[method.id].unit != method.id if body else False  # type: ignore[union-attr]
+        self._nothing = None if method.returns == VOID else UNKNOWN
+
+    def __call__(self, this: Any, arguments: Sequence[Any]) -> Any:
+        if self._code is None:
+            return self.machine.leave_out_at(self.machine.site, f"`{self.method.name}`, which has no source")
+        if self.method.is_variadic:
+            arguments = self._packed(arguments)
+        variables: Variables = dict(zip(self._parameters, arguments, strict=False))
+        if self._is_local:
+            variables = getattr(this, CAPTURED, {}) | variables
+        variables[THIS], variables[RESULT] = this, self._nothing
+        return self._run(self, self._code, variables)
+
+    def function(self, node: Lambda) -> Code:
+        code, parameters = block(self, node.body), node.parameters
+
+        def make(variables: Variables) -> Function:
+            captured = variables | {RESULT: None}
+            return Function(lambda *given: self._run(node, code, captured | dict(zip(parameters, given, strict=False))))
+
+        return make
+
+    def yielding(self, statement: Node) -> Code:
+        code = block(self, statement)
+        return lambda variables: variables[RESULT] if code(variables) else UNKNOWN
+
+    def runs_on_each_turn(self, loop: Loop, update: Assign) -> bool:
+        last = [each.children()[0] for each in statements_of(loop.body)[-1:] if each.children()]
+        return update in loop.step or update in last
+
+    def call(self, node: Call) -> Code:
+        machine, arguments = self.machine, [compiled(self, each) for each in node.arguments]
+        receiver: Code = compiled(self, node.receiver) if node.receiver else lambda _: None
+        if isinstance(node, New):
+            return self._creation(node, receiver if node.receiver else lambda variables: variables[THIS], arguments)
+        is_static = node.receiver is None or (node.target is not None and node.target.is_static)
+        callees: dict[object, Callee] = {}
+
+        def run(variables: Variables) -> Any:
+            this = receiver(variables)
+            if not is_static and (this is None or this is UNKNOWN):
+                this = machine.made_up.receiver_at(self.method.id, node)
+            given = [each(variables) for each in arguments]
+            key = None if is_static else this.kind if isinstance(this, Instance) else type(this)
+            if (callee := callees.get(key)) is None:
+                callee = callees[key] = machine.linker.callee_of(node, None if is_static else this)
+            machine.site = node
+            return callee(this, given)
+
+        return run
+
+    def _creation(self, node: New, outer: Code, arguments: list[Code]) -> Code:
+        machine = self.machine
+        create = machine.linker.creator(node, self.method)
+
+        def run(variables: Variables) -> Any:
+            given = [each(variables) for each in arguments]
+            machine.site = node
+            return create(given, outer(variables), variables)
+
+        return run
+
+    def _run(self, key: object, code: Code, variables: Variables) -> Any:
+        machine = self.machine
+        if machine.fuel < 0:
+            machine.refuel()
+        caller, site = machine.visit, machine.site
+        if machine.depth > _DEEPEST_CALLS:
+            return machine.leave_out_at(site, "calls that nest too deep")
+        visit = machine.visit = caller.callees.get(key) or machine.ledger.add(caller, key, self.method.id, site)
+        machine.counts = visit.counts
+        machine.depth += 1
+        try:
+            code(variables)
+        finally:
+            machine.depth -= 1
+            machine.visit, machine.counts, machine.site = caller, caller.counts, site
+        return variables[RESULT]
+
+    def _packed(self, arguments: Sequence[Any]) -> Sequence[Any]:
+        fixed = len(self._parameters) - 1
+        rest = arguments[fixed:]
+        is_packed = len(rest) == 1 and (rest[0] is None or isinstance(rest[0], Array))
+        return arguments if is_packed else [*arguments[:fixed], Array(rest)]

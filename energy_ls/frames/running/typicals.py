@@ -1,0 +1,70 @@
+"""`// energy: typical enemies.size() = 40`: what the user says of a size or a number in a typical frame."""
+
+from collections.abc import Iterable
+from typing import TYPE_CHECKING, Any
+
+from energy_ls.cost.facts.annotations import Typical, meaning_of, typical_name
+from energy_ls.frames.running.expressions import Code, Variables
+from energy_ls.ir.expressions import FieldAccess, Local, Node
+from energy_ls.ir.types import Type, file_of
+from energy_ls.library.stand_ins.runtime import Instance
+from energy_ls.program.program import Program
+
+if TYPE_CHECKING:
+    from energy_ls.frames.running.machine import Machine
+    from energy_ls.frames.running.routines import Routine
+
+MOST_ELEMENTS = 100_000
+
+
+class Typicals:
+    """An annotation speaks of the fields and variables of that name that its file declares or uses."""
+
+    def __init__(self, program: Program, given: Iterable[tuple[str, float]]) -> None:
+        self._given = {typical_name(name): value for name, value in given}
+        self._annotated = {
+            (path, meaning.name): meaning.value
+            for path in program.index.annotated_paths
+            if (outline := program.outline(path))
+            for meaning in map(meaning_of, (each.text for each in outline.annotations))
+            if isinstance(meaning, Typical)
+        }
+
+    def applied(self, routine: "Routine", node: Node, code: Code) -> Code:
+        if not (self._given or self._annotated) or not isinstance(node, FieldAccess | Local):
+            return code
+        name = node.field.name if isinstance(node, FieldAccess) else node.variable.name
+        owners = (routine.method.owner, *([node.field.owner] if isinstance(node, FieldAccess) else ()))
+        stated = (self._given.get(name), *(self._annotated.get((file_of(each), name)) for each in owners))
+        wanted, machine = next((each for each in stated if each is not None), None), routine.machine
+        if wanted is None:
+            return code
+
+        def read(variables: Variables) -> Any:
+            value = code(variables)
+            if not machine.weight:
+                return value
+            machine.assume_at(node, f"`{name}` {'is' if node.type.is_primitive else 'holds'} {wanted:g}, as stated")
+            if node.type.is_primitive:
+                return float(wanted) if node.type.name in ("float", "double") else int(wanted)
+            return _resized(machine, value, node.type, min(int(wanted), MOST_ELEMENTS))
+
+        return read
+
+
+def _resized(machine: "Machine", collection: Any, declared: Type, size: int) -> Any:
+    """Once a frame, so that a loop which empties it still ends. New elements are copies of those that it has."""
+    held = collection.elements() if isinstance(collection, Instance) else collection
+    if not isinstance(held, list) or len(held) == size or machine.resized_at.get(collection) == machine.frame:
+        return collection
+    machine.resized_at[collection] = machine.frame
+    element = declared.element if declared.dimensions else next(reversed(declared.arguments), declared.element)
+    with machine.aside():
+        is_own = not element.is_primitive and machine.kind(element.name).header is not None and "@" in element.name
+        models = [each for each in held if each is not None] or [
+            machine.made_up.built(machine.kind(element.name)) if is_own else machine.made_up.value(element)
+        ]
+    copies = (models[at % len(models)] for at in range(len(held), size))
+    held[size:] = []
+    held += [each.clone() if isinstance(each, Instance) else each for each in copies]
+    return collection
