@@ -10,6 +10,7 @@ unexport PYTHONDONTWRITEBYTECODE
 
 demo: $(VENV)/.installed
 	$(BIN)/energy-ls check examples --exit-zero
+	$(BIN)/energy-ls frames examples/gems
 	$(BIN)/energy-ls cost examples/gems --function BoardView.draw
 	$(BIN)/energy-ls cost examples/level-meter --function fir --at taps=16
 	$(BIN)/energy-ls power examples/level-meter --advise

@@ -17,6 +17,7 @@ from energy_ls.core.limits import run_deep
 # Each has a module of its name in this package, with `add_arguments(parser)` and `run(arguments) -> status`.
 COMMANDS = {
     "check": "find energy bugs, and fix them",
+    "frames": "show what a typical frame of each screen costs, and what would save most",
     "cost": "show what functions cost, costliest first",
     "power": "show the rates, loads, deadlines and power of xCORE firmware",
     "atlas": "group images by the screens that draw them",

@@ -52,6 +52,8 @@ class Database:
     def __init__(self) -> None:
         self.revision = 1
         self.checkpoint: Callable[[], None] | None = None
+        self.interlude: Callable[[], None] | None = None
+        """What `make_way` calls, if not the checkpoint. It may use the database."""
         self.results: defaultdict[Callable[..., Any], dict[tuple[Any, ...], Cell]] = defaultdict(dict)
         self.inputs: dict[Hashable, Inputs[Any, Any]] = {}
         self.recall: Any = None
@@ -64,6 +66,18 @@ class Database:
     @property
     def size(self) -> int:
         return sum(map(len, self.results.values()))
+
+    def make_way(self) -> None:
+        """A checkpoint for a long query that no other work asks for, so that such work can run in the middle of it."""
+        if (pause := self.interlude or self.checkpoint) is None:
+            return
+        reads, revision, self._reads = self._reads, self.revision, None
+        try:
+            pause()
+        finally:
+            self._reads = reads
+        if self.revision != revision:
+            raise Interrupted
 
     def seal(self) -> None:
         """No input changes from here on, so nobody needs to know what a query read."""

@@ -65,6 +65,11 @@ def budgets_of(program: Program, method_id: MethodId) -> tuple[CheckedBudget, ..
     return tuple(found)
 
 
+def frame_limit(program: Program) -> Formula | None:
+    nj = program.settings.java.frame_budget_nj
+    return None if nj is None else number(Fraction(f"{nj:.12g}"))
+
+
 def values_in_words(witness: Mapping[str, int]) -> str:
     return ", ".join(first_of([f"{name} = {value:,}" for name, value in witness.items()], _SHOWN_INPUTS))
 

@@ -99,8 +99,7 @@ class Machine:
     def refuel(self) -> None:
         self._issued += _STEPS_BETWEEN_CHECKPOINTS - self.fuel
         self.fuel = _STEPS_BETWEEN_CHECKPOINTS
-        if checkpoint := self.program.database.checkpoint:
-            checkpoint()
+        self.program.database.make_way()
         if self.depth and self._issued - self.fuel > self._last_step:
             raise Exhausted
 

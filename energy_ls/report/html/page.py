@@ -1,7 +1,7 @@
 """What the page shows, as plain data, and its rendering. Every string is escaped by the template."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from jinja2 import Environment, PackageLoader, StrictUndefined
@@ -42,6 +42,7 @@ class Function:
     facts: Sequence[tuple[str, str]] = ()
     remarks: Sequence[Remark] = ()
     plot: Plot | None = None
+    line_anchors: Mapping[int, str] = field(default_factory=dict)
 
     @property
     def breakdown(self) -> list[Share]:
@@ -71,6 +72,16 @@ class Group(NamedTuple):
     functions: Sequence[Function]
 
 
+class Spot(NamedTuple):
+    """A hot spot of a typical frame. `anchor` is that of its costliest line, if the page shows that."""
+
+    name: str
+    nj: float
+    figure: str
+    label: str
+    anchor: str
+
+
 class Page(NamedTuple):
     """`basis` says where the figures come from, a sentence each; `footnotes` how to read them."""
 
@@ -78,6 +89,7 @@ class Page(NamedTuple):
     basis: Sequence[str]
     groups: Sequence[Group]
     footnotes: Sequence[str] = ()
+    spots: Sequence[Spot] = ()
 
 
 def template_environment() -> Environment:
