@@ -66,11 +66,16 @@ def blocks(program: Program, body: Body, code: Node) -> Blocks:
 
 
 def firmware_bodies(program: Program, *words: str) -> Iterator[Body]:
-    """Those that have one of the words. C with no XC beside it and no xCORE target may be for any processor."""
+    bodies = (program.body(each) for each in firmware_units(program, *words))
+    return (each for each in bodies if each and not each.broken)
+
+
+def firmware_units(program: Program, *words: str) -> Iterator[MethodId]:
+    """The functions that have one of the words. C with no XC beside it and no xCORE target may be for any processor."""
     if any(path.lower().endswith(".xc") for path in program.index.paths) or program.build_targets():
         for unit_id in sorted({unit_id for word in words for unit_id in program.index.mentions[word]}):
             if (unit := program.index.units[unit_id]) and LANGUAGES[unit.language].platform is Platform.XCORE:
-                yield from (body for body in program.bodies(unit_id).values() if not body.broken)
+                yield unit_id
 
 
 @query

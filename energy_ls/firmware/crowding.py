@@ -1,5 +1,6 @@
 """Finds the tiles that are given more threads than they have."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Mapping
 from itertools import combinations, islice
@@ -8,7 +9,7 @@ from typing import NamedTuple
 from energy_ls.core.edits import Fix
 from energy_ls.core.platforms import Platform
 from energy_ls.core.wording import some_of
-from energy_ls.cost.facts.threads import outermost_pars, started_by
+from energy_ls.cost.facts.threads import UNPLACED, outermost_pars, started_by
 from energy_ls.firmware.advice.edits import layout_edits
 from energy_ls.firmware.advice.placement import can_share_a_thread, is_combinable
 from energy_ls.firmware.deadlines import deadlines_of
@@ -56,13 +57,19 @@ def crowds(program: Program, method_id: MethodId) -> Iterator[Crowd]:
                 yield Crowd(site, tile, threads, chip.threads, names, fix)
 
 
-def _at_most(program: Program, method_id: MethodId) -> int:
-    """From the syntax alone, which spares most functions a closer look. Each task may take a thread."""
-    pars = outermost_pars(program.known_body(method_id).root)
-    starts = [started_by(program, par) for par in pars]
-    if any(not each.is_counted for started in starts for each in started):
-        return _MAX_GROUPS
-    return max((sum(max(each.threads, 1) for each in started) for started in starts), default=0)
+def _at_most(program: Program, method_id: MethodId) -> float:
+    """The threads on any one tile, from the syntax alone, which spares most functions a closer look."""
+    most = 0
+    for started in (started_by(program, par) for par in outermost_pars(program.known_body(method_id).root)):
+        if not all(each.is_counted for each in started):
+            return math.inf
+        tiles = Counter[str]()
+        for each in started:
+            tiles[each.tile] += max(each.threads, 1)
+        # A task that is not placed, or whose index is no constant, may be on any tile.
+        anywhere = sum(tiles.pop(tile) for tile in list(tiles) if tile == UNPLACED or "?" in tile)
+        most = max(most, anywhere + max(tiles.values(), default=0))
+    return most
 
 
 def _surely_has_thread(task: Task) -> bool:

@@ -1,4 +1,4 @@
-"""Follows expressions: their values where those are known, their instructions, and what they send and wait for."""
+"""Follows expressions: their values where those are known, their instructions, and their calls."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Hashable, Sequence
@@ -7,33 +7,26 @@ from typing import NamedTuple
 from energy_ls.core.platforms import Platform
 from energy_ls.core.queries import query
 from energy_ls.cost.facts.attachment import attached
+from energy_ls.firmware.communication import Communication
 from energy_ls.firmware.exits import STUCK, landed
 from energy_ls.firmware.instructions import Step, add_operations, external_work, function_work, own_steps
-from energy_ls.firmware.state import RESULT, Exits, Frame, Offset, Part, Reading, State, Value, constant_inputs
-from energy_ls.firmware.surroundings import Answer, Service, Surroundings
-from energy_ls.firmware.timers import VARYING_TIME, delay, wait_until
+from energy_ls.firmware.state import RESULT, Exits, Frame, Offset, Part, State, Value, constant_inputs
+from energy_ls.firmware.surroundings import Answer, Surroundings
 from energy_ls.firmware.traits import Trait, function_traits, only_computes, place_of, resource_kind, variable_of
 from energy_ls.firmware.values import applied, fitted, if_resource, known, truth, value_of
 from energy_ls.firmware.work import (
     MAYBE,
-    NEVER,
-    Burst,
-    Count,
-    Divider,
-    FastMode,
     Fork,
     Message,
     Omission,
     Outside,
     Resource,
-    Ticks,
-    Total,
     UnreadCall,
     Work,
 )
-from energy_ls.ir.c_nodes import Assembly, BuiltIn, Repeated
+from energy_ls.ir.c_nodes import Assembly, BuiltIn
 from energy_ls.ir.c_operations import entry_operations
-from energy_ls.ir.concurrency import InterfaceCall, InterfaceEvent, Transfer, port_width
+from energy_ls.ir.concurrency import InterfaceCall, InterfaceEvent, Transfer
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import (
     Assign,
@@ -41,7 +34,6 @@ from energy_ls.ir.expressions import (
     Call,
     Conditional,
     Expression,
-    FieldAccess,
     Local,
     Node,
     Opaque,
@@ -52,9 +44,9 @@ from energy_ls.ir.expressions import (
 )
 from energy_ls.ir.statements import Body, Jump, JumpKind
 from energy_ls.ir.traversal import find_all, walk
-from energy_ls.ir.types import REFERENCE, Type
+from energy_ls.ir.types import REFERENCE
 from energy_ls.library.facts import LIBRARY
-from energy_ls.models.xcore import TIMER_MHZ, Tile
+from energy_ls.models.xcore import Tile
 from energy_ls.program.program import Program
 
 _NOT_FOLLOWED = "it has a goto, is recursive, or lies past the limit of the search"
@@ -84,6 +76,7 @@ class Evaluator(ABC):
         self.steps_left = _MAX_STEPS
         self.copies = 1
         """How often the code at hand is followed, by the loops around it that are unrolled."""
+        self._communication = Communication(surroundings)
         self._steps: dict[Node, Step] = {}
         self._calls: dict[Hashable, Outcome] = {}
         self._active: list[Body] = []
@@ -119,11 +112,11 @@ class Evaluator(ABC):
         parts = [values[each] if each in values else known(each, state) for each in node.children()]
         match node:
             case Transfer():
-                return self._transfer(frame, node, parts, state)
+                return self._communication.transfer(frame, node, parts, state)
             case InterfaceCall() | InterfaceEvent():
-                self._interface(frame, node, parts, state)
+                self._communication.interface(frame, node, parts, state)
             case BuiltIn():
-                return self._built_in(frame, node, parts, state)
+                return self._communication.built_in(frame, node, parts, state)
             case Assembly() if not LIBRARY.xcore.waiting.isdisjoint(node.mnemonics):
                 state.work.add(Outside(frame.site(node), "an instruction in assembly"), MAYBE)
                 self.surroundings.unseen.update(each for each in parts if isinstance(each, Resource))
@@ -163,7 +156,7 @@ class Evaluator(ABC):
         if not isinstance(place, Part) and (whole := place or _first_local(node.target)):
             state.forget_parts(whole)
         if not isinstance(place, Variable) and isinstance(value, Resource) and resource_kind(node.value.type):
-            self._lose(value, node.value.type)
+            self._communication.lose(value, node.value.type)
         return old if node.yields_old_value else new
 
     def _logical(self, frame: Frame, node: Binary, state: State) -> Value:
@@ -201,7 +194,7 @@ class Evaluator(ABC):
                 last = self._recalled(inner, values, state)
             else:
                 state.work.include(function_work(self.program, body.method.id, inputs))
-                self._hand_over(frame, call, values, state)
+                self._communication.hand_over(frame, call, values, state)
                 if Trait.TALKS in function_traits(self.program, body.method.id):
                     state.work.add(Outside(frame.site(call), f"{call.name} to return"), MAYBE)
                     state.work.add(UnreadCall(frame.site(call), call.name, True, _NOT_FOLLOWED))
@@ -248,7 +241,7 @@ class Evaluator(ABC):
 
     def _external(self, frame: Frame, call: Call, values: Sequence[Value], state: State) -> None:
         if LIBRARY.xcore.bears_on_timing(call.name):
-            self._vendor(frame, call, call.arguments, values, state)
+            self._communication.vendor_call(frame, call, call.arguments, values, state)
         else:
             work = external_work(self.program, frame, call)
             if Omission(call.name) in work:
@@ -256,115 +249,7 @@ class Evaluator(ABC):
                     UnreadCall(frame.site(call), call.name, any(resource_kind(each.type) for each in call.arguments))
                 )
             state.work.include(work)
-            self._hand_over(frame, call, values, state)
-
-    def _hand_over(self, frame: Frame, call: Call, values: Sequence[Value], state: State) -> None:
-        for argument, value in zip(call.arguments, values, strict=True):
-            if isinstance(value, Resource):
-                self._lose(value, argument.type)
-            if resource_kind(argument.type) and value != 0 and call.name != "asm":
-                state.work.add(Outside(frame.site(call), f"{call.name} to return"), MAYBE)
-
-    def _lose(self, resource: Resource, declared: Type) -> None:
-        self.surroundings.unseen.add(resource)
-        if resource_kind(declared) == "port" or declared.name.startswith("struct"):
-            self.surroundings.lose_port(resource)
-
-    def _vendor(
-        self, frame: Frame, call: Call | BuiltIn, arguments: Sequence[Node], values: Sequence[Value], state: State
-    ) -> None:
-        name, facts, work = call.name, LIBRARY.xcore, state.work
-        self.surroundings.configure(name, values)
-        if name in facts.delays and values and isinstance(values[0], int):
-            delay(work, values[0] * facts.delays[name], NEVER)
-        elif name in facts.delays:
-            work.add(Outside(frame.site(call), "a delay that is not constant"))
-        elif name in facts.fast_mode_on | facts.fast_mode_off:
-            work.add(FastMode(name in facts.fast_mode_on))
-        elif name in facts.exits:
-            work.add(Total.EXITS)
-        elif name in facts.samples:
-            work.add(Total.SAMPLES)
-        elif name in facts.control_writes and arguments:
-            if any(each.field.name == facts.control_register for each in find_all(arguments[0], FieldAccess)):
-                work.add(Total.CONTROLS)
-        elif name in facts.register_writes and len(values) == 3:
-            registers = (each.field.name for each in find_all(arguments[1], FieldAccess))
-            is_own = any(each.name == facts.own_tile for each in find_all(arguments[0], BuiltIn))
-            if facts.clock_divider_register in registers:
-                written = values[2] if is_own and isinstance(values[2], int) and 0 <= values[2] < 2**16 else None
-                work.add(Divider(None if written is None else written + 1))
-
-    def _built_in(self, frame: Frame, node: BuiltIn, parts: Sequence[Value], state: State) -> Value:
-        operations = {each.operation for each in node.parts if isinstance(each, Repeated)}
-        values = [value for each, value in zip(node.parts, parts, strict=True) if not isinstance(each, Repeated)]
-        first = values[0] if values else None
-        if LIBRARY.xcore.bears_on_timing(node.name):
-            self._vendor(frame, node, node.parts, values, state)
-        elif "wait.channel" in operations and node.name not in LIBRARY.xcore.peeks:
-            self._message(frame, node, first, "traffic.channel" in operations, 1, state)
-        elif "wait.port" in operations:
-            state.work.add(Outside(frame.site(node), "a port"), MAYBE)
-        return value_of(node, parts, state)
-
-    def _message(self, frame: Frame, node: Node, end: Value, is_sent: bool, words: int, state: State) -> None:
-        if isinstance(end, Resource):
-            message, before = Message(end, is_sent), next(reversed(state.last_used), None)
-            if message in state.work and (before != end or Message(end, not is_sent) in state.work):
-                state.work.add(Total.INTERLEAVINGS)
-            state.work.add(message, Count.of(words))
-            now = state.work[Total.INSTRUCTIONS]
-            state.work.add(Burst(end), now.since(state.last_used.pop(end, now)))
-            state.last_used[end] = now
-        else:
-            state.work.add(Outside(frame.site(node), "a channel whose other end was not found"))
-
-    def _transfer(self, frame: Frame, node: Transfer, parts: Sequence[Value], state: State) -> Value:
-        resource, site, work = parts[0], frame.site(node), state.work
-        time = parts[1] if node.until else None
-        if node.operation == "channel.word":
-            self._message(frame, node, resource, node.is_output, node.words, state)
-            return None
-        if node.operation == "timer.read":
-            if node.until:
-                is_cut_short = unconverted(node.operands[1]).type.name in ("byte", "short")
-                wait_until(state, None if is_cut_short else time, site)
-            else:
-                work.add(Total.SAMPLES)
-            return Offset(Reading(state.epoch, work[Total.INSTRUCTIONS], time if isinstance(time, Offset) else None))
-        port = resource if isinstance(resource, Resource) else None
-        scale, is_configured = self.surroundings.clock_of(port) if port else (None, False)
-        buffer = port_width(node.operands[0].type, "buffer")
-        if node.condition:
-            work.add(Outside(site, "pins"))
-        elif node.until and scale:
-            wait_until(state, time, site, scale)
-        elif node.until:
-            work.add(Outside(site, VARYING_TIME))
-        elif port and scale and is_configured and (port.pins or not buffer):
-            cycles = buffer / port.pins if buffer and port.pins else 1
-            work.add(Ticks(port, f"the clock of port {port}", port_mhz=TIMER_MHZ / scale), Count.of(cycles * scale))
-        elif buffer or is_configured:
-            work.add(Outside(site, "a port whose clock is not known"))
-        elif not node.is_output:
-            work.add(Total.SAMPLES)
-        if node.stamp and (variable := place_of(node.stamp)):
-            state.values[variable] = Offset(Reading(state.epoch, work[Total.INSTRUCTIONS]))
-        return None
-
-    def _interface(
-        self, frame: Frame, node: InterfaceCall | InterfaceEvent, parts: Sequence[Value], state: State
-    ) -> None:
-        end = parts[0]
-        if not isinstance(end, Resource):
-            state.work.add(Outside(frame.site(node), "an interface whose other end was not found"))
-        elif isinstance(node, InterfaceEvent):
-            state.work.add(Message(end, False, node.method))
-            given = self.surroundings.arguments_of(Service(end.home, node.method))
-            state.values.update((each, value) for each, value in zip(node.parameters, given, strict=False) if each)
-        else:
-            state.work.add(Message(end, True, node.method, node.is_notification))
-            self.surroundings.note_call(Service(end.home, node.method), parts[1 : len(node.arguments) + 1])
+            self._communication.hand_over(frame, call, values, state)
 
 
 @query

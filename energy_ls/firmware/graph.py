@@ -1,6 +1,6 @@
 """The task graph of a `main`, or of any function taken on its own."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
@@ -100,10 +100,10 @@ class TaskGraph:
         return reachable(tasks, lambda task: (end.activity.task for at in task.activities for _, end in partners[at]))
 
 
-def mains(program: Program) -> list[MethodId]:
+def mains(program: Program, *, is_wanted: Callable[[str], bool] = lambda path: True) -> list[MethodId]:
     headers = filter(None, map(program.symbols.header, program.symbols.declaring_method(MAIN)))
     modules = (program.symbols.declaration(each.id) for each in headers if each.kind is TypeKind.MODULE)
-    found = sorted(each.methods[MAIN][0].id for each in modules if each)
+    found = sorted(each.methods[MAIN][0].id for each in modules if each and is_wanted(each.path))
     return [each for each in found if _is_firmware(program, each)]
 
 

@@ -83,8 +83,9 @@ def _is_playable(graph: TaskGraph, activity: Activity) -> bool:
         return False
     if event is None:
         return all(count.least == count.peak == 1 for count, _ in activity.selects)
+    is_called = isinstance(activity.trigger, Message)
     is_timed = period_of(activity) is not None or event.rearmed[Total.DELAY].most > 0
-    return not (event.is_default or event.is_guarded or activity.selects) and (_trigger(activity) is None) == is_timed
+    return not (event.is_default or event.is_guarded or activity.selects) and is_called != is_timed
 
 
 class _Playout:
@@ -190,8 +191,10 @@ class _Playout:
             yield _Wait(alarms={activity: self._now + self._beyond(activity, ticks, work[Total.COVERED].most)})
         yield from self._exchange(activity, messages[:inputs])
         for _, cases in activity.selects:
-            ends = [self._ends[case, trigger] for case in cases if (trigger := _trigger(case))]
-            case = yield _Wait(ends, {case: self._time_of(case) for case in cases if not _trigger(case)})
+            ends = [self._ends[case, case.trigger] for case in cases if isinstance(case.trigger, Message)]
+            case = yield _Wait(
+                ends, {case: self._time_of(case) for case in cases if not isinstance(case.trigger, Message)}
+            )
             yield from self._run(thread, case)
         started.append(self._now)
         if len(started) >= _ENOUGH_RUNS:
@@ -221,7 +224,7 @@ class _Playout:
             blocks = math.floor(self._chances[key] * words.most / words.peak + 1e-9)
             if blocks == math.floor((self._chances[key] - 1) * words.most / words.peak + 1e-9):
                 continue
-            for _ in range(round(words.peak) - (message == _trigger(activity))):
+            for _ in range(round(words.peak) - (message == activity.trigger)):
                 yield _Wait([self._ends[key]])
                 yield _after_a_word(activity, message)
 
@@ -237,12 +240,7 @@ class _Playout:
 
 def _after_a_word(activity: Activity, message: Message) -> float:
     """The instructions until the next on its channel, and at least the one that moves it."""
-    if message.method or message == _trigger(activity):
+    if message.method or message == activity.trigger:
         return 0
     words = sum(count.most for each, count in activity.work.each(Message) if each.resource == message.resource)
     return max(activity.work[Burst(message.resource)].most / words, 1)
-
-
-def _trigger(activity: Activity) -> Message | None:
-    trigger = activity.event.trigger if activity.event else None
-    return trigger if isinstance(trigger, Message) else None

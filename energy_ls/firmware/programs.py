@@ -1,14 +1,14 @@
 """The schedule of each program as its source has it, and what its figures leave out and take for granted."""
 
 from collections.abc import Iterator
-from posixpath import basename
+from posixpath import basename, relpath
 
 from energy_ls.core.graphs import reachable
 from energy_ls.core.platforms import Platform
 from energy_ls.core.queries import query
 from energy_ls.core.wording import listed, some_of
 from energy_ls.firmware.annotations import stated_rates
-from energy_ls.firmware.blocking import firmware_bodies
+from energy_ls.firmware.blocking import firmware_units
 from energy_ls.firmware.graph import mains, task_graph
 from energy_ls.firmware.layout import divider_of, layout_of
 from energy_ls.firmware.power import links_of
@@ -19,7 +19,7 @@ from energy_ls.firmware.wording import ASK_FOR_RATE, located
 from energy_ls.firmware.work import Assumption, Site, Ticks
 from energy_ls.ir.declarations import MethodId
 from energy_ls.languages.registry import platform_of
-from energy_ls.library.facts import LIBRARY
+from energy_ls.library.facts import LIBRARY, NAMING
 from energy_ls.program.call_graph import callees
 from energy_ls.program.program import Program
 
@@ -60,9 +60,14 @@ def runs_of(program: Program, method_id: MethodId) -> list[tuple[Schedule, Task]
     ]
 
 
+def applications(program: Program) -> list[MethodId]:
+    """Each `main` but those of test benches."""
+    return mains(program, is_wanted=lambda path: not _is_test_bench(program, path))
+
+
 def timed_functions(program: Program) -> list[MethodId]:
-    """Each `main`, and the functions that have a timer or a stated rate and that no `main` runs."""
-    found = mains(program)
+    """Each application, and what none runs that has a stated rate or, outside test benches, a timer."""
+    found = applications(program)
     stated = (
         method_id
         for path in program.index.annotated_paths
@@ -70,7 +75,8 @@ def timed_functions(program: Program) -> list[MethodId]:
         for method_id in outline.places
         if stated_rates(program, method_id)
     )
-    timed = {*(body.method.id for body in firmware_bodies(program, LIBRARY.xcore.timed_wait)), *stated}
+    waiting = firmware_units(program, LIBRARY.xcore.timed_wait)
+    timed = {*(each for each in waiting if not _is_test_bench(program, program.locate_name(each).path)), *stated}
     return [*found, *sorted(each for each in timed if not any(each in functions_of(program, main) for main in found))]
 
 
@@ -134,3 +140,7 @@ def has_unpriced_traffic(schedule: Schedule) -> bool:
 def place_in_words(program: Program, site: Site) -> str:
     location = located(program, site)
     return f"{basename(location.path)}:{program.line_number(location)}"
+
+
+def _is_test_bench(program: Program, path: str) -> bool:
+    return not NAMING.test_benches.isdisjoint(relpath(path, program.root).lower().split("/"))

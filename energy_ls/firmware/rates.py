@@ -64,7 +64,7 @@ def flows_of(activities: Sequence[Activity], streams: Sequence[Stream]) -> dict[
         for stream in streams
         if _is_unpaired(stream)
         for end in stream.ends
-        if _trigger(end.activity) in (None, end.message)
+        if end.activity.trigger in (None, end.message)
     }
 
     def unpaired_source(activity: Activity) -> Source | None:
@@ -106,7 +106,7 @@ def _is_unpaired(stream: Stream) -> bool:
     """A case that no main loop sends to is paired, and never runs."""
     if stream.is_open or not stream.receivers:
         return True
-    return not stream.senders and not all(_trigger(end.activity) == end.message for end in stream.receivers)
+    return not stream.senders and not all(end.activity.trigger == end.message for end in stream.receivers)
 
 
 def _propagate(balances: Sequence[_Balance], flows: dict[Activity, Flow]) -> None:
@@ -143,17 +143,13 @@ def _solve(
         flows[each] = Flow(shares, is_exact and (count.is_exact or not shares))
 
 
-def _trigger(activity: Activity) -> object:
-    return activity.event.trigger if activity.event else None
-
-
 def _receives(activity: Activity) -> bool:
     return any(not each.is_sent for each, _ in activity.work.each(Message))
 
 
 def _is_called(activity: Activity) -> bool:
     """A case whose event is a message, or a select function."""
-    return isinstance(_trigger(activity), Message | Choice)
+    return isinstance(activity.trigger, Message | Choice)
 
 
 def _is_exact(source: Source) -> bool:
@@ -170,7 +166,7 @@ def _timer_source(activity: Activity) -> Source | None:
         return None
     schedule, ticks = period
     is_timer = not isinstance(schedule.keeper, Resource) and not (event and event.is_guarded)
-    is_own = not _is_called(activity) and not isinstance(_trigger(activity), Outside)
+    is_own = not _is_called(activity) and not isinstance(activity.trigger, Outside)
     if schedule.is_stated or (is_timer and is_own):
         return Source(activity, Pace.PERIOD, schedule.origin, activity.site, ticks.least)
     return None

@@ -45,6 +45,11 @@ class Activity:
         return self.work[Total.INSTRUCTIONS]
 
     @property
+    def trigger(self) -> Hashable:
+        """The key of what a case waits for."""
+        return self.event.trigger if self.event else None
+
+    @property
     def omissions(self) -> list[str]:
         polling = ["time spent polling"] if Total.POLLS in self.work and not self.task.polls else []
         return [*(each.what for each, _ in self.work.each(Omission)), *polling]

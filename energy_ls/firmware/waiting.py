@@ -15,20 +15,20 @@ from energy_ls.cost.estimates import Estimate, method_cost
 from energy_ls.cost.verdicts import Judgement, Verdict
 from energy_ls.cost.work.amounts import Tally, added
 from energy_ls.cost.work.caveats import Gap, GapKind
-from energy_ls.firmware.programs import runs_of, schedule_of
+from energy_ls.firmware.programs import runs_of, schedule_of, schedules_running
 from energy_ls.firmware.rates import Pace
 from energy_ls.firmware.schedule import Schedule
 from energy_ls.firmware.tasks import Task
-from energy_ls.firmware.traffic import without_local_traffic
 from energy_ls.firmware.wording import ASK_FOR_RATE, seconds
 from energy_ls.firmware.work import Choice, Message, Outside, Total
 from energy_ls.ir.declarations import MethodId
+from energy_ls.models.xcore import chip_of
 from energy_ls.program.program import Program
 
 WAITING = "waiting"
 """The part of a tally that counts the nanojoules of a turn's idle cycles."""
 
-_WAIT = "wait."
+_WAIT, _TRAFFIC = "wait.", "traffic.channel"
 
 
 class Wait(NamedTuple):
@@ -56,7 +56,7 @@ def with_waiting(program: Program, method_id: MethodId, estimate: Estimate) -> E
     """For an estimate of an endless function. If the rate is not known, its gaps ask for it."""
     if estimate.status != "endless":
         return estimate
-    estimate = without_local_traffic(program, method_id, estimate)
+    estimate = _without_local_traffic(program, method_id, estimate)
     if not any(_waits(gap) for gap in estimate.gaps):
         return estimate
     wait = wait_of(program, method_id)
@@ -96,6 +96,23 @@ def wait_of(program: Program, method_id: MethodId) -> Wait | None:
         return own
     waits = {_wait(schedule, task) for schedule, task in runs_of(program, method_id)}
     return waits.pop() if len(waits) == 1 else None
+
+
+def _without_local_traffic(program: Program, method_id: MethodId, estimate: Estimate) -> Estimate:
+    """Only a word that leaves its tile passes the switch, and a model's figure for the switch includes such words."""
+    chip = chip_of(estimate.model)
+    if chip is None or not any(_TRAFFIC in gap.names for gap in estimate.gaps):
+        return estimate
+    if chip.switch_power(chip.clock_mhz) is not None:
+        note = "words between tiles cost no more than the switch draws anyway"
+    elif all(len(set(each.layout.tiles.values())) <= 1 for each in schedules_running(program, method_id)):
+        note = "its channels stay on one tile"
+    else:
+        return estimate
+    rest = (gap._replace(names=tuple(each for each in gap.names if each != _TRAFFIC)) for gap in estimate.gaps)
+    gaps = dict.fromkeys(gap for gap in rest if gap.names or gap.is_unbounded)
+    caveats = replace(estimate.caveats, gaps=gaps, notes={*estimate.caveats.notes, note})
+    return Estimate(estimate.model, estimate.upper.amount, lambda: estimate.lower.amount, caveats)
 
 
 def _wait(schedule: Schedule, task: Task) -> Wait | None:

@@ -3,7 +3,7 @@
 import pytest
 
 from energy_ls.core.findings import Severity
-from tests.firmware.support import applied, findings_of, report_of
+from tests.firmware.support import PRELUDE, applied, findings_of, report_of
 
 PAIR = """in port p;
 {}
@@ -184,3 +184,13 @@ def test_an_idle_tile_is_still_reported_after_another_has_been_slowed(tmp_path):
         assert finding.message.startswith(tile)
         source = applied(tmp_path, finding.fix)
     assert not findings_of(tmp_path, source, "idle-tile")
+
+
+@pytest.mark.parametrize(("directory", "reported"), [("app", 1), ("Tests/app", 0), ("tester", 1)])
+def test_the_clocks_and_deadlines_of_a_test_bench_are_not_judged(tmp_path, directory, reported):
+    source = """void slow(void) { EVERY(1000000) } } void late(void) { EVERY(100) WORK(500) } }
+        int main(void) { par {
+            on tile[0]: late();
+            on tile[1]: slow(); } }"""
+    for rule in ("idle-tile", "missed-deadline"):
+        assert len(findings_of(tmp_path, {f"{directory}/main.xc": PRELUDE + source}, rule)) == reported

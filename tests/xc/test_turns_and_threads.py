@@ -229,3 +229,9 @@ def test_a_constant_flag_turns_off_what_is_unknown(tmp_path, flag, is_partial):
     source = f'void g(int x, int prints) {{ if (prints) printf("%d", x); }} void f(int n) {{ g(n, {flag}); }}'
     program = program_of(tmp_path, source)
     assert method_cost(program, method_named(program, "f")).is_partial is is_partial
+
+
+def test_a_header_for_xc_alone_has_its_functions_though_it_lacks_a_type(tmp_path):
+    header = "#ifdef __XC__\nvoid g(ABSENT(client) x y z);\ninline int twice(int x) { return 2 * x; }\n#endif"
+    program = program_of(tmp_path, {"main.xc": '#include "api.h"\nint f() { return twice(2); }', "api.h": header})
+    assert not method_cost(program, method_named(program, "f")).gaps

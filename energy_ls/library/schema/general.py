@@ -109,6 +109,7 @@ class Naming(NamedTuple):
     surfaces: Words
     styles: Words
     vague: Words
+    test_benches: Names
 
 
 class Imports(NamedTuple):

@@ -6,7 +6,7 @@ from energy_ls.cost.work.loops import header_of
 from energy_ls.firmware.blocking import firmware_bodies
 from energy_ls.firmware.polling import BusyWait, busy_waits
 from energy_ls.firmware.polling_fixes import blocking_fix
-from energy_ls.firmware.thread_savings import issuing_waste
+from energy_ls.firmware.waste import issuing_waste
 from energy_ls.ir.c_nodes import Assembly, BuiltIn
 from energy_ls.ir.concurrency import Select, Transfer
 from energy_ls.ir.declarations import MethodId

@@ -5,7 +5,7 @@ from energy_ls.core.edits import Fix
 from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.spans import Location
 from energy_ls.firmware.blocking import Blocks, blocks, firmware_bodies
-from energy_ls.firmware.thread_savings import issuing_waste
+from energy_ls.firmware.waste import issuing_waste
 from energy_ls.ir.c_nodes import BuiltIn
 from energy_ls.ir.concurrency import Task
 from energy_ls.ir.declarations import MethodId

@@ -2,22 +2,20 @@
 
 from collections.abc import Iterator
 
-from energy_ls.core.energy import Energy
-from energy_ls.core.findings import Finding, Severity, Waste
+from energy_ls.core.findings import Finding, Severity
 from energy_ls.core.platforms import Platform
 from energy_ls.firmware.advice.clocks import Requirements, divided_clocks
 from energy_ls.firmware.advice.offers import clock_advice
-from energy_ls.firmware.graph import mains
 from energy_ls.firmware.layout import is_undivided
-from energy_ls.firmware.programs import has_syntax_error, schedule_of
+from energy_ls.firmware.programs import applications, has_syntax_error, schedule_of
 from energy_ls.firmware.schedule import Schedule
+from energy_ls.firmware.waste import waste_of
 from energy_ls.firmware.wording import heading, megahertz, milliwatts, share
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.isolation import isolated
 
 _LEAST_DIVIDER = 10
-_NJ_A_SECOND_PER_MW = 1e6
 
 
 @rule("idle-tile", severity=Severity.INFO)
@@ -29,8 +27,8 @@ def idle_tile(program: Program) -> Iterator[Finding]:
     tile whose tasks nearly always wait can run much slower and keep its timing.
 
     The rule reports a tile whose clock can be divided by ten or more, by the test that
-    [advice](../power.md#advice) has to pass. It is silent if a rate or a part of the work there is not known, or if
-    the program may divide that clock itself.
+    [advice](../power.md#advice) has to pass. It is silent if a rate or a part of the work there is not known, if
+    the program may divide that clock itself, and on a test bench: a `main` under a directory named `test` or `tests`.
 
     ## Evidence
     XMOS's note AN01009 meters 46 mW less on an xcore.ai when its nearly idle tile goes from 600 to 9 MHz and the
@@ -69,7 +67,7 @@ def idle_tile(program: Program) -> Iterator[Finding]:
     The fix sets and enables the tile's clock divider. It is unsafe: instruction counts are estimates, and pins that
     are driven with no timer change more slowly.
     """
-    for main in mains(program):
+    for main in applications(program):
         with isolated(program, main):
             schedule = None if has_syntax_error(program, main) else schedule_of(program, main)
             if schedule:
@@ -93,6 +91,6 @@ def _findings(program: Program, schedule: Schedule) -> Iterator[Finding]:
             heading(program, starter.site) if starter.statement else program.locate_name(schedule.graph.function),
             f"{tile} runs at {megahertz(old.system_mhz)}, though its busiest task works "
             f"{share(max(map(schedule.loads.__getitem__, tasks)))} of the time; {advice.message}",
-            waste=Waste(Energy(power.mw, power.low_mw, power.high_mw) * _NJ_A_SECOND_PER_MW, "second", words),
+            waste=waste_of(power, words),
             fix=advice.fix,
         )

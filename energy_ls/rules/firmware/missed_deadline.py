@@ -29,7 +29,8 @@ def missed_deadline(program: Program) -> Iterator[Finding]:
     The period comes from a timer, a port's clock or a [stated rate](../power.md#rates), in the task itself or in one
     that drives it over channels and interfaces. The rule counts only the cheapest path, and only rates that are
     certain. Instruction counts are estimates, so it is an error if the task needs more than one and a half times
-    the time that it has, even with the pipeline to itself. Otherwise it is a warning.
+    the time that it has, even with the pipeline to itself. Otherwise it is a warning. Test benches, under a
+    directory named `test` or `tests`, are not judged.
 
     ## Evidence
     A thread of an xCORE issues at a fixed pace, with no caches, so its time follows from its instructions (Eder et
