@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Sequence
 from posixpath import dirname
 from typing import Any, NamedTuple
 
+from energy_ls.core.spans import Span
 from energy_ls.frames.averaging import Repeat, typical_of
 from energy_ls.frames.figures import Remark
 from energy_ls.frames.launching import Game
@@ -81,7 +82,7 @@ class Rehearsal:
         self._follow_the_game()
         for screen in (each for each in screens if each.type not in self._performances):
             self._assumes, self._unknown = [], list(lasting)
-            machine.set_up_notes.clear()
+            machine.cut_loops.clear()
             self._set_up(lambda screen=screen: self._open(screen))  # type: ignore[misc]
             self._follow_the_game()
             if screen.type not in self._performances:
@@ -130,9 +131,9 @@ class Rehearsal:
     def _open(self, screen: Screen) -> None:
         machine, kind = self._machine, self._machine.kind(screen.type)
         if (made := machine.latest.get(kind)) is None:
-            made = machine.made_up.built(kind)
-            if any(each.parameters for each in kind.constructors()):
-                self._assumes.append(Remark("it is built with what the game has at hand after its start"))
+            invented, made = machine.made_up.inventions, machine.made_up.built(kind)
+            if machine.made_up.inventions > invented:
+                self._assumes.append(Remark("what its constructor is given makes no difference"))
         if screen.kind is ScreenKind.LIBRARY:
             self._main_loop.show_screen(made)
         elif (current := self._current) and isinstance(made, Instance) and made is not current:
@@ -152,7 +153,7 @@ class Rehearsal:
         try:
             work()
         except (Exhausted, Thrown):
-            self._unknown.append(Remark(f"what the set-up builds after its first {STEPS_FOR_SET_UP:,} steps"))
+            self._unknown.append(Remark(f"what the set-up builds after its first {STEPS_FOR_SET_UP:,} statements"))
         self._note_screens()
 
     def _follow_the_game(self) -> None:
@@ -196,7 +197,11 @@ class Rehearsal:
         window = range(max(min(_SETTLED * self._fps, end // 4), repeats[0].start), end)
         if has_left:
             self._assumes.append(Remark(f"it stays current, though it leaves by itself after {done + 1} frames"))
-        notes = (Remark(note.text) for _, _, note in machine.set_up_notes)
+        cut = ((each, Span(loop.start, loop.end)) for loop, each in machine.cut_loops.items() if each)
+        notes = (
+            Remark(f"the rest of a long loop in {self._program.name_of(each)} changes nothing", each, span)
+            for each, span in cut
+        )
         assumes, self._assumes = (*self._assumes, *notes), []
         return Performance(machine.ledger.root, typical_of(repeats, window), assumes, tuple(self._unknown))
 
@@ -216,7 +221,9 @@ class Rehearsal:
         try:
             self._run_by_hand(self._by_hand, delta) if self._by_hand else self._main_loop.run_frame(delta)
         except (Exhausted, Thrown):
-            machine.ledger.root.counts[None, Note(f"all after a frame's first {STEPS_FOR_A_FRAME:,} steps", True)] += 1
+            machine.ledger.root.counts[
+                None, Note(f"all after a frame's first {STEPS_FOR_A_FRAME:,} statements", True)
+            ] += 1
         self._first_frame = machine.ledger.close_frame()
         machine.open(machine.ledger)
         return self._first_frame, self._note_screens()

@@ -97,7 +97,8 @@ class Kind:
 
 def attribute_of(field: Field) -> str:
     """A library's field has its own name, which a stand-in can use. The project's cannot collide with those."""
-    return intern(f"{field.name} {field.owner}" if is_in_project(field.owner) else field.name)
+    is_apart = is_in_project(field.owner) or field.name in ("world", "kind")
+    return intern(f"{field.name} {field.owner}" if is_apart else field.name)
 
 
 def stand_in_method(stand_in: type[Instance], name: str) -> FunctionType | None:

@@ -22,6 +22,7 @@ Creator = Callable[[Sequence[Any], Any, Variables], Any]
 """Takes the arguments, the enclosing object and the variables that a local class captures."""
 
 _LOG = logging.getLogger(__name__)
+_PLUMBING = ("world", "kind")
 _SLIPS = (TypeError, ValueError, ArithmeticError, LookupError, AttributeError, StopIteration)
 """What a stand-in raises for an overload that it lacks, or for a value that the real game would not have."""
 
@@ -40,6 +41,8 @@ class Linker:
     def callee_of(self, call: Call, this: Any) -> Callee:
         """`this` is None for a static call."""
         machine, target, arity = self._machine, call.target, len(call.arguments)
+        if isinstance(this, Array) and call.type.dimensions:
+            return lambda array, _: Array(array)
         if isinstance(this, Function) and (target is None or target.is_abstract):
             return lambda function, arguments: function.run(*arguments)
         is_exact = this is None or (call.dispatch in (Dispatch.DIRECT, Dispatch.INLINE))
@@ -51,8 +54,6 @@ class Linker:
         own = target if is_exact and call.is_to_project else kind.implementation(call.name, arity, target)
         if own and not (own.is_implicit and own.is_static):
             return self.routine(own) if is_exact else machine.watched(kind, own, self.routine(own))
-        if call.dispatch is Dispatch.DIRECT and isinstance(this, Instance) and not is_in_project(kind.id):
-            return self._library_call(kind, call.name, arity, target, call.type, type(this))
         return self._library_call(
             kind, call.name, arity, target, call.type, type(this) if isinstance(this, Instance) else None
         )
@@ -175,15 +176,18 @@ class Linker:
 
     def _plain_call(self, kind: Kind, name: str, result: Type) -> Callee:
         """A setter keeps its value for the getter. Generated accessors of the project's fields work the same way."""
-        machine, field = self._machine, kind.fields.get(_property_of(name))
-        attribute = attribute_of(field) if field else f"{_property_of(name)} property"
+        machine, named = self._machine, _property_of(name)
+        is_taken = named in _PLUMBING or callable(getattr(kind.stand_in, named, None))
+        attribute = attribute_of(field) if (field := kind.fields.get(named)) else named
+        attribute += " property" * (is_taken and attribute == named)
         is_setter, is_getter = name.startswith(NAMING.setters), name.startswith((*NAMING.getters, *NAMING.tests))
         is_chained = result.name in kind.ancestors and result != OBJECT and not is_getter
 
         def run(this: Any, arguments: Sequence[Any]) -> Any:
             if not isinstance(this, Instance):
-                return Array(this) if isinstance(this, Array) and result.dimensions else machine.made_up.result(result)
-            if is_setter and len(arguments) == 1:
+                return machine.made_up.result(result)
+            if is_setter and len(arguments) == 1 and (held := getattr(this, attribute, None)) is not arguments[0]:
+                machine.is_stirred |= held != arguments[0]
                 vars(this)[attribute] = arguments[0]
             if is_chained or result == VOID:
                 return this if this.kind is kind or is_in_project(this.kind.id) else machine.made_up.result(result)

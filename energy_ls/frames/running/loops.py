@@ -18,8 +18,6 @@ if TYPE_CHECKING:
 _STEPS_BEFORE_SAMPLING = 6000
 _STEPS_BEFORE_SAMPLING_ARITHMETIC = 200
 """For a loop that calls nothing, and so draws nothing."""
-_MOST_STEPS = 120_000
-"""Of one run of a loop that cannot be sampled."""
 _TURNS_IN_A_ROW = 4
 """Neighbours run together, since a change of texture shows only between them."""
 _ENDLESS = Note("the rest of a loop that did not end", is_left_out=True)
@@ -34,7 +32,7 @@ def counted_loop(routine: "Routine", node: Loop, setup: Code, body: Code, labels
 
     def run(variables: Variables) -> Any:
         setup(variables)
-        start, turns, assumed = machine.steps_taken(), 0, 0
+        start, most, turns, assumed = machine.steps_taken(), machine.steps_for_a_loop(), 0, 0
         jump = None
         while True:
             holds = condition(variables) if turns or node.tests_first else True
@@ -51,7 +49,7 @@ def counted_loop(routine: "Routine", node: Loop, setup: Code, body: Code, labels
                     jump = _sampled(machine, variables, rest[0], rest[1], body, labels, turns * allowance // spent)
                     turns += len(rest[1])
                     break
-                if spent > _MOST_STEPS:
+                if spent > most:
                     machine.give_up(node, _ENDLESS)
                     break
         if held:
@@ -70,16 +68,20 @@ def loop_over(routine: "Routine", node: ForEach, body: Code, labels: tuple[str, 
         if not isinstance(source, list | Instance):
             source = machine.made_up.elements_at(node)
         machine.site = node
-        elements, start = tuple(elements_of(machine, source)), machine.steps_taken()
+        elements, start, most = tuple(elements_of(machine, source)), machine.steps_taken(), machine.steps_for_a_loop()
         if held:
             _note_size(machine, node, held, len(elements))
         jump = None
         for turns, variables[variable] in enumerate(elements, 1):
             if (jump := body(variables)) and _leaves(jump, labels):
                 break
-            if (spent := machine.steps_taken() - start) > allowance and (machine.weight or spent > _MOST_STEPS):
-                rest = elements[turns:] if machine.weight else ()
-                jump = _sampled(machine, variables, variable, rest, body, labels, turns * allowance // spent)
+            if (spent := machine.steps_taken() - start) > allowance and machine.weight:
+                jump = _sampled(
+                    machine, variables, variable, elements[turns:], body, labels, turns * allowance // spent
+                )
+                break
+            if spent > 2 * most and elements[turns:]:
+                machine.give_up(node, _ENDLESS)
                 break
         return None if jump is None or _is_own(jump, labels) else jump
 

@@ -29,6 +29,7 @@ from energy_ls.symbols.members import declared_methods
 ASSUMED_COUNT = 10
 
 _STEPS_BETWEEN_CHECKPOINTS = 2000
+_SHARE_OF_A_LOOP = 5
 _MOST_QUOTED = 40
 _WELL_SPREAD = (2, 7, 13, 19, 29, 31, 41, 43, 53, 59, 71, 73)
 """The multiples of their roots fall evenly between whole numbers, and each in a way of its own."""
@@ -70,7 +71,8 @@ class Machine:
         self.latest: dict[Kind, Instance] = {}
         """The last object that the game has built of each class."""
         self.resized_at: dict[object, int] = {}
-        self.set_up_notes: dict[tuple[MethodId | None, Node | None, Note], None] = {}
+        self.cut_loops: dict[Node, MethodId | None] = {}
+        """Those of the set-up that did not run to their end."""
         self._assets = assets
         self._files: dict[str, str | None] = {}
         self._kinds: dict[TypeId, Kind] = {}
@@ -85,6 +87,10 @@ class Machine:
 
     def allow(self, steps: int) -> None:
         self._last_step = self.steps_taken() + steps
+
+    def steps_for_a_loop(self) -> int:
+        """A share of those that are left, so that no loop keeps the rest of the work from running."""
+        return max(self._last_step - self._issued + self.fuel, 0) // _SHARE_OF_A_LOOP
 
     def steps_taken(self) -> int:
         if self.fuel < 0:
@@ -250,7 +256,7 @@ class Machine:
         """In a frame that leaves work out. In the set-up it leaves the state that the frames start from in doubt."""
         self.counts[node, note] += self.weight
         if not self.weight:
-            self.set_up_notes[self.visit.method, node, Note("a long loop of the set-up is cut short")] = None
+            self.cut_loops[node] = self.visit.method
 
     def quoted(self, method_id: MethodId, node: Node) -> str:
         return f"`{shortened(self.program.text_of(method_id, node), _MOST_QUOTED)}`"

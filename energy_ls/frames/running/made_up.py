@@ -31,6 +31,7 @@ class MadeUp:
     def __init__(self, machine: "Machine") -> None:
         self._machine = machine
         self._at: dict[Node, Any] = {}
+        self.inventions = 0
         self._building: list[Kind] = []
 
     def result(self, declared: Type) -> Any:
@@ -69,6 +70,7 @@ class MadeUp:
     def value(self, declared: Type) -> Any:
         """The latest object of the type that the game has built, or else a new one."""
         machine = self._machine
+        self.inventions += 1
         if declared.is_primitive:
             return default_of(declared) + 1 if declared != BOOLEAN else False
         if declared.dimensions or declared == STRING or declared.is_variable or declared in (OBJECT, types.UNKNOWN):
@@ -78,6 +80,7 @@ class MadeUp:
             return next(iter(machine.constants(kind.id)), UNKNOWN)
         fitting = (each for each in reversed(machine.latest.values()) if kind.id in each.kind.ancestors)
         if not declared.arguments and (found := next(fitting, None)):
+            self.inventions -= 1
             return found
         return self.built(kind) if is_in_project(kind.id) else kind.stand_in(machine, kind)
 

@@ -139,6 +139,25 @@ class String(Instance, stands_for="java.lang.String"):
     getBytes = toCharArray
 
 
+class Pattern(Instance, stands_for="java.util.regex.Pattern"):
+    """A pattern that is not simple splits at white space, which is what most of those are for."""
+
+    written = r"\s+"
+
+    def compile(self, written: str, *_: Any) -> "Pattern":
+        made = Pattern(self.world)
+        made.written = written if _SIMPLE_PATTERN.fullmatch(written) else made.written
+        return made
+
+    def split(self, text: Any, *_: Any) -> Array:
+        return self.world.statics(String).split(self.world.text(text), self.written)
+
+
+class Locale(Instance, stands_for="java.util.Locale"):
+    def getLanguage(self) -> str:
+        return "en"
+
+
 class StringBuilder(Instance, stands_for="java.lang.StringBuilder StringBuffer gdx.utils.StringBuilder"):
     held = ""
 

@@ -113,7 +113,7 @@ class Math(Instance, stands_for="java.lang.Math StrictMath"):
     sqrt, pow, exp, log, log10 = map(of_numbers, (math.sqrt, math.pow, math.exp, math.log, math.log10))
     toRadians, toDegrees = of_numbers(math.radians), of_numbers(math.degrees)
     floor, ceil = of_numbers(lambda x: float(math.floor(x))), of_numbers(lambda x: float(math.ceil(x)))
-    round, signum = of_numbers(lambda x: math.floor(x + 0.5)), of_numbers(lambda x: float(ordered(x, 0)))
+    round, signum = of_numbers(lambda x: whole((x + 0.5) // 1)), of_numbers(lambda x: float(ordered(x, 0)))
     floorMod, floorDiv = of_numbers(lambda a, b: a % b), of_numbers(lambda a, b: a // b)
 
     def random(self) -> float:
