@@ -1,6 +1,7 @@
 """Turns an expression into a Python function of its method's variables."""
 
 from collections.abc import Callable
+from math import prod
 from typing import TYPE_CHECKING, Any
 
 from energy_ls.frames.running.arithmetic import FAILURES, conversion_to, default_of, operator_for
@@ -171,7 +172,7 @@ def _assign(routine: "Routine", node: Assign) -> Code:
             return given
 
         return set_local
-    place, put = _place(routine, target)
+    place, put = place_of(routine, target)
     if node.operator is None:
 
         def assign(variables: Variables) -> Any:
@@ -198,7 +199,7 @@ def _assign(routine: "Routine", node: Assign) -> Code:
     return update
 
 
-def _place(routine: "Routine", target: Expression) -> tuple[Code, Callable[[Any, Any], None]]:
+def place_of(routine: "Routine", target: Expression) -> tuple[Code, Callable[[Any, Any], None]]:
     """How to find where a value goes, and how to put it there."""
     machine = routine.machine
     if isinstance(target, Local):
@@ -233,7 +234,7 @@ def _place(routine: "Routine", target: Expression) -> tuple[Code, Callable[[Any,
 
 
 def _getter(routine: "Routine", target: Expression) -> Callable[[Any], Any]:
-    """Reads what `_place` has found."""
+    """Reads what `place_of` has found."""
     if isinstance(target, Local):
         return lambda variables: variables.get(target.variable, UNKNOWN)
     if isinstance(target, FieldAccess):
@@ -259,9 +260,12 @@ def _new_array(routine: "Routine", node: NewArray) -> Code:
     filler = default_of(Type(node.type.name, (), node.type.dimensions - len(sizes)))
 
     def filled(lengths: list[Any]) -> Array:
+        """The rows of a huge array are all one row."""
         length = min(max(lengths[0], 0), MOST_ELEMENTS) if type(lengths[0]) is int else machine.assumed_count(node)
         machine.spend(length >> 7)
-        return Array(filled(lengths[1:]) for _ in range(length)) if lengths[1:] else Array([filler] * length)
+        if not lengths[1:] or prod(each for each in lengths if type(each) is int) > MOST_ELEMENTS:
+            return Array([filled(lengths[1:]) if lengths[1:] else filler] * length)
+        return Array(filled(lengths[1:]) for _ in range(length))
 
     if sizes:
         return lambda variables: filled([each(variables) for each in sizes])
