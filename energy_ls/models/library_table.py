@@ -14,6 +14,8 @@ from typing import Literal, NamedTuple
 
 TABLE_FILE = "java-library.tsv.gz"
 TABLE_FORMAT = 1
+FROM_CODE = "library-code"
+"""The source of a time that was derived from bytecode."""
 
 Part = Literal["library", "loads", "driver", "present"]
 """What a frame consists of, besides the project's own code."""

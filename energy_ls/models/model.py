@@ -13,6 +13,9 @@ from energy_ls.models.library_table import Part, Times, shipped_table
 
 MODEL_FORMAT = 1
 
+OWN_CONVERSION = "library"
+"""The source of `cpu_nanosecond` in a model that was calibrated with it."""
+
 Basis = Literal["measured", "time-derived", "published"]
 
 _DRAWING: dict[str, Part] = {"frame": "present", "draw.call": "driver", "upload": "driver", "upload.pixel": "driver"}
@@ -197,6 +200,12 @@ class Model:
         return (
             {part: nanosecond.scaled(ns, times) for part, ns in times.by_part.items()} if times and nanosecond else {}
         )
+
+    def is_borrowed(self, operation: str) -> bool:
+        """Whether its price is from the library table, though the model was made in another way or without it."""
+        nanosecond = self.cpu_nanosecond
+        is_alike = nanosecond is None or (nanosecond.basis, nanosecond.source) == (self.basis, OWN_CONVERSION)
+        return not (is_alike or self._own_price(operation))
 
     def call_operation(self, method: Method) -> str:
         """The name under which a library's method is priced: its overload's, if that has a price of its own."""

@@ -9,7 +9,7 @@ from pathlib import Path
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.platforms import Platform
 from energy_ls.core.stored import parse_stored
-from energy_ls.models.conversion import with_library
+from energy_ls.models.conversion import STATED_CONVERSION, with_library
 from energy_ls.models.library_table import shipped_table
 from energy_ls.models.model import MODEL_FORMAT, Model, Price
 
@@ -32,8 +32,8 @@ def load_model(name_or_path: str) -> Model:
         raise EnergyLsError(f"{name_or_path}: cannot be read: {error.strerror}") from error
     if fault := next(_faults(model), None):
         raise EnergyLsError(f"{name_or_path}: {fault}")
-    is_convertible = model.cpu_nanosecond is None and "nj_per_cpu_ns" in model.parameters
-    return with_library(model, shipped_table()) if is_convertible else model
+    is_convertible = model.cpu_nanosecond is None and STATED_CONVERSION in model.parameters
+    return with_library(model, shipped_table(), "library-derived") if is_convertible else model
 
 
 def model_file(model: Model) -> str:

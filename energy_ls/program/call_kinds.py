@@ -5,7 +5,7 @@ from itertools import islice
 from energy_ls.core.queries import lasting, query
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Call, Expression
-from energy_ls.ir.operations import library_operation, operations_of
+from energy_ls.ir.operations import operations_of
 from energy_ls.ir.traversal import walk
 from energy_ls.ir.types import is_in_project
 from energy_ls.models.model import Model
@@ -28,7 +28,7 @@ def call_operations(program: Program, call: Call, model: Model | None = None) ->
         return general
     found = targets(program, call)
     if not is_in_project(call.target.owner) and not found:
-        refinement = LIBRARY if model is None or model.price(library_operation(call.target)) else ""
+        refinement = LIBRARY if model is None or model.price(model.call_operation(call.target)) else ""
     elif len(found) > 1 and general[-1] != "call.direct":
         refinement = ".polymorphic"
     else:

@@ -31,6 +31,8 @@ def model_details(model: Model) -> str:
         facts.append(("textures", f"measured on a {upload.device}, for files of up to {upload.largest_bytes:,} bytes"))
     if model.drawing:
         facts.append(("drawing", f"at {model.drawing.width}×{model.drawing.height}, on top of idle power"))
+    if nanosecond := model.cpu_nanosecond:
+        facts.append(("library", f"other calls by their CPU time, at {format_energy(nanosecond.nj)} a nanosecond"))
     facts += [(key, f"{value:g}") for key, value in model.parameters.items()]
     parts = [
         printable(f"{model.name}, a model for {model.language}"),

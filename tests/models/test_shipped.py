@@ -1,13 +1,17 @@
 import json
+import math
 
 import pytest
 
 from energy_ls.cli.main import main
 from energy_ls.ir.expressions import Call
 from energy_ls.ir.operations import evaluated_children, library_operation, operations_of
+from energy_ls.measure.calibration.library.measurements import read_code, read_scenes
+from energy_ls.measure.calibration.library.table import library_table
 from energy_ls.measure.calibration.measurements import read_measurements
 from energy_ls.measure.calibration.pricing import models_from
 from energy_ls.measure.calibration.textures import MEASURED
+from energy_ls.models.library_table import LibraryTable, shipped_table
 from energy_ls.models.store import load_model, shipped_model_names
 from energy_ls.program.call_kinds import LIBRARY, call_operations
 from tests.support import REPOSITORY, load_snapshot, method_named
@@ -16,21 +20,32 @@ JAVA_MODELS = ("desktop", "pixel-5", "pixel-8-pro")
 
 
 def test_the_models_are_what_their_measurements_give():
-    made = models_from(read_measurements(REPOSITORY / "models" / "measurements" / "java.json"))
+    kept = REPOSITORY / "models" / "measurements"
+    cases = read_measurements(kept / "java.json")
+    table = LibraryTable(library_table(cases, read_scenes(kept), read_code(kept)))
+    times = dict(table.items())
+    assert times.keys() == dict(shipped_table().items()).keys()
+    for name, each in shipped_table().items():
+        assert each.is_bounded == times[name].is_bounded
+        assert math.isclose(sum(each[:3]), sum(times[name][:3]), rel_tol=0.02), name
+    made = models_from(cases, table)
     assert tuple(each.name for each in made) == JAVA_MODELS
     for model in made:
         shipped = load_model(model.name)
         assert {name: price.nj for name, price in shipped.operations.items()} == pytest.approx(
             {name: price.nj for name, price in model.operations.items()}, rel=0.01
         )
-        assert (shipped.sources, shipped.texture_upload) == (model.sources, model.texture_upload)
+        assert (shipped.sources, shipped.parameters) == (model.sources, model.parameters)
+        assert {name: price.nj for name, price in shipped.drawing_prices().items()} == pytest.approx(
+            {name: price.nj for name, price in model.drawing_prices().items()}, rel=0.02
+        )
         assert shipped.validation.nmae == pytest.approx(model.validation.nmae, rel=0.01)
 
 
 @pytest.mark.parametrize("name", JAVA_MODELS)
 def test_no_work_is_free_and_every_price_has_a_source(name):
     model = load_model(name)
-    for operation, price in model.operations.items():
+    for operation, price in {**model.operations, **model.drawing_prices()}.items():
         assert price.low_nj <= price.nj <= price.high_nj
         assert price.nj > 0 or operation.endswith(LIBRARY), operation
         assert price.source in model.sources

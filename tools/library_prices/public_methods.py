@@ -1,6 +1,7 @@
 """Derives the counts of every method that the shipped signatures name."""
 
 import math
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from typing import NamedTuple
 
@@ -32,6 +33,8 @@ def derive_code(classes: Classes, prices: Mapping[str, float]) -> Code:
     deriver, methods = Deriver(classes, prices), {}
     same_as = {qualified(each): qualified(timed) for timed, others in RULES["same-as"].items() for each in others}
     for operation, sites in _public_sites(classes):
+        if re.fullmatch(RULES["unpriced"], operation):
+            continue
         timed = {(deriver.priced_as(site) or "").partition("(")[0] for site in sites.values()} - {""}
         if timed and operation not in timed:
             same_as.setdefault(operation, min(timed))

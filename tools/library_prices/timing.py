@@ -1,6 +1,7 @@
 """Times the scenes in `java/` on LibGDX's desktop back end, under Xvfb and Mesa."""
 
 import os
+import re
 import subprocess
 import tempfile
 from collections import defaultdict
@@ -25,6 +26,8 @@ _FLAGS = (*COMPILERS[METERED_COMPILER], "-Xbatch", "-XX:+UseSerialGC", "-Xms512m
 _ENVIRONMENT = {"ALSOFT_DRIVERS": "null", "MESA_SHADER_CACHE_DISABLE": "true", "LIBGL_ALWAYS_SOFTWARE": "1"}
 _ROUNDS = {"library": 20, "loads": 4, "uploads": 10}
 _FORKS = 3
+_HELD_OUT = "held-out"
+_LIBRARY_JAR = re.compile(r"((?:gdx(?!-jnigen)|ashley|box2d)[\w-]*-[\d.]+)\.jar")
 _SAMPLES = {".png": 60, ".jpg": 6, ".fnt": 8, ".ttf": 3, ".atlas": 10, ".json": 10, ".tmx": 10}
 _SAMPLES |= dict.fromkeys((".ogg", ".mp3", ".wav"), 5)
 _LARGEST_FILE = {".ogg": 60_000, ".mp3": 60_000}
@@ -42,7 +45,7 @@ class _Line(NamedTuple):
 def time_scenes(jars: Sequence[Path], games: Path, cases: Measurements) -> Scenes:
     """`games` is a folder of projects, whose files are loaded. `cases` has the times of the reference programs."""
     reference = {each.name: each.ns[METERED_COMPILER] for each in cases.programs}
-    scenes: list[Scene] = []
+    timed: list[tuple[bool, Scene]] = []
     speeds, deviations = [], []
     with tempfile.TemporaryDirectory(prefix="energy-ls-") as scratch:
         directory, class_path = Path(scratch), os.pathsep.join([".", *map(str, jars)])
@@ -53,14 +56,13 @@ def time_scenes(jars: Sequence[Path], games: Path, cases: Measurements) -> Scene
             ratios = [_ratios(each, reference) for each in forks]
             fork_speeds = [float(np.median(each)) for each in ratios]
             deviations += [ratio / speed for each, speed in zip(ratios, fork_speeds, strict=True) for ratio in each]
-            scenes += _scenes(forks, fork_speeds)
+            timed += _scenes(forks, fork_speeds)
             speeds += [significant(each, 3) for each in fork_speeds]
     timing = f"Thread CPU time, the first decile of interleaved slices in {_FORKS} virtual machines"
-    libraries = [
-        each.name for each in jars if each.name.startswith(("gdx", "ashley", "box2d")) and "natives" not in each.name
-    ]
+    libraries = [found[1] for each in jars if (found := _LIBRARY_JAR.fullmatch(each.name))]
     low, high = (significant(each, 3) for each in np.quantile(deviations, (0.05, 0.95)))
-    return Scenes(LIBRARY_FORMAT, libraries, timing, speeds, low, high, scenes)
+    scenes, frames = ([each for is_held_out, each in timed if is_held_out == wanted] for wanted in (False, True))
+    return Scenes(LIBRARY_FORMAT, libraries, timing, speeds, low, high, scenes, frames)
 
 
 def _compile(directory: Path, class_path: str) -> None:
@@ -118,7 +120,8 @@ def _ratios(lines: Sequence[_Line], reference: Mapping[str, float]) -> list[floa
     return [reference[each.counts] / float(np.quantile(each.slices, 0.1)) for each in programs]
 
 
-def _scenes(forks: Sequence[Sequence[_Line]], speeds: Sequence[float]) -> Iterator[Scene]:
+def _scenes(forks: Sequence[Sequence[_Line]], speeds: Sequence[float]) -> Iterator[tuple[bool, Scene]]:
+    """Each with whether it is held out."""
     empty_ns = 0.0
     for lines in zip(*forks, strict=True):
         slices = [each * speed for line, speed in zip(lines, speeds, strict=True) for each in line.slices]
@@ -129,7 +132,7 @@ def _scenes(forks: Sequence[Sequence[_Line]], speeds: Sequence[float]) -> Iterat
         elif part != "reference":
             counts = _counts(f"{written} SpriteBatch.flush*{flushes:.3g} SpriteBatch.flush.sprite*{sprites:.3g}")
             figures = (significant(max(each, 0), 4) for each in (ns, median_ns, gl_calls, shaders))
-            yield Scene(cast(Part, part), counts, *figures)
+            yield part == _HELD_OUT, Scene("library" if part == _HELD_OUT else cast(Part, part), counts, *figures)
 
 
 def _counts(written: str) -> dict[str, float]:

@@ -14,7 +14,7 @@ from energy_ls.ir.expressions import Call, Dispatch, Expression
 from energy_ls.ir.types import CHAR, Type, TypeId, is_in_project, simple_name
 from energy_ls.library.facts import LIBRARY, PACKAGES, TYPES
 from energy_ls.library.matching import Types, Words
-from energy_ls.library.schema.costs import CallBack, CallCost, Routine
+from energy_ls.library.schema.costs import CallBack, CallCost, Routine, TimedCall
 from energy_ls.program.program import Program
 from energy_ls.symbols.adoption import adopted_implementations
 from energy_ls.symbols.hierarchy import ancestor_names, erased, is_fully_known
@@ -78,7 +78,7 @@ def first_fitting(program: Program, call: Call, candidates: Sequence[_Entry]) ->
     return None
 
 
-def pattern_of(entry: CallCost | CallBack) -> Pattern:
+def pattern_of(entry: CallCost | CallBack | TimedCall) -> Pattern:
     return Pattern(types_named(entry.types), entry.takes)
 
 

@@ -73,6 +73,11 @@ def times_at(fold: Fold, call: Call, name: str, count: Formula) -> Formula:
 
 
 def characters_at(fold: Fold, call: Call, name: str, count: Formula) -> Formula:
+    """Those that the call's own price does not cover."""
+    return beyond_price(length_at(fold, call, name, count))
+
+
+def length_at(fold: Fold, call: Call, name: str, count: Formula) -> Formula:
     """As `times_at`, except that a string of unknown length leaves the rest of the method bounded."""
     try:
         found = fold.values.at_call(call, positive(count), Site.written_out, upper=fold.upper)[1]
@@ -80,7 +85,7 @@ def characters_at(fold: Fold, call: Call, name: str, count: Formula) -> Formula:
         found = None
     if found is None:
         _leave_out_text(fold, call, name)
-    return ZERO if found is None else beyond_price(found)
+    return ZERO if found is None else found
 
 
 def beyond_price(elements: Formula, *, upper: bool = True) -> Formula:

@@ -18,8 +18,9 @@ from energy_ls.cost.facts.library import (
     stand_ins,
     turn_operations,
 )
+from energy_ls.cost.facts.timed_calls import Completion, completion_of
 from energy_ls.cost.work.amounts import NOTHING, Amount, added, repeated
-from energy_ls.cost.work.binding import beyond_price, characters_at, times_at
+from energy_ls.cost.work.binding import beyond_price, characters_at, length_at, times_at
 from energy_ls.cost.work.c_routines import routine_work
 from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.fold import Fold
@@ -27,11 +28,13 @@ from energy_ls.cost.work.prices import TEXTURE, TEXTURE_BYTE, TEXTURE_PIXEL
 from energy_ls.games.resources import Construction, file_loaded_by, find_asset, priced_pixels, resource_built_by
 from energy_ls.ir.declarations import CONSTRUCTOR
 from energy_ls.ir.expressions import Call, Expression, Lambda
-from energy_ls.ir.operations import library_operation
 from energy_ls.ir.types import OBJECT, STRING, UNKNOWN, is_in_project, simple_name
+from energy_ls.models.library_table import FROM_CODE
 
 _BULK_COPIES = ("arraycopy", "copyOf", "copyOfRange", "clone")
 _FUNCTIONS = "java.util.function."
+_TEXT_UNITS = ("glyph", "character")
+_BORROWED = "library calls that the model lacks cost what their CPU time on another machine suggests"
 _COPY = "array.copy"
 _COPIED_ELEMENT = "array.copy.element"
 
@@ -50,17 +53,13 @@ def library_work(fold: Fold, call: Call) -> Amount:
     amount = added(growing or NOTHING, _allocation(fold, call, name, behaviour)) if behaviour else NOTHING
     fold.caveats.notes |= behaviour.assumes if behaviour else frozenset()
     fold.caveats.notes |= hidden_state_notes(fold.program, call, behaviour) | _iterator_notes(fold, call, behaviour)
-    operation = library_operation(call.target) if call.target else ""
-    is_priced = bool(operation and fold.prices[operation])
-    if not is_priced and (growing is None or (behaviour and behaviour.is_on_text)):
-        is_lambda = call.target is not None and may_run_lambda(fold.program, call)
-        reason = f"{name} may run a lambda, which is left out" if is_lambda else f"the model has no cost for {name}"
-        if is_through_pointer(call):
-            reason = f"{name} is a pointer, and the function that it points to is left out"
-        fold.gap(call, GapKind.UNPRICED, reason, name)
+    operation = fold.prices.model.call_operation(call.target) if call.target else ""
+    priced = _priced_work(fold, call, name, operation) if operation else None
+    if priced is None and (growing is None or (behaviour and behaviour.is_on_text)):
+        fold.gap(call, GapKind.UNPRICED, _why_unpriced(fold, call, name, operation), name)
     elif not (behaviour and behaviour.runs_function) and any(isinstance(each, Lambda) for each in call.arguments):
         fold.gap(call, GapKind.UNPRICED, f"what the lambda given to {name} does is left out", "a lambda")
-    if not is_priced:
+    if priced is None:
         return amount
     if (
         call.target
@@ -69,7 +68,44 @@ def library_work(fold: Fold, call: Call) -> Amount:
     ):
         base, heir = simple_name(call.target.owner), fold.program.type_name(call.owner.name)
         fold.caveats.notes.add(f"{base} calls no method that {heir} overrides")
-    return added(fold.priced((operation,), call), amount)
+    return added(priced, amount)
+
+
+def _priced_work(fold: Fold, call: Call, name: str, operation: str) -> Amount | None:
+    """The model's price, if that is a bound or our library facts make one of it."""
+    model = fold.prices.model
+    if (usual := model.typical_price(operation)) is None:
+        return None
+    is_bound = model.price(operation) is not None
+    completion = None if is_bound or usual.source == FROM_CODE else completion_of(fold.program, call)
+    if not (is_bound or completion):
+        return None
+    if model.is_borrowed(operation):
+        fold.caveats.notes.add(_BORROWED)
+    work = fold.priced((operation,), call)
+    if completion is None:
+        return work
+    fold.caveats.notes |= completion.assumes
+    return added(work, _completing_work(fold, call, name, operation, completion)) if fold.upper else work
+
+
+def _completing_work(fold: Fold, call: Call, name: str, operation: str, completion: Completion) -> Amount:
+    once = fold.priced(completion.once, call)
+    if completion.units is None:
+        return once
+    each = (*completion.each, f"{operation}.{completion.unit}") if completion.unit else completion.each
+    units = (length_at if completion.unit in _TEXT_UNITS else times_at)(fold, call, name, completion.units)
+    return added(once, repeated(fold.priced(each, call), units)) if units.terms else once
+
+
+def _why_unpriced(fold: Fold, call: Call, name: str, operation: str) -> str:
+    if is_through_pointer(call):
+        return f"{name} is a pointer, and the function that it points to is left out"
+    if call.target is not None and may_run_lambda(fold.program, call):
+        return f"{name} may run a lambda, which is left out"
+    if operation and fold.prices[operation]:
+        return f"the work of {name} depends on what it holds or is given, so its usual price is no bound"
+    return f"the model has no cost for {name}"
 
 
 def _implied_work(fold: Fold, call: ImpliedCall) -> Amount:

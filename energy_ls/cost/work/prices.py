@@ -31,7 +31,7 @@ class Vocabulary(NamedTuple):
 
 
 class Prices(dict[str, Energy | None]):
-    """Filled in as it is asked."""
+    """Filled in as it is asked. A library call has its usual price here: `library_work` says if that is a bound."""
 
     def __init__(self, model: Model) -> None:
         self.model = model
@@ -42,7 +42,7 @@ class Prices(dict[str, Energy | None]):
             self[TEXTURE_PIXEL] = upload.per_pixel.energy if upload.per_pixel else None
 
     def __missing__(self, operation: str) -> Energy | None:
-        price = self.model.price(operation)
+        price = self.model.typical_price(operation)
         energy = self[operation] = price.energy if price else None
         return energy
 

@@ -44,6 +44,17 @@ class Hidden(NamedTuple):
     if_used: Words = ()
 
 
+class TimedCall(NamedTuple):
+    types: Words
+    methods: Names
+    takes: Words | None = None
+    once: Words = ()
+    units: str | None = None
+    unit: str | None = None
+    each: Words = ()
+    assumes: Words = ()
+
+
 class UnknownCalls(NamedTuple):
     resizing: Words
     reading: Words
@@ -63,6 +74,7 @@ class Complexity(NamedTuple):
     tables: Tables
     hidden: tuple[Hidden, ...]
     call: tuple[CallCost, ...]
+    timed: tuple[TimedCall, ...]
 
 
 class CallBack(NamedTuple):

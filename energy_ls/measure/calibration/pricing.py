@@ -17,7 +17,7 @@ from energy_ls.measure.calibration.jvm import COMPILERS, METERED_COMPILER
 from energy_ls.measure.calibration.kinship import fit_merged
 from energy_ls.measure.calibration.measurements import Measurements, Observation
 from energy_ls.measure.fitting import FOLDS, Fit, Matrix, correlation, nmae
-from energy_ls.models.conversion import with_library
+from energy_ls.models.conversion import STATED_CONVERSION, with_library
 from energy_ls.models.library_table import LibraryTable, shipped_table
 from energy_ls.models.model import MODEL_FORMAT, Basis, HeldOut, Model, Price
 from energy_ls.program.call_kinds import LIBRARY
@@ -112,7 +112,7 @@ def _time_derived(name: str, device: Device, fitted: OperationFit, measurements:
         operations=fitted.prices(factor * figure, factor * device.range[0], factor * device.range[1], "time-derived"),
         validation=replace(validation, nmae=_rounded(validation.nmae), r=_rounded(validation.r)),
         held_out=fitted.held_out,
-        parameters={"watts": device.watts, "nj_per_cpu_ns": _rounded(factor * figure)},
+        parameters={"watts": device.watts, STATED_CONVERSION: _rounded(factor * figure)},
     )
     if not (score and microjoules and device.battery_mah):
         return model

@@ -66,6 +66,7 @@ public final class Stopwatch extends ApplicationAdapter {
             new StageScenes();
             new WorldScenes();
             new BackEndScenes();
+            new FrameScenes();
             use(driver);
             new DriverScenes().drawing();
         } else if (arguments[0].equals("loads")) {

@@ -41,6 +41,8 @@ class Scenes:
     low: float
     high: float
     scenes: Sequence[Scene]
+    frames: Sequence[Scene]
+    """Whole frames that no fit may see."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,6 +1,6 @@
 """Joins the execution cases, the timed scenes and the counts from bytecode into one table of times."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,9 +12,9 @@ from energy_ls.measure.calibration.library.measurements import Code, MethodCode,
 from energy_ls.measure.calibration.library.scene_fit import fit_scenes
 from energy_ls.measure.calibration.measurements import Measurements
 from energy_ls.measure.calibration.pricing import fit_times
-from energy_ls.models.library_table import Times, table_file
+from energy_ls.models.library_table import FROM_CODE, Times, table_file
 
-_CASES, _SCENES, _DRIVER, _CODE = "library-cases", "library-scenes", "library-driver", "library-code"
+_CASES, _SCENES, _DRIVER = "library-cases", "library-scenes", "library-driver"
 _GL_CALL, _SHADER = "gl.call", "shader.compile"
 # `draw.call` and `upload` were timed with the GL calls that these make.
 _IN_DRIVER_PRICES = ("SpriteBatch.flush", "ShapeRenderer.flush", ".Texture.<init>", ".Texture.dispose")
@@ -22,39 +22,39 @@ _TELLING_NS = 1.0
 """Cheaper operations hide behind other work, and their prices are mostly noise."""
 
 
-class DerivedError(NamedTuple):
-    """Timed over derived, for the methods that have both."""
+class Errors(NamedTuple):
+    """Timed over predicted."""
 
-    ratios: Mapping[str, float]
+    ratios: Sequence[float]
 
     def share_within(self, factor: float) -> float:
-        return float(np.mean([1 / factor <= each <= factor for each in self.ratios.values()]))
+        return float(np.mean([1 / factor <= each <= factor for each in self.ratios]))
 
-    def quantile(self, share: float) -> float:
-        return significant(float(np.quantile(list(self.ratios.values()), share)), 2)
+    @property
+    def range(self) -> tuple[float, float]:
+        """It covers nine in ten."""
+        low, high = np.quantile(self.ratios, (0.05, 0.95))
+        return significant(low, 2), significant(high, 2)
 
 
 def library_table(cases: Measurements, scenes: Scenes, code: Code) -> bytes:
     known = case_times(cases)
     timed = known | timed_entries(scenes, known)
-    error = derived_error(code, timed)
-    low, high = error.quantile(0.05), error.quantile(0.95)
-    shared = {
-        other + name.removeprefix(original): times
-        for other, original in code.same_as.items()
-        for name, times in timed.items()
-        if name.startswith(original) and name[len(original) :][:1] in ("", ".", "(")
+    errors = {is_bounded: derived_errors(code, timed, is_bounded=is_bounded) for is_bounded in (True, False)}
+    ranges = {is_bounded: each.range for is_bounded, each in errors.items()}
+    entries = {
+        name: _derived(each, timed, *ranges[each.longest is not None])
+        for name, each in code.methods.items()
+        if each.counts
     }
-    with_units = {name.rpartition(".")[0] for name in shared | timed}
-    calls = {name: times for name, times in timed.items() if name not in known or not name.islower()}
-    entries = {name: _derived(each, timed, low, high) for name, each in code.methods.items() if each.counts}
-    entries = {name: times for name, times in entries.items() if name.partition("(")[0] not in shared}
-    for name, times in (shared | calls).items():
+    language = {name: each.library for name, each in known.items() if name.islower()}
+    calls = _with_namesakes({name: each for name, each in timed.items() if name not in language}, code.same_as)
+    with_units = {name.rpartition(".")[0] for name in calls}
+    for name, times in calls.items():
         own = code.methods.get(general_operation(name) or name)
         entries[name] = times._replace(is_bounded=bool(own and own.longest) and name not in with_units)
-    language = {name: each.library for name, each in known.items() if name.islower()}
     yardsticks = {name: significant(ns, 4) for name, ns in language.items() if ns >= _TELLING_NS}
-    return table_file(entries, _sources(cases, scenes, error), yardsticks)
+    return table_file(entries, _sources(cases, scenes, errors[True], errors[False]), yardsticks)
 
 
 def case_times(cases: Measurements) -> dict[str, Times]:
@@ -79,16 +79,29 @@ def timed_entries(scenes: Scenes, known: Mapping[str, Times]) -> dict[str, Times
     return entries
 
 
-def derived_error(code: Code, timed: Mapping[str, Times]) -> DerivedError:
-    """On the methods whose price has no unit. Their code was read with other methods' prices, never their own."""
+def derived_errors(code: Code, timed: Mapping[str, Times], *, is_bounded: bool) -> Errors:
+    """On the timed methods that have no unit. Their code was read with other methods' prices, never their own."""
     with_units = {name.rpartition(".")[0] for name in timed}
-    compared = {
-        name: timed[name].library / derived
-        for name, each in code.methods.items()
-        if name in timed and name not in with_units and timed[name].library >= _TELLING_NS and name not in each.counts
-        if (derived := _derived(each, timed, 1, 1).library)
+    return Errors(
+        [
+            timed[name].library / derived
+            for name, each in code.methods.items()
+            if name in timed and name not in with_units and name not in each.counts
+            if timed[name].library >= _TELLING_NS and (each.longest is not None) == is_bounded
+            if (derived := _derived(each, timed, 1, 1).library)
+        ]
+    )
+
+
+def _with_namesakes(timed: Mapping[str, Times], same_as: Mapping[str, str]) -> dict[str, Times]:
+    """A method that does another's work has its price, its overloads' and its units'."""
+    shared = {
+        other + name.removeprefix(original): times
+        for other, original in same_as.items()
+        for name, times in timed.items()
+        if name.startswith(original) and name[len(original) :][:1] in ("", ".", "(")
     }
-    return DerivedError(compared)
+    return {**shared, **timed}
 
 
 def _derived(code: MethodCode, timed: Mapping[str, Times], low: float, high: float) -> Times:
@@ -100,17 +113,17 @@ def _derived(code: MethodCode, timed: Mapping[str, Times], low: float, high: flo
             loads + each.loads * times,
             driver + each.driver * times,
         )
-    return Times(library, loads, driver, low, max(high, code.longest or 1), _CODE, code.longest is not None)
+    return Times(library, loads, driver, low, max(high, code.longest or 1), FROM_CODE, code.longest is not None)
 
 
-def _sources(cases: Measurements, scenes: Scenes, error: DerivedError) -> dict[str, str]:
+def _sources(cases: Measurements, scenes: Scenes, bounded: Errors, others: Errors) -> dict[str, str]:
     scale = f"{scenes.timing}, scaled to the execution cases by {len(cases.programs)} reference programs"
     return {
         _CASES: f"{cases.timing}, on {cases.processor}",
         _SCENES: f"Scenes on a stub GL20, with {', '.join(scenes.libraries)}. {scale}",
         _DRIVER: "Scenes on Mesa with nothing rasterised, uploads on its llvmpipe, and sound on OpenAL Soft's null "
         f"device; no GPU's work is included. {scale}",
-        _CODE: "Not timed: the operations on the usual path through the method's bytecode, times their prices. Of "
-        f"{len(error.ratios)} methods that were also timed, {error.share_within(2):.0%} are within a factor of two "
-        f"and {error.share_within(3):.0%} within three; the range covers nine in ten",
+        FROM_CODE: "Not timed: the operations on the usual path through the method's bytecode, times their prices. "
+        f"Among methods that were also timed, this is within a factor of two for {bounded.share_within(2):.0%} of "
+        f"{len(bounded.ratios)} with a bound, and {others.share_within(2):.0%} of {len(others.ratios)} others",
     }
