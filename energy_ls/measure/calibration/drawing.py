@@ -26,7 +26,8 @@ _LEAST_PRESENT_NJ = 0.8e6
 _LONGEST_SWAP_NS = 2e6
 
 _TEXTURE, _FILE = "com.badlogic.gdx.graphics.Texture.<init>", "com.badlogic.gdx.files.FileHandle.readBytes"
-_LARGEST_BYTES, _LARGEST_PIXELS = 400_000, 2048 * 2048
+_LARGEST_BYTES, _LARGEST_PIXELS = 400_000, 2_700_000
+"""Of the images that were timed."""
 
 
 def with_drawing(model: Model, table: LibraryTable, screen: tuple[int, int]) -> Model:
