@@ -3,9 +3,11 @@
 from collections import Counter
 from pathlib import Path
 
+from energy_ls.measure.calibration.jvm import METERED_COMPILER
 from energy_ls.measure.calibration.library.measurements import Scene, read_code, read_scenes
 from energy_ls.measure.calibration.library.table import Errors, case_times, derived_errors, timed_entries
 from energy_ls.measure.calibration.measurements import read_measurements
+from energy_ls.measure.calibration.pricing import fit_times
 from energy_ls.models.library_table import shipped_table
 from energy_ls.models.store import load_model
 from energy_ls.report.terminal import aligned
@@ -23,7 +25,7 @@ def main() -> None:
 
 def _accuracy() -> str:
     scenes, code = read_scenes(_MEASUREMENTS), read_code(_MEASUREMENTS)
-    known = case_times(read_measurements(_MEASUREMENTS / "java.json"))
+    known = case_times(fit_times(read_measurements(_MEASUREMENTS / "java.json"), METERED_COMPILER))
     timed = known | timed_entries(scenes, known)
 
     def ratio(scene: Scene) -> float:

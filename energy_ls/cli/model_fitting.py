@@ -12,12 +12,12 @@ from energy_ls.cli.output import print_json, tell_terminal, warn
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.platforms import Platform
 from energy_ls.core.settings import Settings
-from energy_ls.measure.calibration.jvm import COMPILERS
+from energy_ls.measure.calibration.jvm import COMPILERS, METERED_COMPILER
 from energy_ls.measure.calibration.library.measurements import CODE_FILE, SCENES_FILE, read_code, read_scenes
 from energy_ls.measure.calibration.library.table import library_table
 from energy_ls.measure.calibration.measurements import Measurements, measurements_file, read_measurements
 from energy_ls.measure.calibration.observing import Regime, metered_span, observe, with_energies
-from energy_ls.measure.calibration.pricing import fit_times, models_from
+from energy_ls.measure.calibration.pricing import OperationFit, fit_times, models_from
 from energy_ls.measure.case_table import read_case_table, spelled_as
 from energy_ls.measure.meters.rapl import RaplRecorder, rapl_is_readable
 from energy_ls.measure.table_model import completed, fit_table, table_model
@@ -72,7 +72,8 @@ def calibrate(arguments: argparse.Namespace) -> None:
     except EnergyLsError as error:
         raise EnergyLsError(f"{error} (the run is kept: go on with --from {kept})") from error
     _keep(measurements, kept)
-    for model in models_from(measurements, _library_table(measurements, arguments)):
+    fitted = fit_times(measurements, METERED_COMPILER)
+    for model in models_from(measurements, _library_table(measurements, fitted, arguments), fitted):
         _write(file := arguments.output / f"{model.name}.json", model_file(model))
         print(aligned([(str(file), f"{len(model.operations)} prices, {model.basis}"), *accuracy(model)]), end="\n\n")
     if arguments.compare_compilers:
@@ -92,12 +93,14 @@ def _keep(measurements: Measurements, file: Path) -> None:
     _write(file, measurements_file(measurements))
 
 
-def _library_table(measurements: Measurements, arguments: argparse.Namespace) -> LibraryTable | None:
+def _library_table(
+    measurements: Measurements, fitted: OperationFit, arguments: argparse.Namespace
+) -> LibraryTable | None:
     """Made again if the libraries' measurements lie beside the cases', as those of the shipped models do."""
     directory = arguments.measurements.parent if arguments.measurements else None
     if not (directory and (directory / SCENES_FILE).is_file() and (directory / CODE_FILE).is_file()):
         return None
-    content = library_table(measurements, read_scenes(directory), read_code(directory))
+    content = library_table(measurements, fitted, read_scenes(directory), read_code(directory))
     write_atomically(arguments.output / TABLE_FILE, content)
     return LibraryTable(content)
 

@@ -9,7 +9,7 @@ from energy_ls.ir.operations import evaluated_children, library_operation, opera
 from energy_ls.measure.calibration.library.measurements import read_code, read_scenes
 from energy_ls.measure.calibration.library.table import library_table
 from energy_ls.measure.calibration.measurements import read_measurements
-from energy_ls.measure.calibration.pricing import models_from
+from energy_ls.measure.calibration.pricing import fit_times, models_from
 from energy_ls.measure.calibration.textures import MEASURED
 from energy_ls.models.library_table import LibraryTable, shipped_table
 from energy_ls.models.store import load_model, shipped_model_names
@@ -22,13 +22,14 @@ JAVA_MODELS = ("desktop", "pixel-5", "pixel-8-pro")
 def test_the_models_are_what_their_measurements_give():
     kept = REPOSITORY / "models" / "measurements"
     cases = read_measurements(kept / "java.json")
-    table = LibraryTable(library_table(cases, read_scenes(kept), read_code(kept)))
+    fitted = fit_times(cases, "first-tier")
+    table = LibraryTable(library_table(cases, fitted, read_scenes(kept), read_code(kept)))
     times = dict(table.items())
     assert times.keys() == dict(shipped_table().items()).keys()
     for name, each in shipped_table().items():
         assert each.is_bounded == times[name].is_bounded
         assert math.isclose(sum(each[:3]), sum(times[name][:3]), rel_tol=0.02), name
-    made = models_from(cases, table)
+    made = models_from(cases, table, fitted)
     assert tuple(each.name for each in made) == JAVA_MODELS
     for model in made:
         shipped = load_model(model.name)

@@ -5,9 +5,11 @@ import subprocess
 import sys
 from pathlib import Path
 
+from energy_ls.measure.calibration.jvm import METERED_COMPILER
 from energy_ls.measure.calibration.library.measurements import CODE_FILE, SCENES_FILE, code_file, read_scenes
 from energy_ls.measure.calibration.library.table import case_times, timed_entries
 from energy_ls.measure.calibration.measurements import measurements_file, read_measurements
+from energy_ls.measure.calibration.pricing import fit_times
 from tools.library_prices.bytecode import Classes, disassembled
 from tools.library_prices.public_methods import derive_code
 from tools.library_prices.timing import time_scenes
@@ -23,7 +25,7 @@ def main() -> None:
     jars, cases = _fetched_jars(), read_measurements(_MEASUREMENTS / "java.json")
     if games:
         (_MEASUREMENTS / SCENES_FILE).write_text(measurements_file(time_scenes(jars, games, cases)))
-    known = case_times(cases)
+    known = case_times(fit_times(cases, METERED_COMPILER))
     entries = known | timed_entries(read_scenes(_MEASUREMENTS), known)
     sys.setrecursionlimit(20_000)
     code = derive_code(

@@ -60,14 +60,20 @@ class OperationFit:
         return dict(sorted({**prices, **merged}.items()))
 
 
-def models_from(measurements: Measurements, table: LibraryTable | None = None) -> list[Model]:
-    """The desktop model; with a CoreMark score, the phones; with a meter's readings, the machine itself."""
+def models_from(
+    measurements: Measurements, table: LibraryTable | None = None, fitted: OperationFit | None = None
+) -> list[Model]:
+    """The desktop model; with a CoreMark score, the phones; with a meter's readings, the machine itself.
+
+    `fitted` is the first-tier compiler's fit, if that has been made already.
+    """
     text = (files(__package__) / "devices.toml").read_text(encoding="utf-8")
     devices = cattrs.structure(tomllib.loads(text), dict[str, Device])
     usable = {
         name: each for name, each in devices.items() if measurements.coremark_score or not each.coremark_microjoules
     }
-    fits = {compiler: fit_times(measurements, compiler) for compiler in {each.compiler for each in usable.values()}}
+    fits = {METERED_COMPILER: fitted} if fitted else {}
+    fits |= {each: fit_times(measurements, each) for each in {each.compiler for each in usable.values()} - fits.keys()}
     models = [(_time_derived(name, each, fits[each.compiler], measurements), each) for name, each in usable.items()]
     models += [(_measured(measurements), devices["desktop"])] if measurements.meter else []
     table = table or shipped_table()

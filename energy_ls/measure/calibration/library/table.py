@@ -7,11 +7,10 @@ import numpy as np
 
 from energy_ls.core.energy import significant
 from energy_ls.ir.operations import general_operation
-from energy_ls.measure.calibration.jvm import METERED_COMPILER
 from energy_ls.measure.calibration.library.measurements import Code, MethodCode, Scenes
 from energy_ls.measure.calibration.library.scene_fit import fit_scenes
 from energy_ls.measure.calibration.measurements import Measurements
-from energy_ls.measure.calibration.pricing import fit_times
+from energy_ls.measure.calibration.pricing import OperationFit
 from energy_ls.models.library_table import FROM_CODE, Times, table_file
 
 _CASES, _SCENES, _DRIVER = "library-cases", "library-scenes", "library-driver"
@@ -37,8 +36,8 @@ class Errors(NamedTuple):
         return significant(low, 2), significant(high, 2)
 
 
-def library_table(cases: Measurements, scenes: Scenes, code: Code) -> bytes:
-    known = case_times(cases)
+def library_table(cases: Measurements, fitted: OperationFit, scenes: Scenes, code: Code) -> bytes:
+    known = case_times(fitted)
     timed = known | timed_entries(scenes, known)
     errors = {is_bounded: derived_errors(code, timed, is_bounded=is_bounded) for is_bounded in (True, False)}
     ranges = {is_bounded: each.range for is_bounded, each in errors.items()}
@@ -57,8 +56,8 @@ def library_table(cases: Measurements, scenes: Scenes, code: Code) -> bytes:
     return table_file(entries, _sources(cases, scenes, errors[True], errors[False]), yardsticks)
 
 
-def case_times(cases: Measurements) -> dict[str, Times]:
-    prices = fit_times(cases, METERED_COMPILER).prices(1, 1, 1, "time-derived")
+def case_times(fitted: OperationFit) -> dict[str, Times]:
+    prices = fitted.prices(1, 1, 1, "time-derived")
     return {
         name: Times(each.nj, 0, 0, each.low_nj / each.nj, each.high_nj / each.nj, _CASES, is_bounded=False)
         for name, each in prices.items()
