@@ -132,4 +132,4 @@ def test_a_premise_can_limit_what_remains_in_a_buffer(tmp_path):
         void f(java.nio.ByteBuffer in) { for (int i = in.remaining(); i > 0; i--) s++; } }"""
     program = load_snapshot(tmp_path, {"A.java": source}).program
     judgement = budgets_of(program, method_named(program, "A.f"))[0].judgement
-    assert (judgement.symbol, judgement.doubt, judgement.witness) == ("in.remaining()", None, None)
+    assert (judgement.symbol, judgement.verdict) == ("in.remaining()", "holds")
