@@ -12,6 +12,7 @@ class AtlasRegion(NamedTuple):
     size: Size
     number: int = -1
     """Of a frame of an animation."""
+    is_nine_patch: bool = False
 
 
 class Page(NamedTuple):
@@ -36,7 +37,7 @@ def parse_atlas(content: bytes) -> tuple[Page, ...]:
         if entry.starts_page:
             pages.append((entry, []))
         elif size := _size(entry, "bounds", 4) or _size(entry, "size", 2):
-            pages[-1][1].append(AtlasRegion(entry.name, size, _index(entry)))
+            pages[-1][1].append(AtlasRegion(entry.name, size, _index(entry), "split" in entry.values))
         else:
             raise EnergyLsError(f"line {entry.line}: a region has no size")
     if not any(regions for _, regions in pages):

@@ -23,7 +23,7 @@ Creator = Callable[[Sequence[Any], Any, Variables], Any]
 
 _LOG = logging.getLogger(__name__)
 _PLUMBING = ("world", "kind")
-_SLIPS = (TypeError, ValueError, ArithmeticError, LookupError, AttributeError, StopIteration)
+_SLIPS = (TypeError, ValueError, ArithmeticError, LookupError, AttributeError, StopIteration, RecursionError)
 """What a stand-in raises for an overload that it lacks, or for a value that the real game would not have."""
 
 

@@ -83,7 +83,7 @@ class TextureRegion(Instance, stands_for="gdx.graphics.g2d.TextureRegion Texture
     regionWidth: Any = 0
     regionHeight: Any = 0
     name, index = "", -1
-    flippedX = flippedY = False
+    flippedX = flippedY = is_nine_patch = False
 
     def init(self, *given: Any) -> None:
         self.setRegion(*given) if given else None
@@ -140,7 +140,8 @@ class TextureAtlas(Instance, stands_for="gdx.graphics.g2d.TextureAtlas"):
         for page in pages:
             self.pages.append(Texture(self.world).page(f"{dirname(path)}/{page.image}"))
             for region in page.regions:
-                self.addRegion(region.name, self.pages[-1], *region.size).index = region.number
+                added = self.addRegion(region.name, self.pages[-1], *region.size)
+                added.index, added.is_nine_patch = region.number, region.is_nine_patch
 
     def addRegion(self, name: str, *picture: Any) -> TextureRegion:
         region = TextureRegion(self.world, self.world.kind(f"{self.NAME}.AtlasRegion"))
