@@ -73,8 +73,9 @@ class CertainWrites:
                 self.compared_by(node.condition)
         return self
 
-    def of_body(self) -> list[Write]:
-        return self._solution(self.flow.body.root).whole
+    def of_statement(self, statement: Node) -> list[Write]:
+        """Such as the whole body."""
+        return self._solution(statement).whole
 
     def through(self, node: Node) -> list[Write]:
         """In the order of their position. Inside a lambda, the paths round the lambda count too."""

@@ -1,11 +1,11 @@
 """Starts a game, makes each of its screens current, and lets it run for some seconds while nobody touches anything."""
 
 from collections.abc import Callable, Iterable, Sequence
+from functools import partial
 from posixpath import dirname
 from typing import Any, NamedTuple
 
 from energy_ls.core.spans import Span
-from energy_ls.frames.averaging import Repeat, typical_of
 from energy_ls.frames.figures import Remark
 from energy_ls.frames.launching import Game
 from energy_ls.frames.running.expressions import Variables
@@ -15,6 +15,7 @@ from energy_ls.frames.running.linker import Creator
 from energy_ls.frames.running.machine import Exhausted, Machine
 from energy_ls.frames.running.routines import Callee
 from energy_ls.frames.running.typicals import Typicals
+from energy_ls.frames.takes import typical_take
 from energy_ls.games.resources import asset_directories_for
 from energy_ls.games.screens import Screen, ScreenKind, is_switched_to, role_method_names
 from energy_ls.ir.declarations import Method
@@ -27,15 +28,9 @@ from energy_ls.program.program import Program
 
 STEPS_FOR_SET_UP = 400_000
 STEPS_FOR_A_FRAME = 200_000
-STEPS_FOR_A_SCREEN = 16_000
-"""About what the frames of one screen take. The dearer they are, the fewer run, and the longer each is said to last."""
 
-_SETTLED, _MEASURED, _WATCHED = 1, 4, 10
-"""In seconds: when the mean starts and ends, and how long a timer or a chance is waited for."""
-_LONGEST_FRAME = 1 / 8
-_FEWEST_FRAMES = 2
-_STILL_FRAMES = 3
 _FRAMES_TO_APPEAR = 3
+_TOO_LONG = Note(f"all after a frame's first {STEPS_FOR_A_FRAME:,} statements", is_left_out=True)
 
 
 class Performance(NamedTuple):
@@ -78,17 +73,21 @@ class Rehearsal:
         self._set_up(self._start)
         lasting = tuple(self._unknown)
         if application and not screens:
-            return {application: self._perform(None)}
+            self._perform(application)
+            return self._performances
         self._follow_the_game()
-        for screen in (each for each in screens if each.type not in self._performances):
-            self._assumes, self._unknown = [], list(lasting)
-            machine.cut_loops.clear()
-            self._set_up(lambda screen=screen: self._open(screen))  # type: ignore[misc]
-            self._follow_the_game()
+        for screen in screens:
+            for machine.keeps_screen in (False, True):
+                if screen.type not in self._performances:
+                    self._assumes, self._unknown = [], list(lasting)
+                    machine.cut_loops.clear()
+                    self._set_up(partial(self._open, screen))
+                    self._follow_the_game()
             if screen.type not in self._performances:
                 self._by_hand = screen
                 self._assumes.append(Remark("the application does nothing but run this screen"))
-                self._performances[screen.type], self._by_hand = self._perform(None), None
+                self._perform(screen.type)
+                self._by_hand = None
         return {each.type: self._performances[each.type] for each in screens}
 
     def watched(self, kind: Kind, method: Method, callee: Callee) -> Callee:
@@ -130,7 +129,7 @@ class Rehearsal:
 
     def _open(self, screen: Screen) -> None:
         machine, kind = self._machine, self._machine.kind(screen.type)
-        if (made := machine.latest.get(kind)) is None:
+        if (made := machine.latest.get(kind)) is None or machine.keeps_screen:
             invented, made = machine.made_up.inventions, machine.made_up.built(kind)
             if machine.made_up.inventions > invented:
                 self._assumes.append(Remark("what its constructor is given makes no difference"))
@@ -158,62 +157,38 @@ class Rehearsal:
 
     def _follow_the_game(self) -> None:
         """A screen's first frame is not typical, and shows which screen it is."""
-        wanted = {each.type for each in self._game.screens}
-        for _ in wanted:
+        waiting = {each.type for each in self._game.screens} - self._performances.keys()
+        while waiting:
             self._machine.open(Ledger())
-            shown = next(filter(None, (self._run_frame(1 / self._fps)[1] for _ in range(_FRAMES_TO_APPEAR))), [])
-            waiting = [each for each in shown if each.kind.id in wanted and each.kind.id not in self._performances]
-            if not waiting:
+            frames = (self._run_frame(1 / self._fps)[1] for _ in range(_FRAMES_TO_APPEAR))
+            if not (shown := [each for each in next((each for each in frames if each), ()) if each in waiting]):
                 return
-            self._performances[waiting[-1].kind.id] = self._perform(waiting[-1], self._first_frame)
+            waiting.remove(shown[-1])
+            self._perform(shown[-1], must_be_shown=True)
 
-    def _perform(self, screen: Instance | None, first: Frame | None = None) -> Performance:
-        machine, step, kind = self._machine, 1 / self._fps, screen.kind if screen else None
-        if first is None:
-            machine.open(Ledger())
-            first = self._run_frame(step)[0]
-        repeats: list[Repeat] = []
-        start, still, has_left = machine.steps_taken(), 0, False
+    def _perform(self, screen: TypeId, *, must_be_shown: bool = False) -> None:
+        """A screen that leaves at once gets no performance."""
+        machine = self._machine
 
         def run(delta: float) -> Frame | None:
             frame, shown = self._run_frame(delta)
-            return frame if kind is None or any(each.kind is kind for each in shown) else None
+            return frame if screen in shown or not must_be_shown else None
 
-        while (done := repeats[-1].end if repeats else 0) < _WATCHED * self._fps and still < _STILL_FRAMES:
-            if has_left := (frame := run(step)) is None:
-                break
-            assert frame is not None
-            is_same = bool(repeats) and repeats[-1].frame == frame
-            repeats[len(repeats) - is_same :] = [Repeat(frame, repeats[-1].start if is_same else done, done + 1)]
-            still = still + 1 if is_same and not machine.is_stirred else 0
-            spent = machine.steps_taken() - start
-            if spent > STEPS_FOR_A_SCREEN and done + 1 >= _FEWEST_FRAMES:
-                break
-        done = repeats[-1].end if repeats else 0
-        if not has_left and still < _STILL_FRAMES and done < _SETTLED * self._fps:
-            repeats = self._hurried(run, done) or repeats
-        repeats = repeats[-1:] if still >= _STILL_FRAMES else repeats or [Repeat(first, 0, 1)]
-        end = min(repeats[-1].end, max(_MEASURED * self._fps, repeats[0].start + 1))
-        window = range(max(min(_SETTLED * self._fps, end // 4), repeats[0].start), end)
-        if has_left:
-            self._assumes.append(Remark(f"it stays current, though it leaves by itself after {done + 1} frames"))
-        cut = ((each, Span(loop.start, loop.end)) for loop, each in machine.cut_loops.items() if each)
-        notes = (
-            Remark(f"the rest of a long loop in {self._program.name_of(each)} changes nothing", each, span)
-            for each, span in cut
-        )
-        assumes, self._assumes = (*self._assumes, *notes), []
-        return Performance(machine.ledger.root, typical_of(repeats, window), assumes, tuple(self._unknown))
+        machine.open(Ledger())
+        if not must_be_shown:
+            run(1 / self._fps)
+        if take := typical_take(machine, run, self._fps):
+            if take.leaves_after:
+                self._assumes.append(Remark(f"it stays, though it leaves by itself after {take.leaves_after} frames"))
+            for loop, method_id in machine.cut_loops.items():
+                text = f"the rest of a long loop in {self._program.name_of(method_id or '')} changes nothing"
+                self._assumes.append(Remark(text, method_id, Span(loop.start, loop.end)))
+            self._performances[screen] = Performance(
+                machine.ledger.root, take.typical, tuple(self._assumes), tuple(self._unknown)
+            )
+            self._assumes = []
 
-    def _hurried(self, run: Callable[[float], Frame | None], affordable: int) -> list[Repeat]:
-        """Long frames take a costly screen past its first second. Nothing, if it leaves meanwhile."""
-        count = max(affordable // 2, _FEWEST_FRAMES)
-        if any(run(min(2 * _SETTLED / count, _LONGEST_FRAME)) is None for _ in range(count)):
-            return []
-        frames = [run(1 / self._fps) for _ in range(max(affordable // 4, _FEWEST_FRAMES))][1:]
-        return [Repeat(each, at, at + 1) for at, each in enumerate(filter(None, frames))]
-
-    def _run_frame(self, delta: float) -> tuple[Frame, list[Instance]]:
+    def _run_frame(self, delta: float) -> tuple[Frame, list[TypeId]]:
         """What it counted, and the screens that got the frame call."""
         machine = self._machine
         machine.weight, machine.is_stirred = 1.0, False
@@ -221,12 +196,10 @@ class Rehearsal:
         try:
             self._run_by_hand(self._by_hand, delta) if self._by_hand else self._main_loop.run_frame(delta)
         except (Exhausted, Thrown):
-            machine.ledger.root.counts[
-                None, Note(f"all after a frame's first {STEPS_FOR_A_FRAME:,} statements", True)
-            ] += 1
-        self._first_frame = machine.ledger.close_frame()
+            machine.ledger.root.counts[None, _TOO_LONG] += 1
+        frame = machine.ledger.close_frame()
         machine.open(machine.ledger)
-        return self._first_frame, self._note_screens()
+        return frame, [each.kind.id for each in self._note_screens()]
 
     def _run_by_hand(self, screen: Screen, delta: float) -> None:
         machine = self._machine

@@ -1,12 +1,15 @@
 """Runs loops. In a frame, a long one is sampled, and each turn that runs is counted for those that it skips."""
 
-from collections.abc import Iterator
-from typing import TYPE_CHECKING, Any
+from collections.abc import Callable, Iterator
+from functools import cache, partial
+from math import ceil, floor
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from energy_ls.frames.running.expressions import Code, Variables, compiled
+from energy_ls.frames.running.expressions import Code, Variables, compiled, place_of
 from energy_ls.frames.running.ledger import Holds, Note
-from energy_ls.ir.expressions import Assign, Binary, Call, FieldAccess, Local, Node, Variable, unconverted
-from energy_ls.ir.statements import ForEach, Jump, JumpKind, Loop
+from energy_ls.ir.access_paths import access_path
+from energy_ls.ir.expressions import Assign, Binary, Call, FieldAccess, Node, Variable, unconverted
+from energy_ls.ir.statements import ForEach, Jump, JumpKind, Loop, statements_of
 from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import is_in_project
 from energy_ls.library.stand_ins.runtime import UNKNOWN, Instance, elements_of
@@ -23,11 +26,18 @@ _TURNS_IN_A_ROW = 4
 _ENDLESS = Note("the rest of a loop that did not end", is_left_out=True)
 
 
+class _Rest(NamedTuple):
+    """The turns that a loop has left, and how to go to one of them, or past the last."""
+
+    turns: int
+    go_to: Callable[[int], None]
+
+
 def counted_loop(routine: "Routine", node: Loop, setup: Code, body: Code, labels: tuple[str, ...]) -> Code:
     machine = routine.machine
     condition = compiled(routine, node.condition) if node.condition else lambda _: True
     steps = [compiled(routine, each) for each in node.step]
-    counter, allowance = _counter_of(routine, node), _allowance(node)
+    counter, allowance = cache(partial(_counter_of, routine, node)), _allowance(node)
     held = _collection_in(node.condition)
 
     def run(variables: Variables) -> Any:
@@ -45,9 +55,9 @@ def counted_loop(routine: "Routine", node: Loop, setup: Code, body: Code, labels
                 step(variables)
             turns, jump = turns + 1, None
             if (spent := machine.steps_taken() - start) > allowance:
-                if machine.weight and counter and (rest := counter(variables)):
-                    jump = _sampled(machine, variables, rest[0], rest[1], body, labels, turns * allowance // spent)
-                    turns += len(rest[1])
+                if machine.weight and (rest := counter()(variables)):
+                    jump = _sampled(machine, variables, rest, body, labels, turns * allowance // spent)
+                    turns += rest.turns
                     break
                 if spent > most:
                     machine.give_up(node, _ENDLESS)
@@ -76,9 +86,10 @@ def loop_over(routine: "Routine", node: ForEach, body: Code, labels: tuple[str, 
             if (jump := body(variables)) and _leaves(jump, labels):
                 break
             if (spent := machine.steps_taken() - start) > allowance and machine.weight:
-                jump = _sampled(
-                    machine, variables, variable, elements[turns:], body, labels, turns * allowance // spent
+                rest = _Rest(
+                    len(elements) - turns, partial(_take_element, variables, variable, (*elements[turns:], None))
                 )
+                jump = _sampled(machine, variables, rest, body, labels, turns * allowance // spent)
                 break
             if spent > 2 * most and elements[turns:]:
                 machine.give_up(node, _ENDLESS)
@@ -89,27 +100,25 @@ def loop_over(routine: "Routine", node: ForEach, body: Code, labels: tuple[str, 
 
 
 def _sampled(
-    machine: "Machine",
-    variables: Variables,
-    variable: Variable,
-    values: Any,
-    body: Code,
-    labels: tuple[str, ...],
-    turns: int,
+    machine: "Machine", variables: Variables, rest: _Rest, body: Code, labels: tuple[str, ...], turns: int
 ) -> Jump | None:
     """Runs about `turns` of the remaining ones, spread evenly."""
-    chosen, weight = list(_spread(len(values), turns)), machine.weight
-    machine.weight *= len(values) / max(len(chosen), 1)
+    chosen, weight = list(_spread(rest.turns, turns)), machine.weight
+    machine.weight *= rest.turns / max(len(chosen), 1)
     try:
         for position in chosen:
-            variables[variable] = values[position]
-            if (jump := body(variables)) and _leaves(jump, labels):
-                return jump  # type: ignore[no-any-return]
+            rest.go_to(position)
+            jump: Jump | None = body(variables)
+            if jump and _leaves(jump, labels):
+                return jump
     finally:
         machine.weight = weight
-    if isinstance(values, range):
-        variables[variable] = values[-1] + values.step
+    rest.go_to(rest.turns)
     return None
+
+
+def _take_element(variables: Variables, variable: Variable, elements: tuple[Any, ...], position: int) -> None:
+    variables[variable] = elements[position]
 
 
 def _spread(count: int, wanted: int) -> Iterator[int]:
@@ -121,38 +130,28 @@ def _spread(count: int, wanted: int) -> Iterator[int]:
     return (start + offset for start in starts for offset in range(in_a_row))
 
 
-def _counter_of(routine: "Routine", node: Loop) -> Code | None:
-    """Gives a loop's counter and its remaining values, if each turn adds a constant to it and nothing else does."""
+def _counter_of(routine: "Routine", node: Loop) -> Callable[[Variables], _Rest | None]:
+    """Gives what is left of a loop, if each turn adds the same to its counter and nothing else does."""
     match node.condition:
         case Binary(operator="<" | "<=" | ">" | ">=" | "!=" as test, left=left, right=right):
-            tested = unconverted(left)
+            counter = unconverted(left)
         case _:
-            return None
-    if not isinstance(tested, Local):
-        return None
-    variable, bound = tested.variable, compiled(routine, right)
-    writes = [
-        each
-        for part in (node.body, *node.step)
-        for each in find_all(part, Assign)
-        if isinstance(each.target, Local) and each.target.variable is variable
-    ]
-    if len(writes) != 1 or writes[0].operator not in ("+", "-") or not routine.runs_on_each_turn(node, writes[0]):
-        return None
-    stride, sign = compiled(routine, writes[0].value), 1 if writes[0].operator == "+" else -1
+            return lambda _: None
+    assignments = (each for part in (node.body, *node.step) for each in find_all(part, Assign))
+    writes = [each for each in assignments if access_path(each.target) == access_path(counter) is not None]
+    last = [part for each in statements_of(node.body)[-1:] for part in each.children()]
+    if len(writes) != 1 or writes[0].operator not in ("+", "-") or writes[0] not in (*node.step, *last):
+        return lambda _: None
+    value, bound, stride = (compiled(routine, each) for each in (counter, right, writes[0].value))
+    (place, put), sign = place_of(routine, counter), 1 if writes[0].operator == "+" else -1
 
-    def remaining(variables: Variables) -> tuple[Variable, range] | None:
-        now, end, step = variables.get(variable), bound(variables), stride(variables)
-        if (
-            type(now) is not int
-            or type(step) is not int
-            or not step
-            or type(end) not in (int, float)
-            or not abs(end) < 2**62
-        ):
+    def remaining(variables: Variables) -> _Rest | None:
+        now, end, step = value(variables), bound(variables), stride(variables)
+        if not all(type(each) in (int, float) and abs(each) < 2**62 for each in (now, end, step)) or abs(step) < 1e-9:
             return None
-        values = range(now, int(end) + (sign if test in ("<=", ">=") else 0), sign * step)
-        return (variable, values) if values else None
+        steps = (end - now) / (sign * step)
+        turns = floor(steps) + 1 if test in ("<=", ">=") else ceil(steps)
+        return _Rest(turns, lambda at: put(place(variables), now + at * sign * step)) if turns > 0 else None
 
     return remaining
 

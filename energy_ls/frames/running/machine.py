@@ -68,6 +68,8 @@ class Machine:
         self.open(Ledger())
         self.fuel, self._issued, self._last_step = 0, 0, 0
         self.is_stirred = False
+        self.keeps_screen = False
+        """A branch that would change the screen is not taken."""
         self.latest: dict[Kind, Instance] = {}
         """The last object that the game has built of each class."""
         self.resized_at: dict[object, int] = {}
@@ -237,9 +239,10 @@ class Machine:
     def assume_at(self, node: Node | None, text: str) -> None:
         self.counts[node, Note(text)] += self.weight
 
-    def assume_false(self, method_id: MethodId, condition: Node) -> None:
+    def assume_outcome(self, method_id: MethodId, condition: Node, *, holds: bool) -> bool:
         if self.weight:
-            self.assume_at(condition, f"{self.quoted(method_id, condition)} does not hold")
+            self.assume_at(condition, f"{self.quoted(method_id, condition)} {'holds' if holds else 'does not hold'}")
+        return holds
 
     def assumed_count(self, node: Node) -> int:
         self.assume_at(node, f"a size that is not known is {ASSUMED_COUNT}")

@@ -6,8 +6,7 @@ from typing import TYPE_CHECKING, Any
 from energy_ls.frames.running.expressions import RESULT, THIS, Code, Variables, compiled
 from energy_ls.frames.running.statements import block
 from energy_ls.ir.declarations import Method
-from energy_ls.ir.expressions import Assign, Call, Lambda, New, Node, Variable
-from energy_ls.ir.statements import Loop, statements_of
+from energy_ls.ir.expressions import Call, Lambda, New, Node, Variable
 from energy_ls.ir.types import VOID
 from energy_ls.library.stand_ins.runtime import UNKNOWN, Array, Function, Instance
 
@@ -54,10 +53,6 @@ class Routine:
     def yielding(self, statement: Node) -> Code:
         code = block(self, statement)
         return lambda variables: variables[RESULT] if code(variables) else UNKNOWN
-
-    def runs_on_each_turn(self, loop: Loop, update: Assign) -> bool:
-        last = [each.children()[0] for each in statements_of(loop.body)[-1:] if each.children()]
-        return update in loop.step or update in last
 
     def call(self, node: Call) -> Code:
         machine, arguments = self.machine, [compiled(self, each) for each in node.arguments]

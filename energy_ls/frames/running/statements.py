@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from energy_ls.frames.running.expressions import RESULT, Code, Variables, compiled
 from energy_ls.frames.running.ledger import Stretch
 from energy_ls.frames.running.loops import counted_loop, loop_over
+from energy_ls.games.guards.writes import leaves_screen
 from energy_ls.ir.expressions import Node
 from energy_ls.ir.statements import (
     Block,
@@ -106,12 +107,21 @@ def _compound(routine: "Routine", node: Node, labels: tuple[str, ...] = ()) -> C
 def _if(routine: "Routine", node: If) -> Code:
     condition, then = compiled(routine, node.condition), block(routine, node.then)
     otherwise, machine = block(routine, node.otherwise) if node.otherwise else None, routine.machine
+    known: dict[Statement | None, bool] = {None: False}
+
+    def leaves(branch: Statement | None) -> bool:
+        if branch and branch not in known:
+            known[branch] = leaves_screen(machine.program, routine.method.id, branch)
+        return known[branch]
 
     def run(variables: Variables) -> Any:
-        if holds := condition(variables):
+        holds = condition(variables)
+        if machine.keeps_screen and leaves(node.then if holds else node.otherwise):
+            holds = machine.assume_outcome(routine.method.id, node.condition, holds=not holds)
+        if holds:
             return then(variables)
         if holds is UNKNOWN:
-            machine.assume_false(routine.method.id, node.condition)
+            machine.assume_outcome(routine.method.id, node.condition, holds=False)
         return otherwise(variables) if otherwise else None
 
     return run

@@ -17,15 +17,17 @@ from energy_ls.ir.expressions import (
     Assign,
     Binary,
     Call,
+    Literal,
     Local,
     New,
     Node,
     This,
     Variable,
 )
-from energy_ls.ir.statements import ForEach, If, Loop, Switch
+from energy_ls.ir.statements import Evaluate, ForEach, If, Loop, Statement, Switch, statements_of
+from energy_ls.ir.traversal import find_all
 from energy_ls.ir.types import NULL, VOID, is_in_project
-from energy_ls.library.facts import LIBRARY, LIFE_CYCLE, NAMING, OBJECTS
+from energy_ls.library.facts import LIBRARY, LIFE_CYCLE, NAMING, OBJECTS, TYPES
 from energy_ls.program.call_graph import targets
 from energy_ls.program.program import Program
 from energy_ls.program.unread import may_run_unread
@@ -36,6 +38,17 @@ def writes_through(program: Program, method_id: MethodId, node: Node) -> list[Wr
     end = _end_of_guarded_code(program.flow(method_id), node)
     found = _solved(program, method_id).through(node)
     return [each for each in found if each.at <= end or each.slot is not Sentinel.MEMBERSHIP]
+
+
+def leaves_screen(program: Program, method_id: MethodId, branch: Statement) -> bool:
+    """Whether a branch is sure to change the screen, or hands a screen's class to what may build one."""
+    named = (
+        literal for each in statements_of(branch) if isinstance(each, Evaluate) for literal in find_all(each, Literal)
+    )
+    if any(each.type.name == TYPES.class_value and is_switched_to(program, str(each.value)) for each in named):
+        return True
+    code = CertainWrites(program, method_id, partial(_writes_by, program, method_id, MAX_CALL_DEPTH))
+    return any(each.slot is Sentinel.SCREEN for each in code.of_statement(branch))
 
 
 def write_of(program: Program, method_id: MethodId, assignment: Assign) -> Write | None:
@@ -77,9 +90,9 @@ def _solved(program: Program, method_id: MethodId) -> CertainWrites:
 
 @stored_query
 def _method_writes(program: Program, method_id: MethodId, depth: int) -> tuple[Write, ...]:
-    if program.body(method_id) is None:
+    if (body := program.body(method_id)) is None:
         return ()
-    found = CertainWrites(program, method_id, partial(_writes_by, program, method_id, depth)).of_body()
+    found = CertainWrites(program, method_id, partial(_writes_by, program, method_id, depth)).of_statement(body.root)
     return tuple(dict.fromkeys(each._replace(at=0) for each in found if not isinstance(each.slot, Variable)))
 
 

@@ -61,7 +61,7 @@ class FileHandle(Instance, stands_for="gdx.files.FileHandle java.io.File"):
         return self.parent().child(name)
 
     def list(self, suffix: Any = "") -> Array:
-        names = self.world.listing(self.where)
+        names = self.world.listing(self.where) if self.where else ()
         return Array(self.child(each) for each in names if not isinstance(suffix, str) or each.endswith(suffix))
 
     listFiles = list
