@@ -24,6 +24,10 @@ from energy_ls.workspace.disk import refuse_if_outside, write_atomically
 
 SAMPLES_FILE = f"{PROFILE_DIRECTORY}/samples.json"
 _RECORDINGS = f"{PROFILE_DIRECTORY}/recordings"
+_WHAT_IS_RECORDED = (
+    "it must start `java`, version 11 or later, on this machine and with its environment. A task that is up to date "
+    "starts none. Of Maven's phases only the tests are recorded; `env mvn ...` records every JVM"
+)
 
 
 def run_command(arguments: argparse.Namespace, tree: str, copy: Path, model: Model) -> int:
@@ -40,11 +44,10 @@ def run_command(arguments: argparse.Namespace, tree: str, copy: Path, model: Mod
         if outcome.status:
             warn(f"{command[0]} ended with status {outcome.status}")
         if not (recordings := list(_readable(outcome.recordings))):
-            raise EnergyLsError(
-                f"{command[0]} recorded no JVM: it must start `java`, version 11 or later, on this machine and with "
-                "its environment; or leave a task that was up to date something to run. Of Maven's phases only "
-                "the tests are recorded; `env mvn ...` records every JVM"
+            cause = (
+                "it failed first, or started no `java` of version 11 or later" if outcome.status else _WHAT_IS_RECORDED
             )
+            raise EnergyLsError(f"{command[0]} recorded no JVM: {cause}")
         run = place_samples(program, tree, paths, recordings)
         _keep(tree, run, outcome.recordings)
     keep_rapl(arguments, rapl, Path(tree, SAMPLES_FILE))

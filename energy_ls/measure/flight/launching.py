@@ -48,7 +48,8 @@ def record(
         subprocess.Popen([program, *command[1:]], env=environment, stdout=output) as process,
     ):
         deadline = time.monotonic() + (seconds or float("inf"))
-        while not (_ends_within(process, 0.1) or interrupt.is_set() or time.monotonic() > deadline):
+        # Waiting for a process with a timeout wakes ten times as often, and a meter would read that.
+        while process.poll() is None and not interrupt.wait(0.1) and time.monotonic() < deadline:
             pass
         is_stopped = process.poll() is None or interrupt.is_set()
         if is_stopped and not _ends_within(process, _SECONDS_TO_NOTICE * interrupt.is_set()):
