@@ -34,7 +34,7 @@ def columns(row, *names):
 
 
 def test_the_screens_of_the_example_are_opened_as_it_does_and_counted(classes):
-    screens = played(GEMS, classes, frames=(10, 40))
+    screens = played(GEMS, classes)
     # The board switches texture for the backdrop, which it loads, 64 tiles, 64 gems, the star and the font.
     assert {name: columns(row, "opened", "steady", "draw_calls", "uploads") for name, row in screens.items()} == {
         "TitleScreen": ("comes up by itself", "1", "4", "0"),
