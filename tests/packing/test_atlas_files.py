@@ -11,7 +11,10 @@ from energy_ls.assets.pages import MAX_IMAGE_SIDE, PAGE_SIDE, Size, pages_needed
 from energy_ls.core.errors import EnergyLsError
 from tests.packing.games import findings_of, game_files, png, screen
 
-NEW = "one.png\nsize:64,64\nlogo\nbounds:2,2,60,50\n\ntwo.png\nsize:64,64\nhill\nindex:1\nbounds:2,2,60,60\n"
+NEW = (
+    "one.png\nsize:64,64\nlogo\nbounds:2,2,60,50\nsplit:1,1,1,1\n\n"
+    "two.png\nsize:64,64\nhill\nindex:1\nbounds:2,2,60,60\n"
+)
 OLD = """
 one.png
 size: 64, 64
@@ -21,6 +24,7 @@ logo
   rotate: false
   xy: 2, 2
   size: 60, 50
+  split: 1, 1, 1, 1
   orig: 60, 50
 
 two.png
@@ -28,6 +32,7 @@ size: 64, 64
 hill
   xy: 2, 2
   size: 60, 60
+  index: 1
 """
 OLDEST = OLD.replace("size: 64, 64\n", "")
 
@@ -38,8 +43,8 @@ OLDEST = OLD.replace("size: 64, 64\n", "")
 )
 def test_both_formats_read_alike_however_they_are_saved(text, start, line_end):
     assert parse_atlas((start + text.replace("\n", line_end)).encode()) == (
-        Page("one.png", Size(64, 64), (AtlasRegion("logo", Size(60, 50)),)),
-        Page("two.png", Size(64, 64), (AtlasRegion("hill", Size(60, 60)),)),
+        Page("one.png", Size(64, 64), (AtlasRegion("logo", Size(60, 50), is_nine_patch=True),)),
+        Page("two.png", Size(64, 64), (AtlasRegion("hill", Size(60, 60), number=1),)),
     )
 
 
