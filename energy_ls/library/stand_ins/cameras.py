@@ -7,7 +7,7 @@ from energy_ls.library.stand_ins.runtime import Instance, first, numbers
 
 
 class Matrix(Instance, stands_for="gdx.math.Matrix4"):
-    pass
+    camera: "Camera | None" = None
 
 
 class Frustum(Instance, stands_for="gdx.math.Frustum"):
@@ -33,8 +33,8 @@ class Camera(Instance, stands_for="gdx.graphics.Camera PerspectiveCamera"):
     zoom: Any = 1.0
 
     def prepare(self) -> None:
-        self.position, self.frustum = Vector3(self.world), Frustum(self.world)
-        self.frustum.camera = self
+        self.position, self.frustum, self.combined = Vector3(self.world), Frustum(self.world), Matrix(self.world)
+        self.frustum.camera = self.combined.camera = self
 
     def init(self, *given: Any) -> None:
         self.viewportWidth, self.viewportHeight = given[-2:] or (0.0, 0.0)

@@ -183,6 +183,12 @@ class Instance:
         made.init(*arguments)
         return made
 
+    def run_own(self, name: str, *arguments: Any) -> Any:
+        """The project's override, or else the stand-in's method as a part of work that is already charged."""
+        if self.kind.overrides(name, len(arguments)):
+            return self.world.call(self, name, *arguments)
+        return getattr(self, name)(*arguments)
+
     def elements(self) -> list[Any] | None:
         """What a loop over it meets, if it is a collection."""
         return None
@@ -246,3 +252,8 @@ def whole(value: Any, otherwise: int = 0) -> int:
     if type(value) is int:
         return value
     return int(max(-(2**31), min(value, 2**31 - 1))) if type(value) is float and value == value else otherwise
+
+
+def real(value: Any, otherwise: float = 0.0) -> float:
+    """A known number in the range of a `float`."""
+    return float(value) if type(value) in (int, float) and abs(value) < 2**128 else otherwise
