@@ -14,7 +14,7 @@ from energy_ls.core.errors import EnergyLsError
 from energy_ls.measure.meters.trace import EnergyTrace
 from energy_ls.measure.sweep.pricing import sweep_model
 from energy_ls.measure.sweep.scene_files import write_scene
-from energy_ls.measure.sweep.steps import read_sweep
+from energy_ls.measure.sweep.steps import Step, Sweep
 from energy_ls.models.store import load_model
 from tests.gl import traces as t
 from tests.support import REPOSITORY, require_tool, run_cli, write_files
@@ -44,6 +44,14 @@ def swept(tmp_path_factory):
     result = run_cli("model", "drawing", "sweep.json", *flags, cwd=scene)
     assert (result.returncode, result.stderr) == (0, "")
     return scene
+
+
+def made_up_sweep():
+    """What the real scene draws depends on how busy the machine is. Here each step has more of one kind of work."""
+    usual = np.array([20, 1000, 2e6, 100, 4e6, 30, 1e6, 1e6])
+    counts = (usual * (0.2 + (1 + at // 8) * (np.arange(8) == at % 8)) * bool(at) for at in range(25))
+    steps = [Step("", 2000 * at, 1.0, *map(int, each)) for at, each in enumerate(counts)]
+    return Sweep(0, "a renderer", "a JVM", 640, 480, 10**6, 10**6, len(steps), steps)
 
 
 def metered(sweep, prices=PRICES_NJ, noise=0.001, steps=slice(None)):
@@ -91,15 +99,15 @@ def test_findings_costs_and_traces_use_the_measured_upload(swept, tmp_path):
     assert "size cannot be read" in run_cli("check", cwd=tmp_path).stdout
 
 
-def test_work_that_the_meter_cannot_see_has_no_price(swept):
-    sweep = read_sweep(swept / "sweep.json")
+def test_work_that_the_meter_cannot_see_has_no_price():
+    sweep = made_up_sweep()
     fitted = sweep_model(sweep, metered(sweep, PRICES_NJ | {"fill.pixel": -0.5}), "m", None)
     assert (fitted.model.basis, fitted.model.drawing.fill_pixel) == ("measured", None)
     assert fitted.warnings == ["the meter cannot tell fill from its noise, so that has no price"]
 
 
-def test_a_log_that_does_not_fit_the_sweep_is_doubted_or_refused(swept):
-    sweep = read_sweep(swept / "sweep.json")
+def test_a_log_that_does_not_fit_the_sweep_is_doubted_or_refused():
+    sweep = made_up_sweep()
     costly = {name: 30 * nj for name, nj in PRICES_NJ.items()}
     assert "too much to trust" in sweep_model(sweep, metered(sweep, costly, noise=0.15), "m", None).warnings[-1]
     slow = EnergyTrace(np.array(sweep.span), np.array([0.0, 9.0]), "measured", "the log")
