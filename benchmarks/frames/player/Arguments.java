@@ -34,9 +34,11 @@ final class Arguments {
         ReflectiveOperationException failure = new InstantiationException(type.getName());
         for (Constructor<?> constructor : constructorsOf(type)) {
             Set<List<Object>> calls =
-                    play.code.argumentsOf(Type.getInternalName(type), "<init>", Type.getConstructorDescriptor(constructor));
+                    play.code.argumentsOf(Type.getInternalName(type), "<init>",
+                            Type.getConstructorDescriptor(constructor));
             try {
-                return constructor.newInstance(of(constructor.getParameterTypes(), calls.stream().findFirst().orElse(null)));
+                return constructor.newInstance(of(constructor.getParameterTypes(),
+                        calls.stream().findFirst().orElse(null)));
             } catch (ReflectiveOperationException thrown) {
                 failure = thrown;
             }
@@ -92,7 +94,8 @@ final class Arguments {
         }
         // Any live array would do for the compiler, whatever its elements.
         boolean isGeneric = type.getTypeParameters().length > 0 && !Play.isOwn(type);
-        return live.stream().filter(each -> !isGeneric && type.isInstance(each)).findFirst().orElseGet(() -> fresh(type));
+        return live.stream().filter(each -> !isGeneric && type.isInstance(each)).findFirst()
+                .orElseGet(() -> fresh(type));
     }
 
     /** Null if none can be made: the screen may not need it. */
@@ -123,7 +126,8 @@ final class Arguments {
     static List<Constructor<?>> constructorsOf(Class<?> type) {
         return Arrays.stream(Play.isOwn(type) ? type.getDeclaredConstructors() : type.getConstructors())
                 .filter(constructor -> !constructor.isSynthetic() && constructor.trySetAccessible())
-                .sorted(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount).thenComparing(Object::toString))
+                .sorted(Comparator.<Constructor<?>>comparingInt(Constructor::getParameterCount)
+                        .thenComparing(Object::toString))
                 .toList();
     }
 }

@@ -98,7 +98,8 @@ public abstract class BackEnd implements Application {
         } catch (ClassNotFoundException unused) {
             return;
         }
-        Object none = Class.forName("com.badlogic.gdx.controllers.ControllerManagerStub").getConstructor().newInstance();
+        Object none =
+                Class.forName("com.badlogic.gdx.controllers.ControllerManagerStub").getConstructor().newInstance();
         ((ObjectMap<Application, Object>) LiveObjects.read(controllers, null, "managers")).put(Gdx.app, none);
     }
 

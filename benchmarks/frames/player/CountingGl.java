@@ -37,7 +37,9 @@ public abstract class CountingGl implements GL20 {
 
     public int glCheckFramebufferStatus(int target) { return GL_FRAMEBUFFER_COMPLETE; }
     public void glGetShaderiv(int shader, int query, IntBuffer answer) { answer.put(0, 1); }
-    public void glGetProgramiv(int program, int query, IntBuffer answer) { answer.put(0, query == GL_LINK_STATUS ? 1 : 0); }
+    public void glGetProgramiv(int program, int query, IntBuffer answer) {
+        answer.put(0, query == GL_LINK_STATUS ? 1 : 0);
+    }
 
     public void glGetIntegerv(int query, IntBuffer answer) {
         answer.put(0, switch (query) {

@@ -75,12 +75,14 @@ final class GameCode {
                 each instanceof TypeInsnNode made && made.getOpcode() == NEW && named(made.desc).equals(name)
                 || each instanceof LdcInsnNode literal && literal.cst.equals(Type.getObjectType(name))
                 || each instanceof InvokeDynamicInsnNode lambda && Arrays.stream(lambda.bsmArgs).anyMatch(target ->
-                        target instanceof Handle handle && handle.getTag() == H_NEWINVOKESPECIAL && handle.getOwner().equals(name)));
+                        target instanceof Handle handle && handle.getTag() == H_NEWINVOKESPECIAL
+                                && handle.getOwner().equals(name)));
     }
 
-    /** The instructions of a method and of the game's methods that it calls, `depth` calls deep, but no constructor's. */
+    /** The instructions of a method and of its callees in the game, `depth` calls deep, but no constructor's. */
     Stream<AbstractInsnNode> reach(MethodNode method, int depth) {
-        return instructions(method).flatMap(each -> depth > 0 && each instanceof MethodInsnNode call && !call.name.equals("<init>")
+        return instructions(method)
+                .flatMap(each -> depth > 0 && each instanceof MethodInsnNode call && !call.name.equals("<init>")
                 ? Stream.concat(Stream.of(each), targets(call).flatMap(target -> reach(target, depth - 1)))
                 : Stream.of(each));
     }
@@ -105,7 +107,8 @@ final class GameCode {
         Object[] arguments = new Object[Type.getArgumentCount(call.desc)];
         Frame<SourceValue> frame;
         try {
-            frame = new Analyzer<>(new SourceInterpreter()).analyze(caller.name, method)[method.instructions.indexOf(call)];
+            frame = new Analyzer<>(new SourceInterpreter())
+                    .analyze(caller.name, method)[method.instructions.indexOf(call)];
         } catch (AnalyzerException failure) {
             throw new IllegalStateException(caller.name + " is not valid bytecode", failure);
         }
@@ -127,7 +130,8 @@ final class GameCode {
         } else if (source instanceof LdcInsnNode pooled && !(pooled.cst instanceof Type)) {
             return pooled.cst;
         }
-        return source instanceof FieldInsnNode field && opcode == GETSTATIC ? new StaticField(field.owner, field.name) : null;
+        return source instanceof FieldInsnNode field && opcode == GETSTATIC
+                ? new StaticField(field.owner, field.name) : null;
     }
 
     private Stream<MethodNode> targets(MethodInsnNode call) {

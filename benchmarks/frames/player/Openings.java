@@ -52,7 +52,8 @@ final class Openings {
         String holderName = Type.getInternalName(holder.slot().field().getDeclaringClass());
         for (ClassNode owner : code.classes.values()) {
             for (MethodNode method : owner.methods) {
-                if (owner.outerClass != null || (method.access & ACC_SYNTHETIC) != 0 || CALLBACK.matcher(method.name).matches()) {
+                if (owner.outerClass != null || (method.access & ACC_SYNTHETIC) != 0
+                        || CALLBACK.matcher(method.name).matches()) {
                     continue;
                 }
                 List<AbstractInsnNode> reached = code.reach(method, CALL_DEPTH).toList();
@@ -61,9 +62,11 @@ final class Openings {
                         || setters.isEmpty() && each instanceof FieldInsnNode access && access.name.equals(field)
                                 && access.owner.equals(holderName));
                 boolean readsInput = reached.stream().anyMatch(each ->
-                        each instanceof MethodInsnNode call && call.owner.equals("com/badlogic/gdx/Input") && call.name.matches("(is|just).*"));
+                        each instanceof MethodInsnNode call && call.owner.equals("com/badlogic/gdx/Input")
+                                && call.name.matches("(is|just).*"));
                 if (changesScreen && !readsInput) {
-                    switches.add(new Switch(owner, method, reached.stream().map(this::mentioned).collect(Collectors.toSet())));
+                    switches.add(new Switch(owner, method,
+                            reached.stream().map(this::mentioned).collect(Collectors.toSet())));
                 }
             }
         }
@@ -98,7 +101,8 @@ final class Openings {
                 if (method.name.equals("<init>") && (number == 1 || !method.desc.equals("()V"))) {
                     code.argumentsOf(screen, method.name, method.desc).stream().limit(MOST_CALL_SITES)
                             .forEach(passed -> called.add(building(screen, method.desc, passed, number)));
-                    uncalled.add(building(screen, method.desc, Collections.nCopies(Type.getArgumentCount(method.desc), null), number));
+                    uncalled.add(building(screen, method.desc,
+                            Collections.nCopies(Type.getArgumentCount(method.desc), null), number));
                 }
             }
         }
@@ -143,7 +147,8 @@ final class Openings {
             Constructor<?> constructor = Arguments.constructorsOf(play.load(screen)).stream()
                     .filter(each -> Type.getConstructorDescriptor(each).equals(descriptor)).findFirst().orElse(null);
             if (constructor != null) {
-                Object[] arguments = new Arguments(play, play.live().objects, number).of(constructor.getParameterTypes(), passed);
+                Object[] arguments =
+                        new Arguments(play, play.live().objects, number).of(constructor.getParameterTypes(), passed);
                 play.holder.makeCurrent(constructor.newInstance(arguments));
             }
             return constructor != null;
@@ -160,7 +165,8 @@ final class Openings {
     /** With `_` for what the game computes and the player makes up. */
     private static String written(List<Object> passed) {
         return passed.stream()
-                .map(each -> each == null ? "_" : each instanceof GameCode.StaticField field ? field.name() : each.toString())
+                .map(each -> each == null ? "_"
+                        : each instanceof GameCode.StaticField field ? field.name() : each.toString())
                 .collect(Collectors.joining(", ", "(", ")"));
     }
 

@@ -26,7 +26,8 @@ public final class Player {
     private final Play.Setup setup;
     private final PrintStream log;
     private final Watchdog watchdog;
-    private final Measurement backToBack = new Measurement(Integer.getInteger("first"), Integer.getInteger("end"), false);
+    private final Measurement backToBack =
+            new Measurement(Integer.getInteger("first"), Integer.getInteger("end"), false);
     /** The frame at which each screen that needs no input first comes up. */
     private final Map<String, Integer> comesUp = new LinkedHashMap<>();
     /** Where each switch has been seen to lead. */
@@ -68,7 +69,8 @@ public final class Player {
                 .flatMap(launched -> all.stream().filter(each -> Openings.simpleName(each).equals(launched)))
                 .findFirst()
                 .or(() -> all.stream().filter(each -> all.size() == 1).findFirst())
-                .orElseThrow(() -> new IllegalArgumentException("name one ApplicationListener with --application: there are " + all));
+                .orElseThrow(() -> new IllegalArgumentException(
+                        "name one ApplicationListener with --application: there are " + all));
     }
 
     private void playAll() throws Exception {
@@ -161,7 +163,8 @@ public final class Player {
                 play.close();
             }
         }
-        return new ArrayList<>(holder == null ? List.of(setup.application()) : setup.code().concrete(Type.getInternalName(holder.base())));
+        return new ArrayList<>(holder == null
+                ? List.of(setup.application()) : setup.code().concrete(Type.getInternalName(holder.base())));
     }
 
     /** Null if this way does not lead to the screen. */
@@ -225,7 +228,8 @@ public final class Player {
                 .filter(each -> Play.LOADER.equals(each.getClassLoaderName()))
                 .map(each -> " at " + each.getFileName() + ":" + each.getLineNumber())
                 .findFirst().orElse("");
-        return THROWS + thrown.getClass().getSimpleName() + place + (thrown.getMessage() == null ? "" : ": " + thrown.getMessage());
+        return THROWS + thrown.getClass().getSimpleName() + place
+                + (thrown.getMessage() == null ? "" : ": " + thrown.getMessage());
     }
 
     private void report(String screen, Map<String, Object> columns) {
@@ -236,6 +240,7 @@ public final class Player {
     }
 
     private static List<String> listed(String property) {
-        return Arrays.stream(System.getProperty(property).split(File.pathSeparator)).filter(each -> !each.isEmpty()).toList();
+        return Arrays.stream(System.getProperty(property).split(File.pathSeparator)).filter(each -> !each.isEmpty())
+                .toList();
     }
 }

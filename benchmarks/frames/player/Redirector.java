@@ -17,7 +17,8 @@ public final class Redirector implements ClassFileTransformer {
     private static final String UTILS = "com/badlogic/gdx/utils/";
     private static final String EXECUTOR = UTILS + "async/AsyncExecutor";
     private static final Set<String> LIBRARY_CLASSES = Set.of(
-            UTILS + "TimeUtils", UTILS + "Timer", UTILS + "Timer$TimerThread", UTILS + "reflect/ClassReflection", EXECUTOR);
+            UTILS + "TimeUtils", UTILS + "Timer", UTILS + "Timer$TimerThread", UTILS + "reflect/ClassReflection",
+                    EXECUTOR);
     private static final Set<String> STATIC_CALLS = Set.of(
             "java/lang/System.nanoTime()J",
             "java/lang/System.currentTimeMillis()J",
@@ -34,14 +35,17 @@ public final class Redirector implements ClassFileTransformer {
 
     @Override
     public byte[] transform(ClassLoader loader, String name, Class<?> old, ProtectionDomain domain, byte[] bytes) {
-        if (loader == null || name == null || !(Play.LOADER.equals(loader.getName()) || LIBRARY_CLASSES.contains(name))) {
+        if (loader == null || name == null
+                || !(Play.LOADER.equals(loader.getName()) || LIBRARY_CLASSES.contains(name))) {
             return null;
         }
         ClassWriter writer = new ClassWriter(ClassWriter.COMPUTE_MAXS);
         new ClassReader(bytes).accept(new ClassVisitor(ASM9, writer) {
             @Override
-            public MethodVisitor visitMethod(int access, String method, String descriptor, String generic, String[] thrown) {
-                return redirecting(super.visitMethod(access, method, descriptor, generic, thrown), name.equals(EXECUTOR));
+            public MethodVisitor visitMethod(int access, String method, String descriptor, String generic,
+                    String[] thrown) {
+                return redirecting(super.visitMethod(access, method, descriptor, generic, thrown),
+                        name.equals(EXECUTOR));
             }
         }, 0);
         return writer.toByteArray();
@@ -54,7 +58,8 @@ public final class Redirector implements ClassFileTransformer {
                 if (STATIC_CALLS.contains(owner + "." + name + descriptor)) {
                     super.visitMethodInsn(INVOKESTATIC, REPEATABLE, name, descriptor, false);
                 } else if (isExecutor && name.equals("submit")) {
-                    super.visitMethodInsn(INVOKESTATIC, REPEATABLE, name, "(L" + owner + ";" + descriptor.substring(1), false);
+                    super.visitMethodInsn(INVOKESTATIC, REPEATABLE, name, "(L" + owner + ";" + descriptor.substring(1),
+                            false);
                 } else if (GENERATORS.contains(owner) && name.equals("<init>") && descriptor.equals("()V")) {
                     super.visitMethodInsn(INVOKESTATIC, REPEATABLE, "seed", "()J", false);
                     super.visitMethodInsn(opcode, owner, name, "(J)V", false);

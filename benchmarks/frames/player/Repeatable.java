@@ -54,7 +54,8 @@ public final class Repeatable {
             if (update.getName().equals("update")) {
                 update.setAccessible(true);
                 long now = nanos / 1_000_000;
-                Object[] arguments = update.getParameterCount() == 2 ? new Object[] {now, 0L} : new Object[] {thread, now, 0L};
+                Object[] arguments =
+                        update.getParameterCount() == 2 ? new Object[] {now, 0L} : new Object[] {thread, now, 0L};
                 for (Object timer : LiveObjects.elementsOf(timers)) {
                     update.invoke(timer, arguments);
                 }

@@ -71,7 +71,8 @@ record ScreenHolder(LiveObjects.Slot slot, Class<?> base) {
         }
         return Play.isOwn(base) && !base.isEnum()
                 && (Screen.class.isAssignableFrom(base) || SCREEN_TYPE.matcher(base.getSimpleName()).find())
-                && code.concrete(Type.getInternalName(base)).stream().anyMatch(each -> !each.equals(Type.getInternalName(base)))
+                && code.concrete(Type.getInternalName(base)).stream()
+                        .anyMatch(each -> !each.equals(Type.getInternalName(base)))
                 && Stream.of(base.getMethods(), base.getDeclaredMethods()).flatMap(Arrays::stream)
                         .anyMatch(method -> DRAWS.matcher(method.getName()).find());
     }
@@ -88,7 +89,8 @@ record ScreenHolder(LiveObjects.Slot slot, Class<?> base) {
     }
 
     private static Class<?> heldType(LiveObjects.Slot slot) {
-        boolean isStack = slot.value() instanceof List || slot.value() instanceof Deque || slot.value() instanceof Array;
+        boolean isStack =
+                slot.value() instanceof List || slot.value() instanceof Deque || slot.value() instanceof Array;
         return isStack && slot.field().getGenericType() instanceof ParameterizedType generic
                 && generic.getActualTypeArguments()[0] instanceof Class<?> element ? element : slot.field().getType();
     }

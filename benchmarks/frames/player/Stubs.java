@@ -81,8 +81,8 @@ public final class Stubs {
         } else if (!type.isPrimitive()) {
             body.visitInsn(ACONST_NULL);
         } else if (type != void.class) {
-            body.visitInsn(
-                    type == long.class ? LCONST_0 : type == float.class ? FCONST_0 : type == double.class ? DCONST_0 : ICONST_0);
+            body.visitInsn(type == long.class ? LCONST_0
+                    : type == float.class ? FCONST_0 : type == double.class ? DCONST_0 : ICONST_0);
         }
     }
 

@@ -28,7 +28,9 @@ final class UnsavedPreferences implements Preferences {
     public long getLong(String key) { return getLong(key, 0); }
     public float getFloat(String key) { return getFloat(key, 0); }
     public String getString(String key) { return getString(key, ""); }
-    public boolean getBoolean(String key, boolean unset) { return Boolean.parseBoolean(getString(key, Boolean.toString(unset))); }
+    public boolean getBoolean(String key, boolean unset) {
+        return Boolean.parseBoolean(getString(key, Boolean.toString(unset)));
+    }
     public int getInteger(String key, int unset) { return Integer.parseInt(getString(key, Integer.toString(unset))); }
     public long getLong(String key, long unset) { return Long.parseLong(getString(key, Long.toString(unset))); }
     public float getFloat(String key, float unset) { return Float.parseFloat(getString(key, Float.toString(unset))); }
