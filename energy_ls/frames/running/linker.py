@@ -12,7 +12,7 @@ from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER, Method, MethodId
 from energy_ls.ir.expressions import Assign, Call, Dispatch, FieldAccess, New
 from energy_ls.ir.types import OBJECT, VOID, Type, is_in_project, simple_name
 from energy_ls.library.facts import NAMING
-from energy_ls.library.stand_ins.runtime import Array, Function, Instance
+from energy_ls.library.stand_ins.runtime import UNKNOWN, Array, Function, Instance
 from energy_ls.symbols.members import declared_methods
 
 if TYPE_CHECKING:
@@ -46,13 +46,13 @@ class Linker:
         if isinstance(this, Function) and (target is None or target.is_abstract):
             return lambda function, arguments: function.run(*arguments)
         is_exact = this is None or (call.dispatch in (Dispatch.DIRECT, Dispatch.INLINE))
-        kind = machine.kind(call.owner.name) if is_exact and call.owner.name != "?" else machine.kind_of(this)
+        kind = machine.kind(call.owner.name) if is_exact or this is UNKNOWN else machine.kind_of(this)
         if call.name == CONSTRUCTOR:
             return self.constructor(kind, target, arity)
         if this is None:
             machine.initialise(machine.kind(target.owner) if target else kind)
         own = target if is_exact and call.is_to_project else kind.implementation(call.name, arity, target)
-        if own and not (own.is_implicit and own.is_static):
+        if own and this is not UNKNOWN and not (own.is_implicit and own.is_static):
             return self.routine(own) if is_exact else machine.watched(kind, own, self.routine(own))
         return self._library_call(
             kind, call.name, arity, target, call.type, type(this) if isinstance(this, Instance) else None

@@ -120,7 +120,7 @@ class Machine:
     def kind_of(self, value: Any) -> Kind:
         if isinstance(value, Instance):
             return cast("Kind", value.kind)
-        return self.kind("?" if value is UNKNOWN else TYPES_OF_VALUES.get(type(value), OBJECT.name))
+        return self.kind(TYPES_OF_VALUES.get(type(value), OBJECT.name))
 
     def is_a(self, value: Any, type_id: TypeId) -> bool:
         return value is not None and type_id in self.kind_of(value).ancestors

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 from energy_ls.cost.facts.annotations import Typical, meaning_of, typical_name
 from energy_ls.frames.running.expressions import Code, Variables
 from energy_ls.ir.expressions import FieldAccess, Local, Node
-from energy_ls.ir.types import Type, file_of
+from energy_ls.ir.types import Type, is_in_project
 from energy_ls.library.stand_ins.runtime import Instance
 from energy_ls.program.program import Program
 
@@ -35,7 +35,10 @@ class Typicals:
             return code
         name = node.field.name if isinstance(node, FieldAccess) else node.variable.name
         owners = (routine.method.owner, *([node.field.owner] if isinstance(node, FieldAccess) else ()))
-        stated = (self._given.get(name), *(self._annotated.get((file_of(each), name)) for each in owners))
+        stated = (
+            self._given.get(name),
+            *(self._annotated.get((routine.machine.program.path_of(each), name)) for each in owners),
+        )
         wanted, machine = next((each for each in stated if each is not None), None), routine.machine
         if wanted is None:
             return code
@@ -60,7 +63,7 @@ def _resized(machine: "Machine", collection: Any, declared: Type, size: int) -> 
     machine.resized_at[collection] = machine.frame
     element = declared.element if declared.dimensions else next(reversed(declared.arguments), declared.element)
     with machine.aside():
-        is_own = not element.is_primitive and machine.kind(element.name).header is not None and "@" in element.name
+        is_own = not element.is_primitive and is_in_project(element.name)
         models = [each for each in held if each is not None] or [
             machine.made_up.built(machine.kind(element.name)) if is_own else machine.made_up.value(element)
         ]

@@ -21,12 +21,23 @@ from energy_ls.library.stand_ins.runtime import (
 _MOST_COMPARED_IN_TURN = 64
 
 
+class _OwnKey:
+    def __init__(self, value: Instance, code: int) -> None:
+        self.value, self.code = value, code
+
+    def __hash__(self) -> int:
+        return self.code
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _OwnKey) and self.value.world.call(self.value, "equals", other.value) is True
+
+
 def key_of(world: World, value: Any) -> Any:
-    """Equal for the values that `equals` takes to be so. Objects with the same hash are taken to be equal."""
+    """Equal for the values that `equals` takes to be so."""
     if not isinstance(value, Instance):
         return value
     if value.kind.overrides("hashCode", 0):
-        return value.kind, world.call(value, "hashCode")
+        return _OwnKey(value, whole(world.call(value, "hashCode")))
     return value.value_key() if hasattr(value, "value_key") else value
 
 
