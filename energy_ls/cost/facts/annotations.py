@@ -87,7 +87,7 @@ def meaning_of(text: str) -> Meaning | None:
 def typical_name(written: str) -> str:
     """The field or variable in `world.enemies.size()`."""
     *before, last = written.strip().removesuffix("()").split(".")
-    return before[-1] if before and last in (SIZE, LENGTH) else last
+    return before[-1] if before and (f"{last}()" == SIZE or last == LENGTH) else last
 
 
 def _typical(text: str, start: int) -> Typical | MalformedError | None:
