@@ -227,6 +227,13 @@ class Actor(Instance, stands_for="gdx.scenes.scene2d.Actor"):
             shapes.rect()
 
 
+class UnknownActor(Actor):
+    """It takes the place of what the game adds to a group from a library that is not known."""
+
+    def draw(self, batch: SpriteBatch, alpha: Any) -> None:
+        self.world.leave_out("an actor whose class is not known")
+
+
 class Group(Actor, stands_for="gdx.scenes.scene2d.Group"):
     DRAW = "Group.draw"
 
@@ -290,9 +297,11 @@ class Group(Actor, stands_for="gdx.scenes.scene2d.Group"):
         shapes.flush() if self.transform else None
 
     def addActorAt(self, at: Any, actor: Any) -> None:
+        if actor is None:
+            return
         if not isinstance(actor, Actor):
-            self.world.assume("an actor that is not known draws nothing")
-        elif actor.parent is not self and not (isinstance(actor, Group) and self.isDescendantOf(actor)):
+            actor = UnknownActor(self.world)
+        if actor.parent is not self and not (isinstance(actor, Group) and self.isDescendantOf(actor)):
             actor.remove()
             self.children.held.insert(whole(at), actor)
             actor.parent = self

@@ -108,6 +108,8 @@ class Widget(Actor, stands_for="gdx.scenes.scene2d.ui.Widget"):
         self.validate()
 
     def validate(self) -> None:
+        if self.skin and self.skin.spare_page:
+            self.world.assume("what was not found in a skin is all on one texture")
         if self.fillParent and (parent := self.parent):
             stage = self.stage if self.stage and parent is self.stage.root else None
             self.setSize(*((stage.getWidth(), stage.getHeight()) if stage else (parent.width, parent.height)))
@@ -226,7 +228,7 @@ class ScrollPane(WidgetGroup, stands_for="gdx.scenes.scene2d.ui.ScrollPane"):
 
     def setActor(self, actor: Any) -> None:
         self.clearChildren()
-        self.addActor(actor) if actor is not None else None
+        self.addActor(actor)
 
     setWidget = setActor
 

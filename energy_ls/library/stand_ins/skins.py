@@ -24,6 +24,7 @@ class Skin(Instance, stands_for="gdx.scenes.scene2d.ui.Skin"):
     """The real one throws for a name that it lacks, so such a name is taken to be on one page with all others."""
 
     atlas: TextureAtlas | None = None
+    spare_page: Texture | None = None
 
     def prepare(self) -> None:
         self.resources: dict[tuple[str, Any], Any] = {}
@@ -136,10 +137,9 @@ class Skin(Instance, stands_for="gdx.scenes.scene2d.ui.Skin"):
 
     def _page(self) -> Texture:
         """For what the skin lacks."""
-        if ("Texture", None) not in self.resources:
-            pages = self.atlas.pages if self.atlas else ()
-            self.resources["Texture", None] = pages[0] if pages else Texture(self.world)
-        return self.resources["Texture", None]  # type: ignore[no-any-return]
+        if self.spare_page is None:
+            self.spare_page = self.atlas.pages[0] if self.atlas and self.atlas.pages else Texture(self.world)
+        return self.spare_page
 
     def _read_entry(self, written: str, name: str, fields: Any, folder: str) -> None:
         simple = written.rpartition(".")[2]

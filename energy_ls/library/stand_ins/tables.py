@@ -85,7 +85,7 @@ class TableCell(Ruled, stands_for="gdx.scenes.scene2d.ui.Cell"):
     def setActor(self, actor: Any = None) -> "TableCell":
         if self.table and actor is not self.actor:
             self.table.removeActor(self.actor)
-            self.table.addActor(actor) if actor is not None else None
+            self.table.addActor(actor)
             self.actor = first(Actor, [actor])
         return self
 
