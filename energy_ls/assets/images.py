@@ -5,9 +5,11 @@ from io import BytesIO
 from energy_ls.assets.pages import Size
 
 _PNG_SIGNATURE = b"\x89PNG"
+_PNG_DEPTH = slice(24, 25)
 _PNG_COLOUR_TYPE = slice(25, 26)
 _GREY_PNG_TYPES = (b"\0", b"\4")
 _JPEG_SIGNATURE = b"\xff\xd8"
+_JPEG_BASELINE, _JPEG_END = b"\xff\xc0", b"\xff\xd9"
 _JPEG_COLOURS = {1: "greyscale", 4: "CMYK"}
 
 
@@ -19,6 +21,13 @@ def image_size(content: bytes) -> Size | None:
         return None
     width, height = imagesize.get(BytesIO(content), exif_rotation=False)
     return Size(int(width), int(height)) if width >= 1 and height >= 1 else None
+
+
+def is_plain_image(content: bytes) -> bool:
+    """A whole PNG or JPEG of a kind that every release of LibGDX decodes, whatever the file's name says."""
+    is_png = content.startswith(_PNG_SIGNATURE) and content[_PNG_DEPTH] != b"\x10"
+    is_jpeg = content.startswith(_JPEG_SIGNATURE) and content.endswith(_JPEG_END) and _JPEG_BASELINE in content
+    return (is_png or is_jpeg) and image_size(content) is not None and unusual_colours(content) != "CMYK"
 
 
 def unusual_colours(content: bytes) -> str | None:

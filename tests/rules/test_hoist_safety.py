@@ -1,6 +1,9 @@
 """What keeps a hoist from being safe, or shapes it, where playing the game cannot show that."""
 
+import io
+
 import pytest
+from PIL import Image
 
 from energy_ls.workspace import fixing
 from energy_ls.workspace.fixing import apply_fixes
@@ -167,3 +170,14 @@ def test_a_subclass_disposes_what_its_superclass_was_given_in_the_same_run(tmp_p
     snapshot = snapshot_of(tmp_path, screen("Kid kid;", "kid.draw(batch);", after=kid), {"Base.java": IMPORTS + base})
     changes = apply_fixes(snapshot, lambda findings: findings, unsafe=False).changes
     assert [after.count(b"super.dispose();") for _, (_, after) in sorted(changes.items())] == [0, 1]
+
+
+@pytest.mark.parametrize(
+    ("saved_as", "kept", "is_early"),
+    [("PNG", None, True), ("JPEG", None, True), ("WEBP", None, False), ("PNG", 40, False), ("JPEG", 300, False)],
+)
+def test_an_image_that_is_seldom_loaded_moves_only_if_it_is_sure_to_load(tmp_path, saved_as, kept, is_early):
+    Image.new("RGB", (8, 8)).save(image := io.BytesIO(), saved_as)
+    source = screen("int score;", f"if (score > 1000) {DRAW}")
+    after = fixed(snapshot_of(tmp_path, source, {"assets/a.png": image.getvalue()[:kept]}))
+    assert ("== null" not in after) == is_early

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from energy_ls.analysis.callbacks import is_event_callback, is_frame_callback, is_set_up, overrides_library
 from energy_ls.analysis.calls_above import calls_above_method, may_be_caught
+from energy_ls.assets.images import is_plain_image
 from energy_ls.core.queries import query
 from energy_ls.fixes.hoist.disposal import disposal_of
 from energy_ls.fixes.hoist.exposure import exposure_of, is_named
@@ -122,7 +123,7 @@ def _loads_whenever_asked(program: Program, load: RepeatedLoad, owner: TypeId) -
         return True
     found = find_asset(program, method_id, load.file) if load.file else None
     is_there = bool(found and load.file and found.endswith(normpath(load.file)))
-    if is_there and resource.is_texture:
+    if found and is_there and resource.is_texture and is_plain_image(program.files.read(found) or b""):
         return True
     is_conditional = any(
         (around := surroundings_of(program, each)) is None or around.is_conditional or around.is_in_loop
