@@ -44,7 +44,7 @@ def test_assembly_with_no_loop_is_counted(tmp_path, code, least, most, line_end)
         ("1: ldw r0, r0[0]\n bt r0, 1b\n retsp 0\n1: retsp 0", UNCOUNTED),
         ("1: sub r0, r0, 2\n bt r0, 1b\n retsp 0", UNCOUNTED),
         ("1: bt r1, 2f\n sub r0, r0, 1\n2: bt r0, 1b\n retsp 0", UNCOUNTED),
-        ("1: sub r0, r0, 1\n maccs r1, r0, r2, r3\n bt r0, 1b\n retsp 0", UNCOUNTED),
+        ("1: sub r0, r0, 1\n maccs r1, R0, r2, r3\n bt r0, 1b\n retsp 0", UNCOUNTED),
         ("1: sub r0, r0, 1\n lss r1, r0, r2\n bt r1, 1b\n retsp 0", UNCOUNTED),
         ("1: ldaw r0, r0[-1]\n lss r1, r0, r2\n bt r1, 1b\n retsp 0", UNCOUNTED),
         ("1: ldc r1, 4\n2: sub r1, r1, 1\n bt r1, 2b\n sub r0, r0, 1\n bt r0, 1b\n retsp 0", UNCOUNTED),

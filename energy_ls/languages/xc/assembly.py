@@ -27,6 +27,7 @@ _STATEMENT = re.compile(
 )
 _WORD = re.compile(r"[\w.$]+")
 _OPERAND = re.compile(r"[^,\[\]]+")
+_REGISTER = re.compile(r"[rR]\d+")
 _BRANCHES = {"bt": True, "brft": True, "brbt": True, "bf": False, "brff": False, "brbf": False}
 """Whether each is taken on a register that is not zero."""
 _JUMPS = frozenset({"bu", "brfu", "brbu"})
@@ -94,7 +95,8 @@ def _instruction(text: str) -> Instruction:
     """An encoding may be named, as in ENTSP_lu6."""
     name = _WORD.findall(text)[0]
     operands = (each.strip(" \t\r\n()") for each in _OPERAND.findall(text.partition(name)[2]))
-    return ORIGINAL_SPELLING.get(name, name).lower().partition("_")[0], *filter(None, operands)
+    spelled = (each.lower() if _REGISTER.fullmatch(each) else each for each in operands if each)
+    return ORIGINAL_SPELLING.get(name, name).lower().partition("_")[0], *spelled
 
 
 class _Listing:
