@@ -70,7 +70,7 @@ def run(arguments: argparse.Namespace) -> int:
             entries += surveyed(each.snapshot.program, each.paths, describe, inputs, arguments.function)
     entries = costliest_first(entries)
     functions = [entry.content for entry in entries]
-    page = _page(selections, entries, inputs) if arguments.format == "html" else b""
+    page = _page(selections, entries, inputs, arguments.function) if arguments.format == "html" else b""
     problems = [problem for each in selections for problem in each.concerning(each.snapshot.problems())]
     print_problems(problems)
     for caveat in dict.fromkeys(
@@ -111,13 +111,16 @@ def _add_studies(report: FunctionReport, arguments: argparse.Namespace, choices:
         report.studies["profile"] = profile_study(report)
 
 
-def _page(selections: Sequence[Selection], entries: Sequence[Entry[_Function]], inputs: Inputs) -> bytes:
-    from energy_ls.report.cost_html import MOST_FUNCTIONS, cost_html, section_of  # Jinja is slow to import.
+def _page(
+    selections: Sequence[Selection], entries: Sequence[Entry[_Function]], inputs: Inputs, name: str | None
+) -> bytes:
+    from energy_ls.report.cost_html import MOST_FUNCTIONS, cost_html, section_of, spots_in  # Jinja is slow to import.
 
     shown = {entry.method for entry in entries[:MOST_FUNCTIONS]}
     found = (survey(each.snapshot.program, each.paths, section_of, inputs, among=shown) for each in selections)
     sections = costliest_first(entry for some in found for entry in some)
-    return cost_html([each.content for each in sections[:MOST_FUNCTIONS]], len(entries)).encode()
+    spots = [] if name else [spot for each in selections for spot in spots_in(each.snapshot.program, set(each.paths))]
+    return cost_html([each.content for each in sections[:MOST_FUNCTIONS]], len(entries), spots).encode()
 
 
 def _warn_of_unused_inputs(functions: Sequence[_Function], inputs: Inputs, *, is_one_function: bool) -> None:

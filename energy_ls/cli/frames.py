@@ -10,6 +10,7 @@ from energy_ls.cli.output import print_json, warn
 from energy_ls.cli.projects import add_project_arguments, load_projects, print_problems, report_unread
 from energy_ls.core.files import Unread
 from energy_ls.core.findings import Problem
+from energy_ls.cost.facts.annotations import typical_name
 from energy_ls.frames.typical import typical_frames
 from energy_ls.report.check_unread import unread_json
 from energy_ls.report.frames_compare import Growth, grown_screens, read_frames
@@ -48,6 +49,7 @@ def run(arguments: argparse.Namespace) -> int:
     unread = report_unread(selections)
     if has_read_nothing(selections) or (problems and not reports):
         return 2
+    _warn_of_unused_sizes(at, reports)
     grown = None if earlier is None else grown_screens(earlier, reports, threshold)
     _print(found, reports, grown, unread, arguments.format)
     return 2 if any(each.internal for each in problems) else int(bool(grown))
@@ -60,6 +62,14 @@ def _reports(selection: Selection, at: tuple[tuple[str, float], ...], problems: 
     findings, failures = findings_with_savings(program) if frames else ([], [])
     problems += selection.concerning(selection.snapshot.problems() + failures)
     return screen_reports(program, frames, findings)
+
+
+def _warn_of_unused_sizes(at: Sequence[tuple[str, float]], reports: Sequence[ScreenReport]) -> None:
+    """A frame that rests on a stated size says so."""
+    assumed = [each.text for report in reports for each in report.assumes]
+    for name, _ in at if reports else ():
+        if not any(f"`{typical_name(name)}`" in each for each in assumed):
+            warn(f"no typical frame depends on {name!r}")
 
 
 def _print(

@@ -29,11 +29,19 @@ class Step:
 
 @dataclass(frozen=True, slots=True)
 class Waste:
-    """What a finding costs each time, where `per` names the time: "frame" or "spawn"."""
+    """What a finding costs each time, where `per` names the time: "frame", "spawn" or "second".
+
+    With `is_least`, only a part of it could be priced.
+    """
 
     energy: Energy
     per: str
     description: str
+    is_least: bool = False
+
+    def nj_a_second(self, fps: float) -> float:
+        """Nobody knows how often things are spawned, so that counts as once a second."""
+        return self.energy.nj * (fps if self.per == "frame" else 1)
 
 
 @dataclass(frozen=True, slots=True)

@@ -16,10 +16,13 @@ from energy_ls.cost.frame_budget import judge_frame
 from energy_ls.cost.values.methods import values_of
 from energy_ls.cost.verdicts import Budget, Judgement, Stretch, Verdict, judge
 from energy_ls.cost.work.bounds import Inputs
+from energy_ls.games.screens import screens
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.outline import Annotation
 from energy_ls.ir.statements import Body
+from energy_ls.library.facts import TYPES
 from energy_ls.program.program import Program
+from energy_ls.symbols.hierarchy import ancestor_names
 
 _SHOWN_INPUTS = 5
 _SYNTAX_ERROR = Judgement("undecided", "unchecked", "the function has a syntax error")
@@ -54,14 +57,14 @@ class CheckedBudget(NamedTuple):
 @query
 def budgets_of(program: Program, method_id: MethodId) -> tuple[CheckedBudget, ...]:
     checks = [(annotation, each) for annotation, each in attached(program, method_id).assertions if not each.is_trusted]
-    per_frame = program.settings.java.frame_budget_nj
-    has_frame_budget = per_frame is not None and is_frame_callback(program, method_id)
+    per_frame = frame_limit(program)
+    has_frame_budget = per_frame is not None and _is_judged_by_bounds(program, method_id)
     body = program.body(method_id) if checks or has_frame_budget else None
     if body is None:
         return ()
     found = [_checked(program, body, annotation, assertion) for annotation, assertion in checks]
     if per_frame is not None and has_frame_budget:
-        found.append(_checked_frame(program, body, number(Fraction(f"{per_frame:.12g}"))))
+        found.append(_checked_frame(program, body, per_frame))
     return tuple(found)
 
 
@@ -72,6 +75,17 @@ def frame_limit(program: Program) -> Formula | None:
 
 def values_in_words(witness: Mapping[str, int]) -> str:
     return ", ".join(first_of([f"{name} = {value:,}" for name, value in witness.items()], _SHOWN_INPUTS))
+
+
+def _is_judged_by_bounds(program: Program, method_id: MethodId) -> bool:
+    """A game's screens and actors are judged by their typical frames. Other callbacks, such as a view's, have none."""
+    method = program.method(method_id)
+    if method is None or not is_frame_callback(program, method_id):
+        return False
+    is_in_games = not ancestor_names(program.symbols, method.owner).isdisjoint(
+        (TYPES.screen, TYPES.application, TYPES.actor)
+    )
+    return not (is_in_games and screens(program))
 
 
 def _checked(program: Program, body: Body, annotation: Annotation, assertion: Assertion) -> CheckedBudget:

@@ -1,4 +1,4 @@
-"""Judges a frame against `java.frame-budget`.
+"""Judges a frame callback that has no typical frame, such as a view's, against `java.frame-budget` by its bounds.
 
 That budget has no premise, and no game's lists are as long as their type allows. So a frame is broken only if it is
 over the budget whatever they hold. Otherwise the verdict tells up to what size the frame fits.

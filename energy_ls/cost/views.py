@@ -6,17 +6,18 @@ from typing import NamedTuple
 from energy_ls.analysis.callbacks import is_frame_callback
 from energy_ls.core.energy import format_energy, format_power
 from energy_ls.core.queries import query
-from energy_ls.core.spans import Location, Span
+from energy_ls.core.spans import Span
 from energy_ls.cost.assumptions import with_proviso
 from energy_ls.cost.estimates import Estimate, loop_costs, method_cost
 from energy_ls.cost.main_loops import headline
 from energy_ls.cost.steps import steps_of
-from energy_ls.cost.studies.profiles import frame_profile
 from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound
 from energy_ls.cost.work.loops import header_of
 from energy_ls.games.screens import screens
 from energy_ls.ir.declarations import INITIALISER, MethodId
 from energy_ls.program.program import Program
+
+PARTLY_UNKNOWN = " + ?"
 
 _LONGEST_NAME = 16
 _LARGE_SIZE = 100
@@ -30,21 +31,18 @@ class StepCosts(NamedTuple):
     steps: tuple[tuple[Span, float], ...]
 
 
+class LoopLabel(NamedTuple):
+    header: Span
+    text: str
+    loop: Span
+
+
 class LineCost(NamedTuple):
     """The most that one call of `method` spends on a line, callees included, and its share of that call."""
 
     line: int
     nj: float
     share: float
-    method: MethodId
-
-
-class HotSpot(NamedTuple):
-    location: Location
-    name: str
-    nj: float
-    label: str
-    per_frame: bool
     method: MethodId
 
 
@@ -109,10 +107,16 @@ def largest_call_nj(program: Program, method_id: MethodId) -> float:
 
 
 @query
-def loop_labels(program: Program, method_id: MethodId) -> tuple[tuple[Span, str], ...]:
-    """Each with its loop's header."""
+def loop_labels(program: Program, method_id: MethodId) -> tuple[LoopLabel, ...]:
     loops = loop_costs(program, method_id)
-    return tuple((header_of(loop.node), with_proviso(loop.label, loop.total.caveats)) for loop in loops)
+    return tuple(
+        LoopLabel(
+            header_of(loop.node),
+            with_proviso(loop.label, loop.total.caveats),
+            Span(loop.node.start, loop.node.end),
+        )
+        for loop in loops
+    )
 
 
 @query
@@ -138,27 +142,9 @@ def line_costs(program: Program, path: str, methods: Iterable[MethodId] | None =
     return sorted(found)
 
 
-def hot_spots(program: Program, limit: int = 50) -> list[HotSpot]:
-    """Frame callbacks, and the methods that they spend most in; then other methods by the cost of one call."""
-    if limit == 0:
-        return []
-    in_frames = frame_profile(program)
-    ranked = sorted(
-        (method_id not in in_frames, -in_frames.get(method_id, nj), method_id)
-        for path in program.index.paths
-        for method_id, nj in _typical_costs(program, path)
-    )
-    spots = []
-    for is_outside, negated, method_id in ranked[:limit]:
-        is_callee = not is_outside and not is_frame_callback(program, method_id)
-        label = f"≈ {format_energy(-negated)} a frame in itself" if is_callee else method_label(program, method_id)
-        where, name = program.locate_name(method_id), program.name_of(method_id)
-        spots.append(HotSpot(where, name, -negated, label or "", not is_outside, method_id))
-    return spots
-
-
 @query
-def _typical_costs(program: Program, path: str) -> tuple[tuple[MethodId, float], ...]:
+def typical_costs(program: Program, path: str) -> tuple[tuple[MethodId, float], ...]:
+    """The bound of each method of a file, with inputs at `TYPICAL_SIZE`."""
     return tuple(
         (each, nj)
         for each in methods_in(program, path, initialisers=True)

@@ -1,5 +1,6 @@
 """A check as JSON."""
 
+from dataclasses import asdict
 from typing import Any
 
 from energy_ls.core.findings import Finding
@@ -23,7 +24,7 @@ def check_json(report: CheckReport) -> dict[str, Any]:
 def finding_energy(finding: Finding) -> dict[str, Any] | None:
     if (waste := finding.waste) is None:
         return None
-    return {"nj": waste.energy.nj, "low_nj": waste.energy.low_nj, "high_nj": waste.energy.high_nj, "per": waste.per}
+    return {**asdict(waste.energy), "per": waste.per, "at_least": waste.is_least}
 
 
 def _finding(reported: ReportedFinding) -> dict[str, Any]:

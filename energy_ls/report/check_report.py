@@ -7,6 +7,7 @@ from typing import NamedTuple
 from energy_ls.core.files import Unread
 from energy_ls.core.findings import Finding, Problem
 from energy_ls.core.lines import LineIndex
+from energy_ls.core.settings import JavaSettings
 from energy_ls.core.spans import Location
 from energy_ls.workspace.baseline import Identity, identify, match
 from energy_ls.workspace.checking import check_selection, checked_pairs
@@ -37,6 +38,12 @@ class ReportedFinding:
     lines: Callable[[str], LineIndex]
     identity: Identity | None = None
     """With its path counted from the project's root."""
+    fps: float = JavaSettings().fps
+
+    @property
+    def nj_a_second(self) -> float:
+        """0 if it has no price."""
+        return self.finding.waste.nj_a_second(self.fps) if self.finding.waste else 0
 
     def region(self, location: Location) -> Extent:
         lines = self.lines(location.path)
@@ -77,4 +84,4 @@ class CheckReport:
         for index, (finding, identity) in enumerate(zip(findings, identities, strict=True)):
             if index not in accepted:
                 portable = identity._replace(path=relative_to(identity.path, program.root))
-                self.findings.append(ReportedFinding(finding, program.lines, portable))
+                self.findings.append(ReportedFinding(finding, program.lines, portable, program.settings.java.fps))

@@ -16,10 +16,12 @@ _LEAD_IN = 40
 
 
 def check_text(report: CheckReport, *, colour: bool = False, concise: bool = False) -> str:
+    """The largest saving comes first, and findings without a price follow by position."""
+    ranked = sorted(report.findings, key=lambda each: -each.nj_a_second)
     if concise:
-        findings = [_heading(each, colour) for each in report.findings]
+        findings = [_heading(each, colour) for each in ranked]
     else:
-        findings = ["\n".join(_finding(each, colour)) + "\n" for each in report.findings]
+        findings = ["\n".join(_finding(each, colour)) + "\n" for each in ranked]
     return "\n".join([*findings, *_summary(report)])
 
 

@@ -1,7 +1,8 @@
 """`energy-ls cost` as one HTML page."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterator, Sequence
+from dataclasses import replace
 from posixpath import basename
 from typing import NamedTuple
 
@@ -14,11 +15,15 @@ from energy_ls.cost.work.bounds import TYPICAL_SIZE, Bound, Inputs
 from energy_ls.cost.work.caveats import GapKind
 from energy_ls.cost.work.prices import prices
 from energy_ls.firmware.waiting import headline
+from energy_ls.ir.declarations import MethodId
 from energy_ls.models.model import Model
+from energy_ls.program.program import Program
 from energy_ls.report.cost_report import FunctionReport
+from energy_ls.report.hot_spots import HotSpot, typical_spots
 from energy_ls.report.html.listing import Heat, SourceLine, listing
-from energy_ls.report.html.page import Function, Group, Page, Remark, render_page
+from energy_ls.report.html.page import Function, Group, Page, Remark, Spot, render_page
 from energy_ls.report.html.plot import Curve, Plot
+from energy_ls.report.rehearsed import rehearse
 from energy_ls.workspace.disk import relative
 
 MOST_FUNCTIONS = 500
@@ -28,8 +33,8 @@ _MOST_REASONS = 4
 _PLOT_POINTS = 40
 _LARGEST_PLOTTED = 1e30
 _FOOTNOTES = (
-    "Each figure is for one call on the costliest path, with the functions that it calls. A line is shaded by its "
-    "share of that call; lines on different branches can add up to more than all of it.",
+    "A function's figure is for one call on the costliest path, with the functions that it calls. A line is shaded "
+    "by its share of that call; lines on different branches can add up to more than all of it.",
     f"In rankings, breakdowns and shading, an input counts as {TYPICAL_SIZE} unless --at fixes it.",
     "A ? marks a function or a line with a part whose cost is unknown. Its figures leave that part out.",
 )
@@ -40,24 +45,37 @@ class Section(NamedTuple):
     is_frame_code: bool
     project: str
     basis: str
+    method: MethodId
 
 
 def section_of(report: FunctionReport) -> Section:
     program, basis = report.program, _basis(report.estimate.model)
-    return Section(_function(report), is_frame_code(program, report.method), basename(program.root), basis)
+    in_frames = is_frame_code(program, report.method)
+    return Section(_function(report), in_frames, basename(program.root), basis, report.method)
 
 
-def cost_html(sections: Sequence[Section], out_of: int) -> str:
-    """`sections` are the costliest of `out_of` functions, in order."""
+def spots_in(program: Program, paths: Container[str]) -> list[tuple[HotSpot, int]]:
+    """Those that an editor lists for the typical frames."""
+    spots = (each for each in typical_spots(program, rehearse(program, ())) if each.location.path in paths)
+    return [(each, program.line_number(each.location)) for each in spots]
+
+
+def cost_html(sections: Sequence[Section], out_of: int, hot_spots: Sequence[tuple[HotSpot, int]] = ()) -> str:
+    """`sections` are the costliest of `out_of` functions, in order. Each hot spot comes with the number of its line."""
+    shown, spots, anchors = {each.method for each in sections}, [], dict[MethodId | None, dict[int, str]]()
+    for number, (spot, line) in enumerate(sorted(hot_spots, key=lambda each: -each[0].nj), 1):
+        anchor = anchors.setdefault(spot.method, {}).setdefault(line, f"spot{number}") if spot.method in shown else ""
+        spots.append(Spot(spot.name, spot.nj, spot.figure, spot.label, anchor))
+    functions = [(each, replace(each.function, line_anchors=anchors.get(each.method, {}))) for each in sections]
     groups = [
-        Group(name, [each.function for each in sections if each.is_frame_code == in_frames])
-        for name, in_frames in (("On every frame", True), ("Per call", False))
+        Group(name, [function for each, function in functions if each.is_frame_code == in_frames])
+        for name, in_frames in (("Frame code, at most in one call", True), ("At most in one call", False))
     ]
     projects, basis = sorted({each.project for each in sections}), list(dict.fromkeys(each.basis for each in sections))
     if out_of > len(sections):
         basis.append(f"These are the costliest {len(sections)} of {counted(out_of, 'function')}.")
     title = f"Energy of {listed(projects, 3)}" if projects else "Energy"
-    return render_page(Page(title, basis, groups, _FOOTNOTES))
+    return render_page(Page(title, basis, groups, _FOOTNOTES, spots))
 
 
 def _basis(model: Model) -> str:

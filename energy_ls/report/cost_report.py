@@ -12,6 +12,7 @@ from energy_ls.cost.steps import block_costs
 from energy_ls.cost.views import methods_in
 from energy_ls.cost.work.bounds import Bound, Inputs
 from energy_ls.firmware.waiting import budgets_with_waiting, with_waiting
+from energy_ls.frames.budget import judged_frames
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program
 
@@ -84,7 +85,8 @@ class FunctionReport:
 
     @property
     def budgets(self) -> tuple[CheckedBudget, ...]:
-        return budgets_with_waiting(self.program, self.method)
+        of_frames = (each.checked for each in judged_frames(self.program) if each.method == self.method)
+        return *budgets_with_waiting(self.program, self.method), *of_frames
 
     @cached_property
     def loops(self) -> list[ReportedLoop]:

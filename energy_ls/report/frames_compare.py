@@ -9,12 +9,14 @@ from energy_ls.core.energy import NO_ENERGY, format_energy, two_digits
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.stored import parse_stored
 from energy_ls.frames.figures import Part
-from energy_ls.frames.shares import PART_NAMES
+from energy_ls.frames.shares import PART_NAMES, work_nj
 from energy_ls.report.frames_json import SCHEMA
 from energy_ls.report.frames_report import ScreenReport, amount_of
 from energy_ls.workspace.disk import relative
 
 _ROUNDING = 1e-9
+_LEAST_RISE = 0.005
+"""Of the whole frame: a few draw calls."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,14 +86,21 @@ def _pairs(
 
 
 def _change(before: EarlierScreen, after: ScreenReport, threshold: float) -> str | None:
-    was = before.typical.nj
-    if after.nj > was * (1 + threshold / 100 + _ROUNDING):
-        rise = f" by {two_digits(100 * (after.nj / was - 1))} %" if after.nj < 1e6 * was else ""
-        figures = f"from ≈ {format_energy(was)} to ≈ {format_energy(after.nj)}"
-        return f"its typical frame rose{rise}, {figures}{_cause(before.typical, after)}"
+    """Presenting is most of a frame and never changes, so the rest is also compared by itself."""
+    allowed, was = 1 + threshold / 100 + _ROUNDING, before.typical
+    if after.nj > was.nj * allowed:
+        return f"its typical frame {_rise(was.nj, after.nj)}{_cause(was, after)}"
+    work_was, work = sum(nj for part, nj in was.parts.items() if part != Part.PRESENT), work_nj(after.frame)
+    if was.parts and work > max(work_was * allowed, work_was + _LEAST_RISE * was.nj):
+        return f"besides presenting, its typical frame {_rise(work_was, work)}{_cause(was, after)}"
     if before.complete and after.unknown:
         return f"its figure was complete, and now leaves out a part: {after.unknown[0].text}"
     return None
+
+
+def _rise(was_nj: float, nj: float) -> str:
+    percent = f" by {two_digits(100 * (nj / was_nj - 1))} %" if nj < 1e6 * was_nj else ""
+    return f"rose{percent}, from ≈ {format_energy(was_nj)} to ≈ {format_energy(nj)}"
 
 
 def _cause(before: _Typical, after: ScreenReport) -> str:

@@ -129,7 +129,10 @@ def findings_with_savings(program: Program) -> CheckResult:
 
 
 def method_name(program: Program, method_id: MethodId) -> str:
-    name = program.name_of(method_id)
+    return call_name(program.name_of(method_id))
+
+
+def call_name(name: str) -> str:
     return f"new {name.removesuffix(f'.{CONSTRUCTOR}')}" if name.endswith(f".{CONSTRUCTOR}") else name
 
 

@@ -48,7 +48,7 @@ def _screen(report: ScreenReport, colour: bool) -> Iterator[str]:
     details = [
         ("", report.shares_line, ""),
         ("parts: ", parts_words(report.frame), "dim"),
-        ("hot spots: ", ", ".join(spots), "dim"),
+        ("hot spots, with their draw calls: ", ", ".join(spots), "dim"),
         *((f"{it.rule}: ", f"{report.saving_words(it)} ({short_place(it.line)})", "green") for it in report.savings),
         ("", report.budget.text if report.budget else "", ""),
         ("assumes: ", "; ".join(first_of([each.text for each in report.assumes], _SHOWN)), "dim"),

@@ -25,12 +25,14 @@ from energy_ls.cost.work.prices import TEXTURE, prices, vocabulary
 from energy_ls.firmware.waiting import budgets_with_waiting, headline, with_waiting
 from energy_ls.games.animation.hover import ScreenReport, what_keeps_awake
 from energy_ls.ir.declarations import MethodId
-from energy_ls.ir.expressions import Assign, Expression, Lambda, Local, Node, is_implied_conversion
+from energy_ls.ir.expressions import Assign, Call, Expression, Lambda, Local, Node, is_implied_conversion
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement
 from energy_ls.ir.traversal import nodes_at
 from energy_ls.program.program import Program
+from energy_ls.report.frames_views import screen_hover, screens_in, share_hover
 from energy_ls.report.markdown import code, escaped, with_code
 from energy_ls.report.power_views import power_notes
+from energy_ls.report.rehearsed import NO_FRAMES, Rehearsed
 from energy_ls.report.xc_notes import notes, target_notes
 
 Part = TypeVar("Part")
@@ -41,6 +43,7 @@ _POWER = "its rate and power"
 _SCREEN = "whether it draws a screen"
 _SHARE = "its share of the method"
 _TIMING = "its timing"
+_NOT_REHEARSED = "Its typical frame is being worked out."
 _SHOWN = 3
 _SHOWN_CAUSES = 5
 
@@ -50,15 +53,20 @@ class Hover(NamedTuple):
     span: Span
 
 
-def hover_at(program: Program, path: str, offset: int, deadline: Deadline | None = None) -> Hover | None:
-    """With a deadline, the parts that are not ready in time are named and left out."""
-    parts = _Parts(deadline or Deadline(program.database))
+def hover_at(
+    program: Program, path: str, offset: int, deadline: Deadline | None = None, rehearsed: Rehearsed | None = NO_FRAMES
+) -> Hover | None:
+    """Parts that miss the deadline are named and left out. None for `rehearsed` is not ready."""
+    parts = _Parts(deadline or Deadline(program.database), rehearsed or NO_FRAMES)
     hover = _cost_hover(program, path, offset, parts)
-    is_on_a_name = _is_on_a_name(program, path, offset)
-    if is_on_a_name and (screen := parts.attempt(_SCREEN, what_keeps_awake, program, path, offset)):
-        text = _screen_text(program, screen)
-        span = Span(screen.location.start, screen.location.end)
-        hover = Hover(f"{hover.markdown}\n\n---\n\n{text}" if hover else text, span)
+    if name := _name_at(program, path, offset):
+        frame = _frame_text(program, path, offset, parts.rehearsed)
+        screen = parts.attempt(_SCREEN, what_keeps_awake, program, path, offset)
+        if screen and rehearsed is None:
+            frame = _NOT_REHEARSED
+        sections = [frame, screen and _screen_text(program, screen), hover and hover.markdown]
+        if frame or screen:
+            hover = Hover("\n\n---\n\n".join(filter(None, sections)), name)
     if hover and parts.missing:
         note = f"Still working out {some_of(parts.missing)}. Hover again to wait for it."
         return hover._replace(markdown=f"{hover.markdown}\n\n{note}")
@@ -68,8 +76,9 @@ def hover_at(program: Program, path: str, offset: int, deadline: Deadline | None
 class _Parts:
     """Keeps the names of the parts that missed the deadline."""
 
-    def __init__(self, deadline: Deadline) -> None:
+    def __init__(self, deadline: Deadline, rehearsed: Rehearsed) -> None:
         self.deadline = deadline
+        self.rehearsed = rehearsed
         self.missing: list[str] = []
 
     def attempt(self, name: str, work: Callable[..., Part], *arguments: object) -> Part | None:
@@ -82,12 +91,20 @@ class _Parts:
         return self.attempt(name, work, *arguments) or []
 
 
-def _is_on_a_name(program: Program, path: str, offset: int) -> bool:
+def _name_at(program: Program, path: str, offset: int) -> Span | None:
     outline = program.outline(path)
     if outline is None:
-        return False
+        return None
     names = (*outline.type_names.values(), *((each.name_start, each.name_end) for each in outline.places.values()))
-    return any(start <= offset <= end for start, end in names)
+    return next((Span(start, end) for start, end in names if start <= offset <= end), None)
+
+
+def _frame_text(program: Program, path: str, offset: int, rehearsed: Rehearsed) -> str:
+    """For the name of a screen, or of a method that stands for a whole frame."""
+    named = [report for name, report in screens_in(program, rehearsed, path) if name.start <= offset <= name.end]
+    method = program.method_at(path, offset)
+    screens = named or (rehearsed.entries.get(method[0]) if method else None)
+    return screen_hover(screens) if screens else ""
 
 
 def _screen_text(program: Program, screen: ScreenReport) -> str:
@@ -109,12 +126,15 @@ def _cost_hover(program: Program, path: str, offset: int, parts: _Parts) -> Hove
         _, place = program.place_of(method_id)
         is_on_name = place.name_start <= offset < place.name_end
         span = Span(place.name_start, place.name_end) if is_on_name else Span(place.start, place.end)
-        text = _method_text(program, body, parts)
-        return Hover(text or _own_work_text(program, body, body.root, "method", parts), span)
+        text = _method_text(program, body, parts) or _own_work_text(program, body, body.root, "method", parts)
+        return Hover("  \n".join([*share_hover(program, parts.rehearsed, method_id, None), text]), span)
     location = program.locate(method_id, node)
     is_in_lambda = any(isinstance(each, Lambda) and each is not node for each in around[: around.index(node)])
-    text = _node_text(program, body, node, is_in_lambda, parts)
-    return Hover(text or _own_work_text(program, body, node, _kind(node), parts), Span(location.start, location.end))
+    text = _node_text(program, body, node, is_in_lambda, parts) or _own_work_text(
+        program, body, node, _kind(node), parts
+    )
+    typical = share_hover(program, parts.rehearsed, method_id, node) if isinstance(node, Statement | Call) else []
+    return Hover("  \n".join([*typical, text]), Span(location.start, location.end))
 
 
 def _subject(body: Body, around: list[Node]) -> Node | None:
@@ -145,7 +165,8 @@ def _method_text(program: Program, body: Body, parts: _Parts) -> str | None:
         return None
     lines = [f"**{escaped(shown.label)}** of {code(program.name_of(method_id))}"]
     lines += parts.lines(_CHEAPEST_PATH, _range, program, method_id, shown)
-    lines += parts.lines(_EACH_FRAME, _frame_lines, program, method_id, estimate, estimate.upper)
+    if not parts.rehearsed.screens:
+        lines += parts.lines(_EACH_FRAME, _frame_lines, program, method_id, estimate, estimate.upper)
     budgets = parts.attempt("any budgets", budgets_with_waiting, program, method_id) or ()
     lines += [escaped(capitalised(each.text)) for each in budgets]
     lines += map(escaped, parts.lines(_TIMING, notes, program, method_id, None, estimate))
@@ -168,8 +189,9 @@ def _node_text(program: Program, body: Body, node: Node, is_in_lambda: bool, par
         in_all = parts.attempt(_SHARE, _over_one_call, program, method_id, node, estimate) if whole else None
         if whole and in_all:
             lines += _share(program, method_id, in_all, whole)
-            lines += parts.lines(_EACH_FRAME, _frame_lines, program, method_id, estimate, *in_all)
-        else:
+            if not parts.rehearsed.screens:
+                lines += parts.lines(_EACH_FRAME, _frame_lines, program, method_id, estimate, *in_all)
+        elif not parts.rehearsed.screens:
             parts.missing.append(_EACH_FRAME)
     lines += map(escaped, parts.lines(_TIMING, notes, program, method_id, node, estimate))
     if body.platform is Platform.XCORE:

@@ -25,8 +25,11 @@ def energy_budget(program: Program) -> Iterator[Finding]:
     | undecided | a part has no bound or no cost, and the rest fits | info |
 
     An annotation that cannot be read, that stands in the wrong place, or that a syntax error keeps from being checked
-    is a warning. A frame is broken only if it is over its budget whatever its lists hold; otherwise the finding tells
-    up to what size it fits.
+    is a warning.
+
+    A screen is judged on its typical frame, as `energy-ls frames` gives it: broken if that is over the budget, and
+    undecided if it fits but is not complete. A callback that has none, such as an Android view's, is broken only if it
+    is over the budget whatever its lists hold; otherwise the finding tells up to what size it fits.
 
     ## Evidence
 

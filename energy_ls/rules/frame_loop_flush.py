@@ -7,6 +7,7 @@ from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
 from energy_ls.core.spans import contains
 from energy_ls.flow.conditions import completes
+from energy_ls.frames.savings import draw_call_price
 from energy_ls.games.repetition import repetition_of
 from energy_ls.games.screens import screen_kind
 from energy_ls.ir.declarations import MethodId
@@ -21,6 +22,7 @@ from energy_ls.program.program import Program
 from energy_ls.program.references import units_using_name
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.isolation import isolated
+from energy_ls.rules.savings_wording import least_waste
 
 _MAX_CALLS_TO_LOOP = 3
 _MAX_CALLS_TO_STATE = 2
@@ -44,7 +46,7 @@ def frame_loop_flush(program: Program) -> Iterator[Finding]:
 
     ## Evidence
     Kim, Kroening and Kwiatkowska saved up to 15.7 % of a phone's energy by packing textures, which removes the same
-    flushes. No figure for one draw call is known, so a finding gives no joules.
+    flushes. A finding states the driver's CPU time for one draw call, and `energy-ls frames` counts the turns.
 
     ## Example
     ```java
@@ -89,6 +91,7 @@ def frame_loop_flush(program: Program) -> Iterator[Finding]:
                     program.locate(*flush),
                     f"The {flush.call.owner} is flushed on every turn of {where}, on every frame",
                     tuple(Step(program.locate(*each), program.name_of(each.caller)) for each in chain),
+                    least_waste(program, draw_call_price(program), "a draw call, for each turn but one"),
                     notes=(advice,),
                 )
 

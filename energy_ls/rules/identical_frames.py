@@ -12,6 +12,7 @@ from energy_ls.core.wording import first_of
 from energy_ls.fixes.on_demand.edits import edits_for, slowest_frame_rate
 from energy_ls.fixes.on_demand.life_cycle import FrameByFrame, life_cycle_of
 from energy_ls.fixes.on_demand.plan import plan_for
+from energy_ls.frames.savings import presenting_price
 from energy_ls.games.animation.first_proof import surely_animates
 from energy_ls.games.animation.hosts import judged_screens
 from energy_ls.games.animation.screen_code import code_of_screen
@@ -22,6 +23,7 @@ from energy_ls.games.unread_screens import unread_may_change
 from energy_ls.program.program import Program
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.isolation import isolated
+from energy_ls.rules.savings_wording import least_waste
 
 _NAMED = 3
 _LISTED = 6
@@ -45,6 +47,9 @@ def identical_frames(program: Program) -> Iterator[Finding]:
     Kim et al. dropped identical frames with a monitor that compared drawing commands at run time. On a Galaxy S5 with
     no input it saved 11 % and 6.5 % of the energy of two board games, and added 28 % to that of a game that always
     moves. The fix here needs no monitor, and leaves screens of the last kind alone.
+
+    A finding states what presenting a frame costs, which is the least that each dropped frame saves.
+    `energy-ls frames` gives the whole frame.
 
     ## Example
 
@@ -130,19 +135,20 @@ def _finding(program: Program, screen: Screen, wakefulness: Wakefulness, locatio
     causes = list({(each.method, each.statement or each.node): each for each in wakefulness.causes}.values())
     when = "it animates only under conditions" if causes else "nothing in it animates"
     message = f"`{name}` is redrawn continuously although {when}"
+    waste = least_waste(program, presenting_price(program), "presenting alone, while nothing moves")
     blocking = [(event, f"{subject_of(program, event)} {reason}") for event, reason in plan.blockers]
     reasons = [*dict.fromkeys(words for _, words in blocking)]
     if reasons or isinstance(life_cycle, str):
         reasons += [life_cycle] if isinstance(life_cycle, str) else []
         message += f". There is no fix, because {'; '.join(first_of(reasons, _NAMED))}"
-        return Finding(location, message, notes=_notes(program, blocking))
+        return Finding(location, message, waste=waste, notes=_notes(program, blocking))
     slow = f"animations run slow below {slowest_frame_rate(program)} fps, and " if plan.caps else ""
     caveat = f"{slow}a change that cannot be seen in the source waits for the next frame"
     fix = Fix(
         f"render `{name}` on demand", partial(edits_for, program, screen, life_cycle, plan), safe=False, caveat=caveat
     )
     notes = _notes(program, [(each, describe_animation(program, each)) for each in causes])
-    return Finding(location, message, fix=fix, notes=notes)
+    return Finding(location, message, waste=waste, fix=fix, notes=notes)
 
 
 def _notes(program: Program, described: list[tuple[Event, str]]) -> tuple[str, ...]:

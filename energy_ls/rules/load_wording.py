@@ -3,16 +3,19 @@
 import json
 from itertools import pairwise
 
-from energy_ls.core.energy import format_energy, format_power
+from energy_ls.core.energy import Energy, format_energy
 from energy_ls.core.findings import Step, Waste
 from energy_ls.core.platforms import Platform
 from energy_ls.core.wording import byte_size
 from energy_ls.games.repeated_loads import RepeatedLoad
-from energy_ls.games.resources import find_asset, priced_pixels
+from energy_ls.games.resources import find_asset, priced_pixels, size_of
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER
 from energy_ls.ir.expressions import New
 from energy_ls.ir.types import UNKNOWN, simple_name
 from energy_ls.program.program import Program
+from energy_ls.rules.savings_wording import frame_words
+
+_NOT_FOUND = "the file was not found; `java.assets` in energy-ls.toml says where to look"
 
 
 def subject_of(load: RepeatedLoad) -> str:
@@ -49,23 +52,44 @@ def chain_of(program: Program, load: RepeatedLoad) -> tuple[Step, ...]:
 
 
 def cost_of(program: Program, load: RepeatedLoad) -> tuple[Waste | None, tuple[str, ...]]:
-    """The cost or, for a texture, a note on why it is not known. No measurement covers other resources."""
-    if not load.construction.resource.is_texture or load.file is None:
-        return None, ()
-    path = find_asset(program, load.construction.method, load.file)
+    """The cost, and a note on what it leaves out. It is priced as in a typical frame, where that can be done."""
+    model, is_texture = program.model(Platform.JVM), load.construction.resource.is_texture
+    path = find_asset(program, load.construction.method, load.file) if load.file is not None else None
     size = program.files.size(path) if path else None
-    if path is None or size is None:
-        return None, ("cost unknown: the file was not found; `java.assets` in energy-ls.toml says where to look",)
-    model = program.model(Platform.JVM)
-    if (upload := model.texture_upload) is None:
-        return None, (f"cost unknown: the model {model.name} has no price for a texture upload",)
-    if (pixels := priced_pixels(program, upload, path)) is None:
-        return None, (f"cost unknown: the model {model.name} prices pixels, and the image's size cannot be read",)
-    energy, repetition = upload.energy(size, pixels), load.repetition
-    words = f"≈ {format_energy(energy.nj)} each time"
+    usual = _usual_cost(program, load, path, size or 0)
+    if is_texture and path and size is not None and (upload := model.texture_upload):
+        pixels = priced_pixels(program, upload, path)
+        if pixels is None and usual is None:
+            return None, (f"cost unknown: the model {model.name} prices pixels, and the image's size cannot be read",)
+        if pixels is not None and (usual is None or usual.is_least or upload.per_pixel):
+            basis = f"{byte_size(size)} file; {upload.origin(size, pixels)}"
+            return _waste(program, load, upload.energy(size, pixels), basis, is_least=False), ()
+    if not is_texture or load.file is None:
+        return usual, ()
+    if size is None:
+        return usual, (f"{'its size is left out' if usual else 'cost unknown'}: {_NOT_FOUND}",)
+    return usual, () if usual else (f"cost unknown: the model {model.name} has no price for a texture upload",)
+
+
+def _usual_cost(program: Program, load: RepeatedLoad, path: str | None, size: int) -> Waste | None:
+    """From the library's prices. Only for an image of known size is that all: other files may refer to images."""
+    model, target = program.model(Platform.JVM), load.construction.call.target
+    operation, is_texture = model.call_operation(target) if target else "", load.construction.resource.is_texture
+    if (price := model.typical_price(operation)) is None:
+        return None
+    image = size_of(program, path) if is_texture and path else None
+    pixels = image.width * image.height if image else 0
+    is_wave = path is not None and path.lower().endswith(".wav")
+    counts = {f"{operation}{'.wav' * is_wave}.byte": size, f"{operation}.pixel": pixels}
+    counts |= {"upload": 1, "upload.pixel": pixels} if is_texture else {}
+    more = (unit.energy * count for name, count in counts.items() if (unit := model.typical_price(name)))
+    extent = f"{image.width}×{image.height} pixels; " if image else f"{byte_size(size)} file; " if size else ""
+    return _waste(program, load, sum(more, price.energy), f"{extent}model {model.name}", is_least=not image)
+
+
+def _waste(program: Program, load: RepeatedLoad, energy: Energy, basis: str, *, is_least: bool) -> Waste:
+    repetition, words = load.repetition, f"≈ {format_energy(energy.nj)} each time"
     if repetition.is_every_frame:
-        fps = program.settings.java.fps
-        words = f"≈ {format_energy(energy.nj)} a frame, {format_power(energy.nj, fps)} at {fps:g} fps"
-        words += ", for each turn of the loop" if repetition.is_in_loop else ""
+        words = frame_words(program, energy) + ", for each turn of the loop" * repetition.is_in_loop
     per = "frame" if repetition.is_every_frame else "spawn"
-    return Waste(energy, per, f"{words} ({byte_size(size)} file; {upload.origin(size, pixels)})"), ()
+    return Waste(energy, per, f"{'at least ' * is_least}{words} ({basis})", is_least)

@@ -33,8 +33,8 @@ def per_frame_resource(program: Program) -> Iterator[Finding]:
     ## Evidence
     On a Galaxy S5, loading and disposing a texture cost 0.4 to 1.5 mJ for a file of up to 2 kB, and 5.6 to 9.4 mJ
     for one of 141 to 229 kB; a whole frame cost 12 to 15 mJ (derived from Table I of Kim, Kroening and
-    Kwiatkowska's study of graphics energy bugs, assuming 3.85 V). No such figure exists for other resources, so
-    their findings show no joules.
+    Kwiatkowska's study of graphics energy bugs, assuming 3.85 V). A finding prices a texture by its pixels.
+    Other resources are priced without the images that their files refer to, so their findings say "at least".
 
     ## Example
     ```java

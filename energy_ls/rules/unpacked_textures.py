@@ -2,8 +2,9 @@ from collections.abc import Iterator
 from posixpath import basename
 
 from energy_ls.assets.pages import PAGE_SIDE
-from energy_ls.core.findings import Finding, Severity
-from energy_ls.core.wording import some_of
+from energy_ls.core.findings import Finding, Severity, Waste
+from energy_ls.core.wording import counted, some_of
+from energy_ls.frames.savings import draw_call_price
 from energy_ls.games.images.groups import Group, image_groups, packable_sets, pages_for, pages_of_game
 from energy_ls.games.images.pictures import loads_separate_images
 from energy_ls.games.images.scope import screens_reach_too_far
@@ -12,6 +13,7 @@ from energy_ls.program.program import Program
 from energy_ls.program.unread import unread_mentioning
 from energy_ls.rules.catalogue import rule
 from energy_ls.rules.isolation import isolated
+from energy_ls.rules.savings_wording import least_waste
 
 _SEVERAL = 3
 _NO_FILES = "the files were not found, so their sizes are not known: name their folder in the setting `java.assets`"
@@ -37,7 +39,8 @@ def unpacked_textures(program: Program) -> Iterator[Finding]:
     ## Evidence
     On a Galaxy S5, packing saved 1.9 to 2.4 mJ of a 12 to 15 mJ frame in two games, and nothing in a third (derived
     from Table I of Kim, Kroening and Kwiatkowska's study of graphics energy bugs, assuming 3.85 V). The saving
-    depends on how often the texture changes, and no figure for one bind is known, so a finding gives no joules.
+    depends on how often the texture changes. A finding states the least, one draw call for each texture that the atlas
+    replaces, and `energy-ls frames` counts the changes. A draw call is priced by the driver's CPU time alone.
 
     ## Example
     ```java
@@ -97,8 +100,14 @@ def unpacked_textures(program: Program) -> Iterator[Finding]:
                 yield Finding(
                     program.locate_type(group.screen),
                     message + (fit if has_files else "could share an atlas"),
+                    waste=_waste(program, len(textures) - pages),
                     notes=(f"draws {some_of([_short(each) for each in textures])}", *advice),
                 )
+
+
+def _waste(program: Program, spare_textures: int) -> Waste | None:
+    basis = f"{counted(spare_textures, 'draw call')}, if all are in view"
+    return least_waste(program, draw_call_price(program) * spare_textures, basis)
 
 
 def _separate_textures(group: Group) -> list[str]:

@@ -1,6 +1,7 @@
 """What the analysis thread does when nobody asks: find projects, index them, and keep diagnostics current."""
 
 import gc
+from collections.abc import Callable
 from functools import partial
 from typing import Protocol
 
@@ -21,7 +22,10 @@ class Observer(Protocol):
 
 
 class Chores:
-    def __init__(self, projects: Projects, diagnostics: Diagnostics, observer: Observer) -> None:
+    def __init__(
+        self, projects: Projects, diagnostics: Diagnostics, observer: Observer, interlude: Callable[[], None]
+    ) -> None:
+        self._interlude = interlude
         self._projects = projects
         self._diagnostics = diagnostics
         self._observer = observer
@@ -50,7 +54,12 @@ class Chores:
             return Chore(Urgency.DIAGNOSE, self._catch_up)
         if projects.has_garbage:
             return Chore(Urgency.PREPARE, self._collect_garbage)
-        return next_warming(edited)
+        if warming := next_warming(edited):
+            return warming
+        for each in edited_first:
+            if each.rehearsals.is_due(has_open_file=each in edited.values()):
+                return Chore(Urgency.REHEARSE, partial(self._rehearse, each))
+        return None
 
     def _publish(self, project: OpenProject) -> None:
         self._caught_up_with = None
@@ -75,6 +84,10 @@ class Chores:
         self._caught_up_with = list(self._projects.open.values())
         self._diagnostics.withdraw_orphans()
         self._observer.caught_up()
+
+    def _rehearse(self, project: OpenProject) -> None:
+        if project.rehearsals.run(project.check().findings, self._interlude):
+            self._caught_up_with = None
 
     def _collect_garbage(self) -> None:
         """A snapshot is full of cycles, and the server has no other full collection that would free a dropped one."""

@@ -14,6 +14,7 @@ from energy_ls.core.deadlines import Deadline
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.lines import ColumnUnit
 from energy_ls.program.program import Program
+from energy_ls.report.rehearsed import Rehearsed
 from energy_ls.server.documents import Document, as_folders_spell_it, file_path
 from energy_ls.server.live_settings import LiveSettings
 from energy_ls.server.open_project import OpenProject
@@ -57,6 +58,11 @@ class FileView:
     program: Program
     positions: Positions
     deadline: Deadline
+
+    @property
+    def rehearsed(self) -> Rehearsed | None:
+        """The last that was finished, which may be of an earlier text."""
+        return self.project.rehearsals.last
 
     @property
     def version(self) -> int | None:

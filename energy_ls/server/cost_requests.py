@@ -4,14 +4,13 @@ from typing import Any
 
 from pygls.exceptions import JsonRpcInvalidParams
 
-from energy_ls.core.energy import format_energy
 from energy_ls.core.errors import EnergyLsError
-from energy_ls.cost.estimates import method_cost
-from energy_ls.cost.views import HotSpot, hot_spots
 from energy_ls.models.store import load_model, shipped_model_names
+from energy_ls.report.hot_spots import HotSpot, hot_spots
 from energy_ls.report.profile_views import profiled_lines
+from energy_ls.report.rehearsed import NO_FRAMES
 from energy_ls.server.connection import NAME, Connection, FileView
-from energy_ls.server.line_figures import PARTLY_UNKNOWN, heat_scale, line_figures
+from energy_ls.server.line_figures import heat_scale, line_figures
 from energy_ls.server.positions import Positions
 from energy_ls.server.projects import Projects
 from energy_ls.server.scheduler import NeedsIndexError, Urgency
@@ -27,6 +26,7 @@ def register(server: Connection) -> None:
         limit = params.get("limit", _DEFAULT_LIMIT) if isinstance(params, dict) else _DEFAULT_LIMIT
         if not isinstance(limit, int) or limit < 0:
             raise JsonRpcInvalidParams("limit must be a whole number, 0 or more")
+        await server.ask(Urgency.REHEARSE, _ask_for_rehearsals)
         return await server.ask(Urgency.WHOLE, lambda projects: _hot_spots(server, projects, limit))
 
     @server.feature(f"{NAME}/lineCosts")
@@ -41,12 +41,17 @@ def register(server: Connection) -> None:
         return await server.ask(Urgency.PROMPT, _models)
 
 
+def _ask_for_rehearsals(projects: Projects) -> None:
+    for project in projects.open.values():
+        project.rehearsals.ask()
+
+
 def _hot_spots(server: Connection, projects: Projects, limit: int) -> list[Json]:
     found = []
     for project in projects.open.values():
-        program = project.snapshot.program
+        program, rehearsed = project.snapshot.program, project.rehearsals.last or NO_FRAMES
         try:
-            spots = [spot for spot in hot_spots(program, limit) if project.owns(spot.location.path)]
+            spots = [spot for spot in hot_spots(program, rehearsed, limit) if project.owns(spot.location.path)]
         except EnergyLsError as refusal:
             server.log(f"{project.project.root}: {refusal}")
             continue
@@ -56,12 +61,10 @@ def _hot_spots(server: Connection, projects: Projects, limit: int) -> list[Json]
 
 
 def _hot_spot(spot: HotSpot, positions: Positions) -> Json:
-    estimate = method_cost(positions.program, spot.method)
-    is_partial = bool(estimate and estimate.gaps)
     return {
         "name": spot.name,
         "location": positions.location(spot.location),
-        "figure": format_energy(spot.nj) + PARTLY_UNKNOWN * is_partial if spot.nj or not is_partial else "?",
+        "figure": spot.figure,
         "label": spot.label,
         "nj": spot.nj,
         "perFrame": spot.per_frame,

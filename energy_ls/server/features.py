@@ -61,7 +61,8 @@ def create_server() -> Connection:
         synchronisation.take_folders(server)
         watcher.watch_folders()
         configuration.start(server)
-        server.scheduler.start(Chores(server.projects, diagnostics, Status(server, watcher)).next)
+        chores = Chores(server.projects, diagnostics, Status(server, watcher), server.scheduler.interlude)
+        server.scheduler.start(chores.next)
 
     @server.feature(types.SHUTDOWN)
     def shutdown(params: None) -> None:

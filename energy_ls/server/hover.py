@@ -24,7 +24,7 @@ def register(server: Connection) -> None:
 
 def describe(view: FileView, position: types.Position, kind: types.MarkupKind) -> types.Hover | None:
     offset = view.positions.offset(view.path, position)
-    found = hover_at(view.program, view.path, offset, view.deadline)
+    found = hover_at(view.program, view.path, offset, view.deadline, view.rehearsed)
     if found is None:
         return None
     note = None if view.project.is_indexed else _STILL_INDEXING

@@ -4,9 +4,9 @@ from functools import partial
 
 from lsprotocol import types
 
-from energy_ls.cost.views import loop_labels, methods_between, step_costs
+from energy_ls.cost.views import loop_labels, methods_between
 from energy_ls.ir.declarations import MethodId
-from energy_ls.program.program import Program
+from energy_ls.report.frames_views import frame_hints, is_negligible, spent_in
 from energy_ls.server.connection import AT_ONCE, Connection, FileView
 from energy_ls.server.line_figures import LineFigure, line_figures
 from energy_ls.server.scheduler import Urgency
@@ -49,11 +49,9 @@ def _hints(view: FileView, shown: range) -> list[types.InlayHint]:
         return []
     program, lines = view.program, view.program.lines(view.path)
     methods = methods_between(program, view.path, lines.line_start(shown.start), lines.line_start(shown.stop))
-    priced = [each for each in methods if view.deadline.attempt(_price, program, each)]
-    texts = {each.line: f"≈ {each.label}" for each in line_figures(program, view.path, priced) if _is_costly(each)}
-    loops = ((program.locate(method, span), label) for method in priced for span, label in loop_labels(program, method))
-    for (_, start, end), label in sorted(loops):
-        texts[lines.line_of(start + len(lines.source[start:end].rstrip()) - 1)] = label
+    texts: dict[int, str] = {}
+    for method in methods:
+        texts |= view.deadline.attempt(_method_hints, view, method) or {}
     ends = {line: lines.line_start(line) + len(lines.line_bytes(line)) for line in texts if line in shown}
     return [
         types.InlayHint(view.positions.position(view.path, ends[line]), texts[line], padding_left=True)
@@ -61,10 +59,22 @@ def _hints(view: FileView, shown: range) -> list[types.InlayHint]:
     ]
 
 
-def _price(program: Program, method: MethodId) -> bool:
-    step_costs(program, method)
-    loop_labels(program, method)
-    return True
+def _method_hints(view: FileView, method: MethodId) -> dict[int, str]:
+    """By line. What a typical frame spends comes before what a call may."""
+    program, rehearsed, lines = view.program, view.rehearsed, view.program.lines(view.path)
+    if is_negligible(program, rehearsed, method):
+        return {}
+    loops = loop_labels(program, method)
+    if rehearsed and (found := rehearsed.methods.get(method)):
+        texts = frame_hints(program, rehearsed, method)
+        loops = tuple(each for each in loops if found.is_notable(spent_in(program, rehearsed, method, each.loop)))
+    else:
+        figures = line_figures(program, view.path, [method])
+        texts = {each.line: f"at most ≈ {each.label}" for each in figures if _is_costly(each)}
+    for loop in loops:
+        _, start, end = program.locate(method, loop.header)
+        texts[lines.line_of(start + len(lines.source[start:end].rstrip()) - 1)] = loop.text
+    return texts
 
 
 def _is_costly(figure: LineFigure) -> bool:

@@ -1,13 +1,16 @@
 """A line over each method with its cost. One that is not ready in time goes out unresolved, for the editor to ask."""
 
+from collections.abc import Iterator
 from functools import partial
 
 from lsprotocol import types
 
 from energy_ls.cost.views import methods_in
 from energy_ls.ir.declarations import MethodId
+from energy_ls.report.frames_views import frame_lens, is_negligible, screens_in
 from energy_ls.report.power_views import lens_title
 from energy_ls.report.profile_views import profile_lens
+from energy_ls.report.rehearsed import NO_FRAMES
 from energy_ls.server.connection import NAME, Connection, FileView, Patience
 from energy_ls.server.hover import describe
 from energy_ls.server.scheduler import NeedsIndexError, Urgency
@@ -29,8 +32,17 @@ def register(server: Connection) -> None:
     async def code_lenses(params: types.CodeLensParams) -> list[types.CodeLens]:
         if not server.display.lenses:
             return []
-        answer = partial(_lenses, takes_previews=is_asked_again())
-        return await server.ask_about(params.text_document.uri, Urgency.DECORATE, answer, patience=_PATIENCE) or []
+        uri, answer = params.text_document.uri, partial(_lenses, takes_previews=is_asked_again())
+
+        async def withdraw_the_negligible() -> None:
+            if await server.ask_about(uri, Urgency.COMPLETE, _has_negligible) and not server.was_shut_down:
+                server.workspace_code_lens_refresh(None)
+
+        def late() -> None:
+            if server.supports("workspace.code_lens.refresh_support"):
+                server.spawn_instead(f"lenses of {uri}", withdraw_the_negligible())
+
+        return await server.ask_about(uri, Urgency.DECORATE, answer, patience=_PATIENCE, late=late) or []
 
     @server.feature(types.CODE_LENS_RESOLVE)
     async def resolve(lens: types.CodeLens) -> types.CodeLens:
@@ -57,19 +69,35 @@ def _lenses(view: FileView, takes_previews: bool) -> list[types.CodeLens]:
     program, lenses = view.program, []
     may_price = view.project.is_indexed or takes_previews
     for method in methods_in(program, view.path):
-        title = view.deadline.attempt(_title, view, method) if may_price else None
-        if title == "" or (title is None and not _has_body(view, method)):
+        title = view.deadline.attempt(_notable_title, view, method) if may_price else None
+        if not _has_body(view, method):
             continue
         name = view.positions.range(program.locate_name(method))
         where = _from_start_of_line(view, name)
         if title:
             lenses.append(types.CodeLens(where, _command(view, name.start, title)))
-        else:
+        elif title is None:
             data = [view.positions.uri(view.path), view.version, name.start.line, name.start.character]
             lenses.append(types.CodeLens(where, data=data))
         if measured := profile_lens(program, view.path, method):
             lenses.append(types.CodeLens(where, _command(view, name.start, measured)))
-    return lenses
+    return sorted([*lenses, *_screen_lenses(view)], key=lambda each: each.range.start)
+
+
+def _screen_lenses(view: FileView) -> Iterator[types.CodeLens]:
+    """Over the class of a screen that has no `render` of its own."""
+    rehearsed = view.rehearsed or NO_FRAMES
+    for place, screen in screens_in(view.program, rehearsed, view.path):
+        entry = view.program.method(rehearsed.entry_of(screen) or "")
+        if entry is None or entry.owner != screen.frame.screen:
+            name = view.positions.range(place)
+            yield types.CodeLens(_from_start_of_line(view, name), _command(view, name.start, screen.headline))
+
+
+def _has_negligible(view: FileView) -> bool:
+    """It works out every lens, so that the editor's next request is not late again."""
+    methods = [each for each in methods_in(view.program, view.path) if _has_body(view, each)]
+    return view.project.is_indexed and "" in [_notable_title(view, each) for each in methods]
 
 
 def _resolved(view: FileView, version: object, name: types.Position, takes_previews: bool) -> types.Command | None:
@@ -87,9 +115,16 @@ def _has_body(view: FileView, method_id: MethodId) -> bool:
     return method is not None and not method.is_abstract and "native" not in method.modifiers
 
 
+def _notable_title(view: FileView, method: MethodId) -> str:
+    """Empty for a method whose cost is negligible. Until the index is whole, nobody can tell."""
+    return (
+        "" if view.project.is_indexed and is_negligible(view.program, view.rehearsed, method) else _title(view, method)
+    )
+
+
 def _title(view: FileView, method: MethodId) -> str:
     """Empty for a method that has no body."""
-    label = lens_title(view.program, method) or ""
+    label = frame_lens(view.rehearsed or NO_FRAMES, method) or lens_title(view.program, method) or ""
     return label if view.project.is_indexed or not label else f"{label} (indexing…)"
 
 

@@ -8,11 +8,9 @@ from typing import NamedTuple
 
 from energy_ls.core.energy import format_energy
 from energy_ls.cost.estimates import method_cost
-from energy_ls.cost.views import line_costs
+from energy_ls.cost.views import PARTLY_UNKNOWN, line_costs
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program
-
-PARTLY_UNKNOWN = " + ?"
 
 _HOTTEST_LEVEL = 5
 _LEAST_FACTOR_PER_LEVEL = 1.5

@@ -12,6 +12,7 @@ from energy_ls.languages.registry import language_of, platform_of
 from energy_ls.rules.engine import CheckResult
 from energy_ls.server.documents import Document
 from energy_ls.server.preview import Preview
+from energy_ls.server.rehearsals import Rehearsals
 from energy_ls.workspace.discovery import Discovery
 from energy_ls.workspace.project import Project
 from energy_ls.workspace.snapshot import Snapshot
@@ -51,6 +52,7 @@ class OpenProject:
         self._changed_while_indexing: set[str] = set()
         self.snapshot = self._new_snapshot()
         """Whole only once `is_read`."""
+        self.rehearsals = Rehearsals(self.snapshot)
 
     @property
     def is_large(self) -> bool:
@@ -132,6 +134,7 @@ class OpenProject:
         if self._edited and self.is_large:
             self.to_warm |= self._edited
         self._edited.clear()
+        self.rehearsals.typing_paused()
 
     def disk_changed(self, path: str) -> None:
         if not self.is_read:
@@ -171,6 +174,7 @@ class OpenProject:
     def _outdate(self) -> None:
         self._result = None
         self.needs_publishing = True
+        self.rehearsals.outdate()
 
     def _new_snapshot(self) -> Snapshot:
         snapshot = Snapshot(self.project, self.settings)

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from concurrent.futures import Future, InvalidStateError
 from contextlib import suppress
 from enum import IntEnum
+from time import perf_counter
 from typing import Any, NamedTuple, TypeVar
 
 from energy_ls.core.limits import start_deep_thread
@@ -16,6 +17,7 @@ Result = TypeVar("Result")
 
 _LOG = logging.getLogger(__name__)
 _SECONDS_TO_SEND = 0.003
+_SECONDS_TO_AN_INTERLUDE = 0.005
 
 
 class Urgency(IntEnum):
@@ -40,7 +42,9 @@ class Urgency(IntEnum):
     """A request that had to wait for the index."""
     PREPARE = 10
     """The figures of the open files that nobody has asked for yet."""
-    WHOLE = 11
+    REHEARSE = 11
+    """The typical frames of a game."""
+    WHOLE = 12
     """A request that prices whole projects."""
 
 
@@ -67,6 +71,7 @@ class Scheduler:
         self._arrival = threading.Condition()
         self._running: _Job | None = None
         self._should_yield = self._was_kept_busy = False
+        self._kept_waiting_since: float | None = None
 
     def start(self, next_chore: Callable[[], Chore | None]) -> None:
         start_deep_thread(lambda: self._serve(next_chore))
@@ -86,9 +91,23 @@ class Scheduler:
         running = self._running
         if not self._should_yield or running is None or running.urgency in (Urgency.CHANGE, Urgency.INDEX):
             return
+        if running.urgency is Urgency.REHEARSE and self._may_await_interlude():
+            return
         # No request uses a project's database before its first check, so that need not start again for each one.
         if running.urgency is not Urgency.FIRST_CHECK or not self._serve_aside(running):
             raise Interrupted
+
+    def interlude(self) -> None:
+        """For `Database.interlude`. A rehearsal would never end if each request made it start again."""
+        running = self._running
+        if not self._should_yield or running is None or running.urgency is not Urgency.REHEARSE:
+            self.checkpoint()
+        elif not self._serve_aside(running):
+            raise Interrupted
+
+    def _may_await_interlude(self) -> bool:
+        self._kept_waiting_since = self._kept_waiting_since or perf_counter()
+        return not self._queues[Urgency.CHANGE] and perf_counter() < self._kept_waiting_since + _SECONDS_TO_AN_INTERLUDE
 
     def _abandon(self, future: "Future[Any]") -> None:
         with self._arrival:
@@ -121,8 +140,8 @@ class Scheduler:
         while True:
             with self._arrival:
                 urgency = self._most_urgent()
-                if not Urgency.CHANGE < urgency < paused.urgency:
-                    self._running, self._should_yield = paused, urgency is Urgency.CHANGE
+                if not Urgency.CHANGE < urgency < min(paused.urgency, Urgency.AFTER_INDEX):
+                    self._running, self._should_yield = paused, urgency < paused.urgency
                     return not self._should_yield
                 self._running = job = self._queues[urgency].popleft()
                 self._should_yield = False
@@ -141,6 +160,7 @@ class Scheduler:
             return self._running
 
     def _run(self, job: _Job) -> None:
+        self._kept_waiting_since = None
         if job.future and job.future.cancelled():
             return
         # The future may be cancelled at any moment, and then takes no result.

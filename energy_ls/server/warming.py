@@ -6,6 +6,7 @@ from functools import partial
 
 from energy_ls.cost.views import loop_labels, methods_in, step_costs
 from energy_ls.games.frames import frame_chain
+from energy_ls.report.frames_views import is_negligible
 from energy_ls.report.power_views import lens_title
 from energy_ls.server.open_project import OpenProject
 from energy_ls.server.scheduler import Chore, Urgency
@@ -28,6 +29,7 @@ def _warm_up(project: OpenProject, path: str) -> None:
         methods = methods_in(program, path, initialisers=True)
         for method in methods:
             lens_title(program, method)
+            is_negligible(program, None, method)
             step_costs(program, method)
             loop_labels(program, method)
         for method in methods:

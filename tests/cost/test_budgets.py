@@ -76,11 +76,11 @@ def test_a_budget_never_holds_over_an_unknown_part(tmp_path, body):
     assert "undecided" in message
 
 
-def test_the_frame_budget_applies_to_callbacks(tmp_path):
-    screen = "class S extends com.badlogic.gdx.ScreenAdapter { int x; public void render(float d) { x *= x; x *= x; } }"
+def test_the_frame_budget_applies_to_the_bounds_of_a_callback_outside_a_game(tmp_path):
+    screen = "class S extends android.view.View { int x; void onDraw(android.graphics.Canvas c) { x *= x; x *= x; } }"
     ((severity, message, text),) = findings(tmp_path, {"S.java": screen}, **{"frame-budget": "15 nJ"})
-    assert (severity, text) == (Severity.ERROR, "render")
-    assert message == "S.render: under unit, the frame budget of 15 nJ is broken"
+    assert (severity, text) == (Severity.ERROR, "onDraw")
+    assert message == "S.onDraw: under unit, the frame budget of 15 nJ is broken"
 
 
 def test_pragmas_check_and_trust_in_xc(tmp_path):
@@ -348,10 +348,10 @@ def test_a_budget_does_not_hold_over_a_callee_with_a_syntax_error(tmp_path):
     ],
 )
 def test_a_frame_is_not_broken_by_how_long_its_lists_could_be(tmp_path, body, severity, words):
-    screen = f"""class S extends com.badlogic.gdx.ScreenAdapter {{
+    screen = f"""class S extends android.view.View {{
         int x, n; int[] xs;
         void heavy() {{ for (int i = 0; i < 500000; i++) x *= x; }}
-        public void render(float d) {{ {body} }}
+        void onDraw(android.graphics.Canvas c) {{ {body} }}
     }}"""
     ((found, message, _),) = findings(tmp_path, {"S.java": screen}, **{"frame-budget": "4 mJ"})
     assert found is severity

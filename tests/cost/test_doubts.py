@@ -100,13 +100,13 @@ def test_one_that_is_proved_or_about_the_arguments_does_not(checked, parameters,
 
 def test_a_frame_and_a_vast_limit_are_held_to_the_same(tmp_path):
     source = """import java.util.*;
-        class G extends com.badlogic.gdx.ApplicationAdapter {
+        class G extends android.view.View {
             List<Integer> path = new LinkedList<>();
             int first(List<Integer> xs) { return xs.get(7); }
-            public void render() { first(path); }
+            void onDraw(android.graphics.Canvas c) { first(path); }
             // energy: check (950 <= n <= 999) ==> (energy <= 1 uJ * 2^n)
             void thrice(int n) { if (n > 0) { thrice(n - 1); thrice(n - 1); thrice(n - 1); } } }"""
     program = load_snapshot(tmp_path, {"G.java": source}, java={"frame-budget": "4 mJ"}).program
-    frame, vast = (budgets_of(program, method_named(program, each))[0] for each in ("G.render", "G.thrice"))
+    frame, vast = (budgets_of(program, method_named(program, each))[0] for each in ("G.onDraw", "G.thrice"))
     assert (frame.verdict, vast.verdict) == ("undecided", "undecided")
     assert LINKED in frame.text

@@ -79,3 +79,23 @@ def test_a_first_check_goes_on_after_a_request_and_starts_again_after_a_change()
     assert started.wait(PATIENCE_SECONDS)
     released.set()
     assert len(starts) == 2
+
+
+def test_requests_are_served_in_the_middle_of_a_rehearsal_which_a_change_abandons():
+    scheduler, started, released, starts = Scheduler(), threading.Event(), threading.Event(), []
+
+    def rehearse():
+        starts.append(None)
+        started.set()
+        while not released.is_set():
+            scheduler.interlude()
+
+    scheduler.start(lambda: None if released.is_set() else Chore(Urgency.REHEARSE, rehearse))
+    assert started.wait(PATIENCE_SECONDS)
+    for urgency in (Urgency.PROMPT, Urgency.DECORATE, Urgency.COMPLETE):
+        assert scheduler.submit(urgency, lambda: len(starts)).result(PATIENCE_SECONDS) == 1
+    started.clear()
+    scheduler.submit(Urgency.CHANGE, lambda: None)
+    assert started.wait(PATIENCE_SECONDS)
+    released.set()
+    assert len(starts) == 2

@@ -21,6 +21,7 @@ PINNED = Path(__file__).with_name("surface.txt").read_text().splitlines()
 JSON_COMMANDS = {
     "check": ["check", "project"],
     "cost": ["cost", "project", "--at", "n=8"],
+    "frames": ["frames", REPOSITORY / "examples/gems"],
     "model log": ["model", "log", "meter.csv"],
     "atlas": ["atlas", REPOSITORY / "examples/gems"],
     "power": ["power", REPOSITORY / "examples/level-meter", "--advise"],

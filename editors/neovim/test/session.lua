@@ -90,7 +90,7 @@ local function java()
   end)
   go_to("BoardView.drawBackdrop")
   press("<CR>")
-  assert(vim.fn.expand("<cword>") == "drawBackdrop")
+  assert(vim.fn.getline("."):find("new Texture", 1, true))
   vim.cmd.cclose()
 
   vim.ui.select = function(choices, _, choose)

@@ -37,16 +37,13 @@ def static_profile(program: Program, entry: MethodId, inputs: Inputs) -> list[Ce
 
 
 @query
-def frame_profile(program: Program) -> Mapping[MethodId, float]:
+def frame_profile(program: Program) -> Mapping[MethodId, Centre]:
     """The cost of each frame callback, and for other methods the most that any callback spends in them."""
-    found: dict[MethodId, float] = {}
-    for callback in frame_callbacks(program):
-        for method_id, nj in _spent_by(program, callback):
-            found[method_id] = max(nj, found.get(method_id, 0))
-    return found
+    centres = (centre for callback in frame_callbacks(program) for centre in _spent_by(program, callback))
+    return {each.method: each for each in sorted(centres, key=lambda centre: centre.nj)}
 
 
 @query
-def _spent_by(program: Program, callback: MethodId) -> tuple[tuple[MethodId, float], ...]:
+def _spent_by(program: Program, callback: MethodId) -> tuple[Centre, ...]:
     centres = static_profile(program, callback, {})
-    return (callback, sum(each.nj for each in centres)), *((each.method, each.nj) for each in centres if each.nj)
+    return Centre(callback, 1, sum(each.nj for each in centres), {}), *(each for each in centres if each.nj)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from energy_ls.frames.figures import Part, Run, Spent
 from energy_ls.frames.shares import PART_NAMES, is_draw_call
 from energy_ls.ir.declarations import MethodId
-from energy_ls.report.frames_report import amount_of
+from energy_ls.report.frames_report import amount_of, call_name
 
 _NARROWEST = 0.004
 """Of the whole graph: a few pixels."""
@@ -46,6 +46,11 @@ def _library_boxes(own: Sequence[Spent]) -> list[Box]:
     spent = defaultdict[tuple[str, Part], float](float)
     for each in own:
         if each.part is not Part.GAME:
-            name = draw_calls if is_draw_call(each) else each.library_call or PART_NAMES[each.part]
-            spent[name, each.part] += each.energy.nj
+            spent[draw_calls if is_draw_call(each) else _name(each), each.part] += each.energy.nj
     return [Box(name, part, nj) for (name, part), nj in spent.items()]
+
+
+def _name(spent: Spent) -> str:
+    if not spent.library_call:
+        return PART_NAMES[spent.part]
+    return f"{'GL for ' * (spent.part is Part.DRIVER)}{call_name(spent.library_call)}"

@@ -27,9 +27,18 @@ def budget_findings(program: Program) -> Iterator[Finding]:
     for path in program.index.annotated_paths:
         with isolated(program, path):
             yield from _findings_in(program, path)
-    for callback in frame_callbacks(program) if program.settings.java.frame_budget_nj is not None else ():
+    if program.settings.java.frame_budget_nj is not None:
+        yield from _frame_findings(program)
+
+
+def _frame_findings(program: Program) -> Iterator[Finding]:
+    from energy_ls.rules.budgets.frames import screen_findings  # Slow to import, and only this budget needs it.
+
+    findings, rehearsed = screen_findings(program)
+    yield from findings
+    for callback in frame_callbacks(program):
         with isolated(program, callback):
-            for checked in budgets_of(program, callback):
+            for checked in () if callback in rehearsed else budgets_of(program, callback):
                 if checked.annotation is None and checked.verdict != "holds":
                     yield _verdict(program, callback, checked, program.locate_name(callback))
 
