@@ -178,6 +178,9 @@ def test_a_subclass_disposes_what_its_superclass_was_given_in_the_same_run(tmp_p
 )
 def test_an_image_that_is_seldom_loaded_moves_only_if_it_is_sure_to_load(tmp_path, saved_as, kept, is_early):
     Image.new("RGB", (8, 8)).save(image := io.BytesIO(), saved_as)
-    source = screen("int score;", f"if (score > 1000) {DRAW}")
+    source = (
+        screen("int score;", f"if (score > 1000) {DRAW}").replace("float delta", "").replace("Screen", "Application")
+    )
+    source = source.replace("int score;", "int score; public void create() { batch = new SpriteBatch(); }")
     after = fixed(snapshot_of(tmp_path, source, {"assets/a.png": image.getvalue()[:kept]}))
     assert ("== null" not in after) == is_early
