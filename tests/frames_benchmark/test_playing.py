@@ -52,7 +52,7 @@ def test_every_state_of_a_game_is_played_or_says_why_not(classes):
         "Level": ("played", "3"),
         "Loading": ("leaves for Prepared after 200 frames", None),
         "Prepared": ("played", "5"),
-        "Broken": ("throws IllegalStateException at Arcade.java:82: out of order", None),
+        "Broken": ("throws IllegalStateException at Arcade.java:87: out of order", None),
         "Hanging": ("times out", None),
         "Unused": ("the game never builds it", None),
     }

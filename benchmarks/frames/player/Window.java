@@ -3,6 +3,9 @@ package player;
 import com.badlogic.gdx.Application.ApplicationType;
 import com.badlogic.gdx.Graphics;
 import com.badlogic.gdx.graphics.GL20;
+import com.badlogic.gdx.graphics.GL30;
+import com.badlogic.gdx.graphics.GL31;
+import com.badlogic.gdx.graphics.GL32;
 import com.badlogic.gdx.graphics.glutils.GLVersion;
 
 /** A window on a 1920 × 1080 monitor, in which every frame takes a sixtieth of a second. */
@@ -47,6 +50,9 @@ public abstract class Window implements Graphics {
     public BufferFormat getBufferFormat() { return new BufferFormat(8, 8, 8, 8, 16, 0, 0, false); }
     public GLVersion getGLVersion() { return new GLVersion(ApplicationType.Desktop, "2.1", "", ""); }
     public GL20 getGL20() { return wrappedGl; }
+    public GL30 getGL30() { return null; }
+    public GL31 getGL31() { return null; }
+    public GL32 getGL32() { return null; }
     public void setGL20(GL20 gl) { wrappedGl = gl; }
     public void setContinuousRendering(boolean continuous) { this.continuous = continuous; }
     public boolean isContinuousRendering() { return continuous; }

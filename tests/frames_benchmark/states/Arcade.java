@@ -1,5 +1,6 @@
 import com.badlogic.gdx.ApplicationAdapter;
 import com.badlogic.gdx.Gdx;
+import com.badlogic.gdx.graphics.profiling.GLProfiler;
 import com.badlogic.gdx.utils.TimeUtils;
 import com.badlogic.gdx.utils.Timer;
 import java.util.Stack;
@@ -10,7 +11,11 @@ public class Arcade extends ApplicationAdapter {
     static int prepared;
     final Stack<State> states = new Stack<>();
 
-    public void create() { set(new Splash(this)); }
+    public void create() {
+        new GLProfiler(Gdx.graphics).enable();
+        set(new Splash(this));
+    }
+
     public void render() { states.peek().render(); }
 
     void set(State state) {
