@@ -1,6 +1,7 @@
-"""Reads the size and the kind of colour from an image's header."""
+"""Reads the size and the kind of colour from an image's header, and the pixels of a small one."""
 
 from io import BytesIO
+from warnings import catch_warnings
 
 from energy_ls.assets.pages import Size
 
@@ -10,6 +11,7 @@ _PNG_COLOUR_TYPE = slice(25, 26)
 _GREY_PNG_TYPES = (b"\0", b"\4")
 _JPEG_SIGNATURE = b"\xff\xd8"
 _JPEG_BASELINE, _JPEG_END = b"\xff\xc0", b"\xff\xd9"
+_MOST_DECODED_PIXELS = 1 << 20
 _JPEG_COLOURS = {1: "greyscale", 4: "CMYK"}
 
 
@@ -40,3 +42,14 @@ def unusual_colours(content: bytes) -> str | None:
     if content.startswith(_JPEG_SIGNATURE):
         return _JPEG_COLOURS.get(imagesize.get_info(BytesIO(content), dpi=False, exif_rotation=False).channels)
     return None
+
+
+def rgba_pixels(content: bytes) -> bytes | None:
+    """Four bytes each, row by row from the top. None if it is broken, large, or in no format of LibGDX's."""
+    from PIL import Image
+
+    try:
+        with catch_warnings(action="ignore"), Image.open(BytesIO(content), formats=("PNG", "JPEG", "BMP")) as image:
+            return image.convert("RGBA").tobytes() if image.width * image.height <= _MOST_DECODED_PIXELS else None
+    except (OSError, ValueError, SyntaxError, Image.DecompressionBombError):
+        return None

@@ -3,7 +3,7 @@
 import math
 from typing import Any, Self
 
-from energy_ls.library.stand_ins.runtime import Array, Instance
+from energy_ls.library.stand_ins.runtime import UNKNOWN, Array, Instance
 from energy_ls.library.stand_ins.values import Math, of_numbers
 
 
@@ -273,12 +273,22 @@ class Color(Instance, stands_for="gdx.graphics.Color"):
     a: Any = 1.0
 
     def set(self, *given: Any) -> Self:
-        other = given[0]
-        self.r, self.g, self.b, self.a = (other.r, other.g, other.b, other.a) if isinstance(other, Color) else given
+        if isinstance(other := given[0], Color):
+            given = other.r, other.g, other.b, other.a
+        elif len(given) == 1:
+            given = tuple((other >> shift & 255) / 255 for shift in (24, 16, 8, 0))
+        self.r, self.g, self.b, self.a = given
         return self
 
     def init(self, *given: Any) -> None:
-        self.set(*given) if len(given) == 4 or (given and isinstance(given[0], Color)) else None
+        self.set(*given) if given and given[0] is not UNKNOWN else None
+
+    def rgba8888(self, *given: Any) -> int:
+        color = self.new(Color, *given)
+        return int.from_bytes([round(each * 255) for each in (color.r, color.g, color.b, color.a)], signed=True)
+
+    def rgba8888ToColor(self, color: "Color", packed: Any) -> None:
+        color.set(packed)
 
     def cpy(self) -> Any:
         return self.clone()

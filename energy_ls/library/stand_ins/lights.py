@@ -47,8 +47,10 @@ class RayHandler(Instance, stands_for="box2dLight.RayHandler"):
         self.renderOnly()
 
     def updateAndRender(self) -> None:
-        self.update()
-        self.render()
+        # Its two halves have measured prices, which take the place of the call's.
+        self.world.charge(f"{self.NAME}.updateAndRender", -1)
+        self.world.call(self, "update")
+        self.world.call(self, "render")
 
     def removeAll(self) -> None:
         self.lights.clear()

@@ -1,12 +1,16 @@
 """Images, their regions, atlases and animations. What matters of a picture is its size, and which texture has it."""
 
+from functools import cached_property
 from posixpath import dirname
 from typing import Any
 
 from energy_ls.assets.atlas_file import parse_atlas
+from energy_ls.assets.images import rgba_pixels
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.library.stand_ins.files import path_of
 from energy_ls.library.stand_ins.runtime import (
+    MOST_ELEMENTS,
+    UNKNOWN,
     UPLOAD,
     UPLOADED_PIXEL,
     Array,
@@ -47,6 +51,18 @@ class Pixmap(Image2D, stands_for="gdx.graphics.Pixmap"):
     def init(self, *given: Any) -> None:
         super().init(*given)
         self.world.charge("Pixmap.<init>(int,int,Format).pixel", 0 if self.where else self.pixels())
+
+    @cached_property
+    def rgba(self) -> bytes | None:
+        self.world.spend(min(self.pixels(), MOST_ELEMENTS) >> 9)
+        return rgba_pixels(self.world.read(self.where) or b"") if self.where else None
+
+    def getPixel(self, x: Any, y: Any) -> Any:
+        """As its file has it: what is drawn on it is not kept."""
+        if self.rgba is None or x is UNKNOWN or y is UNKNOWN:
+            return UNKNOWN
+        at = 4 * (y * self.width + x) if 0 <= x < self.width and 0 <= y < self.height else len(self.rgba)
+        return int.from_bytes(self.rgba[at : at + 4], signed=True)
 
     def fill(self) -> None:
         self.world.charge("Pixmap.fill.pixel", self.pixels())
