@@ -37,9 +37,8 @@ def games(program: Program) -> tuple[Game, ...]:
     ]
     shown: dict[TypeId | None, list[Screen]] = {each: [] for each in started}
     for screen in (each for each in screens(program) if each.kind is not ScreenKind.APPLICATION):
-        if not _is_only_a_base(program, screen.type):
-            hosts = [host.type for host in hosts_of(program, screen) if host.type in started]
-            shown.setdefault(next(iter(hosts or started), None), []).append(screen)
+        hosts = [host.type for host in hosts_of(program, screen) if host.type in started]
+        shown.setdefault(next(iter(hosts or started), None), []).append(screen)
     return tuple(Game(each, tuple(own), _window(program, launchers.get(each or "", []))) for each, own in shown.items())
 
 
@@ -50,11 +49,6 @@ def _is_concrete(program: Program, type_id: TypeId) -> bool:
 
 def _is_outermost(program: Program, type_id: TypeId, candidates: list[TypeId]) -> bool:
     return not any(each in candidates for each in direct_subtypes(program.symbols, type_id))
-
-
-def _is_only_a_base(program: Program, type_id: TypeId) -> bool:
-    is_base = bool(direct_subtypes(program.symbols, type_id))
-    return is_base and not units_using_name(program, simple_name(type_id), Use.CREATE)
 
 
 def _launchers_of(program: Program, application: TypeId) -> Iterator[TypeId]:

@@ -7,8 +7,9 @@ from energy_ls.frames.averaging import Repeat, typical_of
 from energy_ls.frames.running.ledger import Frame
 from energy_ls.frames.running.machine import Machine
 
-STEPS_FOR_A_SCREEN = 16_000
-
+_STEPS_FOR_A_GAME = 90_000
+_STEPS_FOR_A_SCREEN = 3_000, 30_000
+"""The least and the most."""
 _SETTLED, _MEASURED, _WATCHED = 1, 4, 10
 """In seconds: when the mean starts and ends, and how long a timer or a chance is waited for."""
 _LONGEST_FRAME = 1 / 8
@@ -24,8 +25,10 @@ class Take(NamedTuple):
     leaves_after: int = 0
 
 
-def typical_take(machine: Machine, run: RunFrame, fps: int) -> Take | None:
-    """None if the screen leaves at once."""
+def typical_take(machine: Machine, run: RunFrame, fps: int, screens: int) -> Take | None:
+    """None if the screen leaves at once. It shares the time with the other `screens` of its game."""
+    least, most = _STEPS_FOR_A_SCREEN
+    budget = min(max(_STEPS_FOR_A_GAME // screens, least), most)
     repeats: list[Repeat] = []
     start, still, leaves_after = machine.steps_taken(), 0, 0
     for number in range(_WATCHED * fps):
@@ -36,8 +39,8 @@ def typical_take(machine: Machine, run: RunFrame, fps: int) -> Take | None:
         repeats[len(repeats) - is_same :] = [Repeat(frame, repeats[-1].start if is_same else number, number + 1)]
         if (still := still + 1 if is_same and not machine.is_stirred else 0) == _STILL_FRAMES:
             return Take(typical_of(repeats[-1:], range(number, number + 1)))
-        if machine.steps_taken() - start > STEPS_FOR_A_SCREEN and number + 1 >= _FEWEST_FRAMES:
-            repeats = (_hurried(run, fps, number + 1) if number < _SETTLED * fps else []) or repeats
+        if machine.steps_taken() - start > budget:
+            repeats = (_hurried(run, fps, number + 1) if 0 < number < _SETTLED * fps else []) or repeats
             break
     if not repeats:
         return None

@@ -10,6 +10,7 @@ COMMANDS = (
     ["check", "--format=json", "--extend-select=animation-statement"],
     ["check", "--diff", "--unsafe-fixes"],
     ["cost", "--format=json"],
+    ["frames", "--format=json"],
     ["atlas", "--format=json"],
 )
 

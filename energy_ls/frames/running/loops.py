@@ -21,8 +21,12 @@ if TYPE_CHECKING:
 _STEPS_BEFORE_SAMPLING = 6000
 _STEPS_BEFORE_SAMPLING_ARITHMETIC = 200
 """For a loop that calls nothing, and so draws nothing."""
+_STEPS_OF_A_LONG_FRAME = 25_000
+"""Past that many, every loop is sampled as early."""
 _TURNS_IN_A_ROW = 4
 """Neighbours run together, since a change of texture shows only between them."""
+_FEWEST_GROUPS = 3
+"""A short loop runs whole, since it is often over things that differ, such as layers."""
 _ENDLESS = Note("the rest of a loop that did not end", is_left_out=True)
 
 
@@ -37,13 +41,13 @@ def counted_loop(routine: "Routine", node: Loop, setup: Code, body: Code, labels
     machine = routine.machine
     condition = compiled(routine, node.condition) if node.condition else lambda _: True
     steps = [compiled(routine, each) for each in node.step]
-    counter, allowance = cache(partial(_counter_of, routine, node)), _allowance(node)
+    counter, usual = cache(partial(_counter_of, routine, node)), _allowance(node)
     held = _collection_in(node.condition)
 
     def run(variables: Variables) -> Any:
         setup(variables)
         start, most, turns, assumed = machine.steps_taken(), machine.steps_for_a_loop(), 0, 0
-        jump = None
+        allowance, jump = _now(machine, usual), None
         while True:
             holds = condition(variables) if turns or node.tests_first else True
             if holds is UNKNOWN:
@@ -71,7 +75,7 @@ def counted_loop(routine: "Routine", node: Loop, setup: Code, body: Code, labels
 
 def loop_over(routine: "Routine", node: ForEach, body: Code, labels: tuple[str, ...]) -> Code:
     machine, collection, variable = routine.machine, compiled(routine, node.collection), node.variable
-    held, allowance = _collection_in(node.collection), _allowance(node)
+    held, usual = _collection_in(node.collection), _allowance(node)
 
     def run(variables: Variables) -> Any:
         source = collection(variables)
@@ -81,7 +85,7 @@ def loop_over(routine: "Routine", node: ForEach, body: Code, labels: tuple[str, 
         elements, start, most = tuple(elements_of(machine, source)), machine.steps_taken(), machine.steps_for_a_loop()
         if held:
             _note_size(machine, node, held, len(elements))
-        jump = None
+        allowance, jump = _now(machine, usual), None
         for turns, variables[variable] in enumerate(elements, 1):
             if (jump := body(variables)) and _leaves(jump, labels):
                 break
@@ -122,8 +126,7 @@ def _take_element(variables: Variables, variable: Variable, elements: tuple[Any,
 
 
 def _spread(count: int, wanted: int) -> Iterator[int]:
-    in_a_row = min(_TURNS_IN_A_ROW, max(wanted // 2, 1))
-    groups = max(wanted // in_a_row, 2)
+    in_a_row, groups = _TURNS_IN_A_ROW, max(wanted // _TURNS_IN_A_ROW, _FEWEST_GROUPS)
     if groups * in_a_row >= count:
         return iter(range(count))
     starts = (int((number + 0.5) * (count - in_a_row) / groups) for number in range(groups))
@@ -158,6 +161,10 @@ def _counter_of(routine: "Routine", node: Loop) -> Callable[[Variables], _Rest |
 
 def _allowance(node: Loop | ForEach) -> int:
     return _STEPS_BEFORE_SAMPLING if find_all(node.body, Call) else _STEPS_BEFORE_SAMPLING_ARITHMETIC
+
+
+def _now(machine: "Machine", allowance: int) -> int:
+    return _STEPS_BEFORE_SAMPLING_ARITHMETIC if machine.steps_since_allowed() > _STEPS_OF_A_LONG_FRAME else allowance
 
 
 def _collection_in(head: Node | None) -> str:

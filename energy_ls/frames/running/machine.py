@@ -66,7 +66,7 @@ class Machine:
         self.width, self.height = 0, 0
         self.weight = 0.0
         self.open(Ledger())
-        self.fuel, self._issued, self._last_step = 0, 0, 0
+        self.fuel = self._issued = self._first_step = self._last_step = 0
         self.is_stirred = False
         self.keeps_screen = False
         """A branch that would change the screen is not taken."""
@@ -88,7 +88,11 @@ class Machine:
         self.depth = self.handlers = 0
 
     def allow(self, steps: int) -> None:
-        self._last_step = self.steps_taken() + steps
+        self._first_step = self.steps_taken()
+        self._last_step = self._first_step + steps
+
+    def steps_since_allowed(self) -> int:
+        return self._issued - self.fuel - self._first_step
 
     def steps_for_a_loop(self) -> int:
         """A share of those that are left, so that no loop keeps the rest of the work from running."""

@@ -55,7 +55,7 @@ class Routine:
         return lambda variables: variables[RESULT] if code(variables) else UNKNOWN
 
     def call(self, node: Call) -> Code:
-        machine, arguments = self.machine, [compiled(self, each) for each in node.arguments]
+        machine, arguments = self.machine, _all_of([compiled(self, each) for each in node.arguments])
         receiver: Code = compiled(self, node.receiver) if node.receiver else lambda _: None
         if isinstance(node, New):
             return self._creation(node, receiver if node.receiver else lambda variables: variables[THIS], arguments)
@@ -66,7 +66,7 @@ class Routine:
             this = receiver(variables)
             if not is_static and (this is None or this is UNKNOWN):
                 this = machine.made_up.receiver_at(self.method.id, node)
-            given = [each(variables) for each in arguments]
+            given = arguments(variables)
             key = None if is_static else this.kind if isinstance(this, Instance) else type(this)
             if (callee := callees.get(key)) is None:
                 callee = callees[key] = machine.linker.callee_of(node, None if is_static else this)
@@ -75,12 +75,12 @@ class Routine:
 
         return run
 
-    def _creation(self, node: New, outer: Code, arguments: list[Code]) -> Code:
+    def _creation(self, node: New, outer: Code, arguments: Code) -> Code:
         machine = self.machine
         create = machine.linker.creator(node, self.method)
 
         def run(variables: Variables) -> Any:
-            given = [each(variables) for each in arguments]
+            given = arguments(variables)
             machine.site = node
             return create(given, outer(variables), variables)
 
@@ -108,3 +108,15 @@ class Routine:
         rest = arguments[fixed:]
         is_packed = len(rest) == 1 and (rest[0] is None or isinstance(rest[0], Array))
         return arguments if is_packed else [*arguments[:fixed], Array(rest)]
+
+
+def _all_of(parts: list[Code]) -> Code:
+    """Most calls have few arguments, and a comprehension takes as long as evaluating one."""
+    match parts:
+        case []:
+            return lambda _: ()
+        case [only]:
+            return lambda variables: (only(variables),)
+        case [first, second]:
+            return lambda variables: (first(variables), second(variables))
+    return lambda variables: [each(variables) for each in parts]
