@@ -50,6 +50,17 @@ class Symbol(Atom):
         return frozenset((self,))
 
 
+class Rate(Symbol):
+    """The cost of one call of something. It is no size, so it adds nothing to a formula's degree."""
+
+    __slots__ = ()
+
+    def __new__(cls, name: str) -> Self:
+        symbol = super().__new__(cls, name, name)
+        symbol.is_natural = True
+        return symbol
+
+
 class Applied(Atom):
     """A function that never falls as an argument rises. `base` is its constant parameter, if it has one."""
 

@@ -12,6 +12,7 @@ from energy_ls.cost.algebra.formulas import (
     Atom,
     Formula,
     Number,
+    Rate,
     Symbol,
     Term,
     apply,
@@ -164,7 +165,7 @@ def _condition(varying: Formula, offset: Number) -> str:
 
 def _atom_growth(atom: Atom) -> Growth:
     if not isinstance(atom, Applied):
-        return 1, 0
+        return 0 if isinstance(atom, Rate) else 1, 0
     inner = [growth(each) for each in atom.arguments]
     degree, logs = min(inner) if atom.function == "min" else max(inner)
     if atom.function in ("digits", "log2"):

@@ -30,8 +30,9 @@ from energy_ls.ir.expressions import (
 from energy_ls.ir.outline import Annotation, Unit
 from energy_ls.ir.statements import Block, Body, Declare, ForEach, If, Labelled, Loop, Statement
 from energy_ls.ir.traversal import find_all, walk
-from energy_ls.ir.types import INT, UNKNOWN, Type
+from energy_ls.ir.types import INT, UNKNOWN, Type, simple_name
 from energy_ls.languages.comments import ends_a_declaration, start_of_trailed_line
+from energy_ls.library.facts import LIBRARY
 from energy_ls.program.program import Program
 from energy_ls.symbols.hierarchy import enclosing_types, type_named
 from energy_ls.symbols.members import find_field
@@ -96,9 +97,15 @@ def _attach_assertion(
         return
     variables = {each.name: each for each in body.parameters}
     variables |= dict(zip(assertion.parameters, body.parameters, strict=False))
-    if (names := _resolved(program, body, variables, annotation, assertion.names, result)) is not None:
+    written = {name: token for name, token in assertion.names.items() if not _is_callback_cost(name)}
+    if (names := _resolved(program, body, variables, annotation, written, result)) is not None:
         result.assertions.append((annotation, assertion))
         result.names[annotation] = names
+
+
+def _is_callback_cost(name: str) -> bool:
+    """Such as `Comparable.compareTo`, which is a symbol of the bound and no part of the code."""
+    return name.rpartition(".")[0] in map(simple_name, LIBRARY.callbacks.types.generic)
 
 
 def _attach(

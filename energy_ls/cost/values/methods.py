@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterable, Mapping
 from energy_ls.analysis.definitions import only_value
 from energy_ls.core.queries import lasting, query
 from energy_ls.cost.algebra.conditions import Condition, decided, formulas_in, rewritten
-from energy_ls.cost.algebra.formulas import ZERO, Formula, Symbol, TooComplexError, minimum, number, of, positive
+from energy_ls.cost.algebra.formulas import ZERO, Formula, Rate, Symbol, TooComplexError, minimum, number, of, positive
 from energy_ls.cost.algebra.notation import growth
 from energy_ls.cost.algebra.prover import Facts, bound, holds, numeric_bound
 from energy_ls.cost.algebra.unknowns import SIZE, Input, Limit, Unknown, closed_form, is_input
@@ -212,7 +212,10 @@ class Values:
     def on_entry(self, formula: Formula, about: Node | Annotation) -> Formula:
         """A formula from an annotation, in terms of the method's inputs."""
         names, state = attached(self._program, self._body.method.id).names[about], self._run.memory.entry()
-        values = {each: self._run.named(names[each.name], state) for each in sorted(formula.symbols)}
+        values = {
+            each: self._run.named(names[each.name], state) if each.name in names else of(Rate(each.name))
+            for each in sorted(formula.symbols)
+        }
         return with_fixed_fields(self._program, formula.substitute(values))
 
     def outcome(self) -> Outcome:

@@ -124,7 +124,8 @@ class Bound:
 def _with_own_unit(term: Term, nj: float) -> str:
     """The unit comes last, as it does after a whole formula."""
     figure, unit = format_energy(nj).split()
-    return f"{figure}·{pretty(Formula({term: 1}))} {unit}" if term else f"{figure} {unit}"
+    scaled = Formula({term: Fraction(figure.replace(",", ""))})
+    return f"{pretty(scaled, rounded=True)} {unit}"
 
 
 def _with_namesakes_added(formula: Formula) -> Formula:

@@ -13,6 +13,7 @@ from energy_ls.cost.values.methods import NO_OVERFLOW, values_of
 from energy_ls.cost.values.recurrences import Descent, Recurrence, find_recurrence
 from energy_ls.cost.work.amounts import NOTHING, Amount, Tally, any_of, recounted
 from energy_ls.cost.work.binding import RECURSION, without_symbols
+from energy_ls.cost.work.callback_costs import callback_work, is_callback, varies
 from energy_ls.cost.work.callees import Callee, as_callee, charge, merged, too_deep
 from energy_ls.cost.work.caveats import Caveats, Gap, GapKind, Summary
 from energy_ls.cost.work.fold import Exits, Fold, View
@@ -237,6 +238,8 @@ class _Pricing:
         if (trusted := trusted_call(fold, call)) is not None:
             return trusted
         found = targets(fold.program, call)
+        if found and is_callback(fold, call) and self._is_open_ended(fold, call, found):
+            return callback_work(fold, call)
         if len(found) > MAX_TARGETS:
             reason = f"{call.name} can be any of {len(found)} methods, which is too many to follow"
             fold.gap(call, GapKind.UNBOUNDED, reason, f"a call of {call.name} with {len(found)} targets")
@@ -253,6 +256,14 @@ class _Pricing:
         if may_run_library(fold.program, call, found) or may_run_lambda(fold.program, call):
             ways.append(library_work(fold, call))
         return any_of(ways, upper=fold.upper)
+
+    def _is_open_ended(self, fold: Fold, call: Call, found: tuple[MethodId, ...]) -> bool:
+        """Whether the targets have no fixed cost. One that may lead back here is followed as usual."""
+        if len(found) > MAX_TARGETS:
+            return True
+        if not component_of(fold.program, fold.body.method.id).isdisjoint(found):
+            return False
+        return varies(_callees(fold.program, found, fold.view, len(call.arguments) > 1))
 
     def _maybe_recursive(self, fold: Fold, call: Call, target: MethodId) -> Amount:
         program = fold.program

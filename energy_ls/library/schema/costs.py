@@ -91,6 +91,7 @@ class CallbackTypes(NamedTuple):
     plain: Types
     sorted: Words
     comparator: TypeName
+    generic: Words
 
 
 class CallbackMethods(NamedTuple):
