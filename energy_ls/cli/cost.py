@@ -20,7 +20,7 @@ from energy_ls.cost.views import methods_in
 from energy_ls.cost.work.bounds import Inputs
 from energy_ls.program.xc_target import target_caveats
 from energy_ls.report.check_unread import unread_json
-from energy_ls.report.cost_compare import Regression, read_report, regressions
+from energy_ls.report.cost_compare import Regression, passed_over, read_report, regressions
 from energy_ls.report.cost_json import brief_json, function_json, json_pieces, packed
 from energy_ls.report.cost_report import FunctionReport
 from energy_ls.report.cost_studies import expectation_study, profile_study, worst_path_study
@@ -85,7 +85,10 @@ def run(arguments: argparse.Namespace) -> int:
     _warn_of_unused_inputs(functions, inputs, is_one_function=bool(arguments.function))
     grown = None
     if earlier is not None:
-        grown = regressions(earlier, [each.compared for each in functions if each.compared], threshold, inputs)
+        now = [each.compared for each in functions if each.compared]
+        grown = regressions(earlier, now, threshold, inputs)
+        if skipped := passed_over(earlier, now):
+            warn(f"{skipped:,} not compared: the earlier report has no prices for their library calls; save a new one")
     _print(functions, page, grown, unread, arguments.format)
     return 2 if any(each.internal for each in problems) else int(bool(grown))
 

@@ -52,9 +52,14 @@ def regressions(
             raise EnergyLsError(
                 f"the earlier report is for the model {before['model']}, and this one for {after['model']}"
             )
-        if change := _change(before, after, threshold, inputs):
+        if not _lacked_prices(before, after) and (change := _change(before, after, threshold, inputs)):
             found.append(Regression(after["name"], after["signature"], after["path"], after["line"], change))
     return found
+
+
+def passed_over(earlier: Sequence[Function], now: Sequence[Function]) -> int:
+    """How many functions `regressions` cannot compare."""
+    return sum(_lacked_prices(before, after) for before, after in _pairs(earlier, now))
 
 
 def _is_function(entry: Any) -> bool:
@@ -91,6 +96,11 @@ def _pairs(earlier: Sequence[Function], now: Sequence[Function]) -> Iterator[tup
             else:
                 left.append(function)
         unmatched = [[each for same in waiting.values() for each in same], left]
+
+
+def _lacked_prices(before: Function, after: Function) -> bool:
+    """A report made without the library table leaves out calls that it prices, which would look like growth."""
+    return "library_table" in after and "library_table" not in before and bool(before.get("unknown"))
 
 
 def _change(before: Function, after: Function, threshold: float, inputs: Inputs) -> str | None:

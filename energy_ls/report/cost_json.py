@@ -11,6 +11,7 @@ from energy_ls.cost.budgets import CheckedBudget
 from energy_ls.cost.estimates import Estimate
 from energy_ls.cost.work.bounds import Bound, Inputs, valuation
 from energy_ls.firmware.waiting import waiting_nj
+from energy_ls.models.library_table import TABLE_FORMAT
 from energy_ls.report.cost_report import FunctionReport, ReportedBlock, ReportedLoop
 from energy_ls.report.xc_notes import xcore_json
 from energy_ls.workspace.disk import relative
@@ -59,6 +60,7 @@ def brief_json(report: FunctionReport) -> dict[str, Any]:
         "line": report.line,
         "model": estimate.model.name,
         "basis": estimate.model.basis,
+        **({"library_table": TABLE_FORMAT} if estimate.model.cpu_nanosecond else {}),
         "status": estimate.status,
         "upper": _upper(estimate, inputs),
         "known": None if estimate.status == "bounded" else _bound(estimate.upper, None if report.outside else inputs),

@@ -87,7 +87,9 @@ def test_a_recording_and_its_readings_give_the_counts_of_the_run(samples):
 def test_an_earlier_cost_report_is_compared_with(samples):
     source = samples / "project/Sums.java"
     flags = "cost", "--compare", "../cost.json", "--threshold", "1000"
-    assert run_in(source.parent, *flags).status == 0
+    unchanged = run_in(source.parent, *flags)
+    assert unchanged.status == 0
+    assert "not compared: the earlier report has no prices" in unchanged.err
     source.write_text(source.read_text().replace("if (i % 3", "for (int j = 0; j < n; j++) if (i % 3"))
     outcome = run_in(source.parent, *flags)
     assert outcome.status == 1
