@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import reduce
+from operator import add
 from typing import Literal
 
 from energy_ls.core.energy import Energy
@@ -184,8 +186,8 @@ class Model:
 
     def typical_price(self, operation: str) -> Price | None:
         """The sum of `typical_parts`."""
-        first, *others = self.typical_parts(operation).values() or [None]
-        return first and sum(filter(None, others), first)
+        parts = self.typical_parts(operation)
+        return reduce(add, parts.values()) if parts else None
 
     def typical_parts(self, operation: str) -> dict[Part, Price]:
         """What an operation usually costs, by the part of a frame; empty if that is not known.
@@ -232,4 +234,5 @@ class Model:
     def _times(self, operation: str) -> Times | None:
         if self.cpu_nanosecond is None:
             return None
-        return shipped_table().get(operation) or shipped_table().get(general_operation(operation) or "")
+        general = operation.partition("(")[0] if operation.endswith(")") else operation
+        return shipped_table().get(operation) or shipped_table().get(general)

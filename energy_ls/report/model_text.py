@@ -30,7 +30,9 @@ def model_details(model: Model) -> str:
     if upload := model.texture_upload:
         facts.append(("textures", f"measured on a {upload.device}, for files of up to {upload.largest_bytes:,} bytes"))
     if model.drawing:
-        facts.append(("drawing", f"at {model.drawing.width}×{model.drawing.height}, on top of idle power"))
+        is_metered = any(each.basis == "measured" for each in model.drawing_prices().values())
+        size = f"at {model.drawing.width}×{model.drawing.height}"
+        facts.append(("drawing", f"{size}, on top of idle power" if is_metered else size))
     if nanosecond := model.cpu_nanosecond:
         facts.append(("library", f"other calls by their CPU time, at {format_energy(nanosecond.nj)} a nanosecond"))
     facts += [(key, f"{value:g}") for key, value in model.parameters.items()]

@@ -65,6 +65,7 @@ def test_every_entry_has_a_time_a_range_and_a_source():
         ("frame", ["present"]),
         ("java.lang.Thread.sleep", []),
         (f"{BATCH}.begin.glyph", []),
+        ("java.io.StringReader.read.glyph", []),
     ],
 )
 def test_an_operation_belongs_to_these_parts_of_a_frame(operation, parts):

@@ -15,7 +15,7 @@ from energy_ls.measure.jdk import jdk_tool
 
 _READ = re.compile(
     r"(?:classes/)?((?:com/badlogic|box2dLight|java/(?:lang|util|io|nio|math|text|time)"
-    r"|jdk/internal/(?:math|misc|util)|sun/(?:nio/cs|util/calendar))/.*)\.class"
+    r"|jdk/internal/(?:access|math|misc|ref|util)|sun/(?:nio/cs|util/(?:calendar|locale)))/.*|sun/nio/ch/DirectBuffer)\.class"
 )
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _INSTRUCTION = re.compile(r" *(\d+): ([a-z]\w*) *(\S*)(?:.*?// \w+ (.*))?")

@@ -5,6 +5,7 @@ import com.badlogic.gdx.assets.AssetManager;
 import com.badlogic.gdx.audio.Music;
 import com.badlogic.gdx.audio.Sound;
 import com.badlogic.gdx.files.FileHandle;
+import com.badlogic.gdx.graphics.Cursor.SystemCursor;
 import com.badlogic.gdx.graphics.Pixmap;
 import com.badlogic.gdx.graphics.PixmapIO;
 import com.badlogic.gdx.utils.Timer;
@@ -29,6 +30,7 @@ final class BackEndScenes extends Scenes {
         preferences();
         assets();
         sound();
+        window();
     }
 
     private void logs() throws FileNotFoundException {
@@ -99,6 +101,19 @@ final class BackEndScenes extends Scenes {
         time("Music.isPlaying", playing::isPlaying);
         time("Music.pause", music::pause);
         time("Music.stop", music::stop);
+    }
+
+    /** These ask the window system. Its own work, in another process, is not counted. */
+    private void window() {
+        part = "driver";
+        time("Graphics.getDensity", Gdx.graphics::getDensity);
+        time("Graphics.isFullscreen", Gdx.graphics::isFullscreen);
+        time("Graphics.supportsExtension", () -> Gdx.graphics.supportsExtension("GL_OES_texture_npot"));
+        time("Graphics.setTitle", () -> Gdx.graphics.setTitle("60 fps")).mostRuns = 8;
+        time("Graphics.setSystemCursor", () -> Gdx.graphics.setSystemCursor(SystemCursor.Arrow)).mostRuns = 8;
+        time("Input.isCursorCatched", Gdx.input::isCursorCatched);
+        time("Input.setCursorCatched", () -> Gdx.input.setCursorCatched(false));
+        time("Input.setCursorPosition", () -> Gdx.input.setCursorPosition(1, 2));
     }
 
     /** Ten seconds of a 16-bit WAV. */

@@ -1,6 +1,8 @@
 import com.badlogic.gdx.math.Rectangle;
 import com.badlogic.gdx.utils.Array;
 import com.badlogic.gdx.utils.Json;
+import com.badlogic.gdx.utils.Pools;
+import com.badlogic.gdx.utils.XmlReader;
 import java.text.DecimalFormat;
 import java.text.SimpleDateFormat;
 import java.time.LocalDateTime;
@@ -50,6 +52,8 @@ final class JdkScenes extends Scenes {
     }
 
     private void arrays() {
+        time("Pools.get", () -> sink = Pools.get(Rectangle.class));
+        time("Pools.obtain Pools.free", () -> Pools.free(Pools.obtain(Rectangle.class)));
         overArray("Array.contains", array -> array.contains(-1, true));
         overArray("Array.indexOf", array -> array.indexOf(-1, true));
         overArray("Array.removeValue", array -> array.removeValue(-1, true));
@@ -108,6 +112,8 @@ final class JdkScenes extends Scenes {
         time("String.replaceAll", () -> sink = "two  words".replaceAll("\\s+", " "));
         time("Throwable.<init>", () -> sink = new Throwable("why"));
         time("Throwable.toString", new Throwable("why")::toString);
+        time("String.intern", () -> sink = "level".intern());
+        time("Class.getDeclaredFields", Rectangle.class::getDeclaredFields);
         time("Locale.toString", Locale.US::toString);
         time("Scanner.<init>", () -> sink = new Scanner("1 2"));
         time("Thread.<init>", () -> sink = new Thread());
@@ -133,6 +139,10 @@ final class JdkScenes extends Scenes {
         for (Rectangle[] each : documents) {
             String text = json.toJson(each);
             time("Json.fromJson .byte*" + text.length(), () -> json.fromJson(Rectangle[].class, text));
+        }
+        for (Rectangle[] each : documents) {
+            String text = "<map>" + String.join("", Collections.nCopies(each.length, "<box x='1' y='2'/>")) + "</map>";
+            time("XmlReader.parse .byte*" + text.length(), () -> new XmlReader().parse(text));
         }
     }
 

@@ -21,7 +21,7 @@ final class WorldScenes extends Scenes {
     private final OrthographicCamera camera = new OrthographicCamera(4000, 4000);
     private final PolygonShape square;
 
-    static final class Place implements Component {}
+    public static final class Place implements Component {}
 
     WorldScenes() {
         Box2D.init();
@@ -66,6 +66,8 @@ final class WorldScenes extends Scenes {
         time("Family.all Family.Builder.get", () -> sink = Family.all(Place.class).get());
         time("Engine.getEntitiesFor", () -> sink = engine.getEntitiesFor(placed));
         time("Engine.getSystem", () -> sink = engine.getSystem(EntitySystem.class));
+        PooledEngine pooled = new PooledEngine();
+        time("PooledEngine.createComponent", () -> sink = pooled.createComponent(Place.class));
         time("Engine.addEntity Engine.removeEntity", () -> {
             engine.addEntity(entity);
             engine.removeEntity(entity);
@@ -89,6 +91,7 @@ final class WorldScenes extends Scenes {
         time("Body.setLinearVelocity", () -> body.setLinearVelocity(1, 0));
         time("Body.applyLinearImpulse", () -> body.applyLinearImpulse(0, 0, 0, 0, true));
         time("Body.setTransform", () -> body.setTransform(0, 50, 0));
+        time("Body.setActive", () -> body.setActive(true));
         BodyDef definition = new BodyDef();
         building("World.createBody", () -> world.createBody(definition), world::destroyBody);
         // Until the next step, the world keeps a list of every fixture that has come or gone.

@@ -2,12 +2,14 @@
 
 import gzip
 import json
+import zlib
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 import cattrs
 
+from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.stored import parse_stored
 from energy_ls.models.library_table import Part
 
@@ -69,7 +71,11 @@ def read_scenes(directory: Path) -> Scenes:
 
 def read_code(directory: Path) -> Code:
     file = directory / CODE_FILE
-    return parse_stored(gzip.decompress(file.read_bytes()), file, "a file of code's counts", LIBRARY_FORMAT, Code)
+    try:
+        text = gzip.decompress(file.read_bytes())
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise EnergyLsError(f"{file}: cannot be unpacked: {error}") from error
+    return parse_stored(text, file, "a file of code's counts", LIBRARY_FORMAT, Code)
 
 
 def code_file(code: Code) -> bytes:

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from energy_ls.core.energy import significant
+from energy_ls.core.errors import EnergyLsError
 from energy_ls.ir.operations import general_operation
-from energy_ls.measure.calibration.library.measurements import Code, MethodCode, Scenes
+from energy_ls.measure.calibration.library.measurements import CODE_FILE, Code, MethodCode, Scenes
 from energy_ls.measure.calibration.library.scene_fit import fit_scenes
 from energy_ls.measure.calibration.measurements import Measurements
 from energy_ls.measure.calibration.pricing import OperationFit
@@ -39,6 +40,8 @@ class Errors(NamedTuple):
 def library_table(cases: Measurements, fitted: OperationFit, scenes: Scenes, code: Code) -> bytes:
     known = case_times(fitted)
     timed = known | timed_entries(scenes, known)
+    if lacking := {name for each in code.methods.values() for name in each.counts} - timed.keys():
+        raise EnergyLsError(f"{CODE_FILE} counts {min(lacking)}, which the measurements beside it do not time")
     errors = {is_bounded: derived_errors(code, timed, is_bounded=is_bounded) for is_bounded in (True, False)}
     ranges = {is_bounded: each.range for is_bounded, each in errors.items()}
     entries = {
