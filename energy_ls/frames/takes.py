@@ -14,6 +14,7 @@ _SETTLED, _MEASURED, _WATCHED = 1, 4, 10
 """In seconds: when the mean starts and ends, and how long a timer or a chance is waited for."""
 _LONGEST_FRAME = 1 / 8
 _FEWEST_FRAMES = 2
+"""With fewer, what runs once could not be told from what runs always."""
 _STILL_FRAMES = 3
 
 RunFrame = Callable[[float], Frame | None]
@@ -39,8 +40,9 @@ def typical_take(machine: Machine, run: RunFrame, fps: int, screens: int) -> Tak
         repeats[len(repeats) - is_same :] = [Repeat(frame, repeats[-1].start if is_same else number, number + 1)]
         if (still := still + 1 if is_same and not machine.is_stirred else 0) == _STILL_FRAMES:
             return Take(typical_of(repeats[-1:], range(number, number + 1)))
-        if machine.steps_taken() - start > budget:
-            repeats = (_hurried(run, fps, number + 1) if 0 < number < _SETTLED * fps else []) or repeats
+        if (spent := machine.steps_taken() - start) > budget and number + 1 >= _FEWEST_FRAMES:
+            is_early = number < _SETTLED * fps and spent < 2 * budget
+            repeats = (_hurried(run, fps, number + 1) if is_early else []) or repeats
             break
     if not repeats:
         return None
@@ -53,5 +55,5 @@ def _hurried(run: RunFrame, fps: int, affordable: int) -> list[Repeat]:
     count = max(affordable // 2, _FEWEST_FRAMES)
     if any(run(min(2 * _SETTLED / count, _LONGEST_FRAME)) is None for _ in range(count)):
         return []
-    frames = [run(1 / fps) for _ in range(max(affordable // 4, _FEWEST_FRAMES))][1:]
+    frames = [run(1 / fps) for _ in range(1 + max(affordable // 4, _FEWEST_FRAMES))][1:]
     return [Repeat(each, at, at + 1) for at, each in enumerate(filter(None, frames))]
