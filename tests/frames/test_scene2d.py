@@ -92,6 +92,11 @@ SCREENS = {
     "LooseFont": ('for (int i = 0; i < 3; i++) table.add(new TextButton("xx", skin, "loose")).row();', 6),
     "Checked": ("Button on = new Button(skin); on.setChecked(true); table.add(new Button(skin), on);", 2),
     "Boxes": ('CheckBox on = new CheckBox("x", skin); on.toggle(); table.add(new CheckBox("x", skin), on);', 3),
+    "Announced": (
+        """Button tab = new Button(skin); table.add(tab); table.addListener(new ChangeListener() {
+            public void changed(ChangeEvent event, Actor actor) { image(a); } }); tab.setChecked(true);""",
+        2,
+    ),
     "OwnStyle": (
         """TextButton.TextButtonStyle style = new TextButton.TextButtonStyle(new TextureRegionDrawable(a), null, null,
         skin.getFont("loose")); table.add(new TextButton("x", style), new ImageButton(style.up));""",

@@ -8,13 +8,16 @@ from typing import TYPE_CHECKING, Any
 
 from energy_ls.library.stand_ins.batches import ShapeRenderer, SpriteBatch
 from energy_ls.library.stand_ins.geometry import Color, Rectangle, Vector2
-from energy_ls.library.stand_ins.runtime import Instance, whole
+from energy_ls.library.stand_ins.runtime import GDX, Instance, whole
 from energy_ls.library.stand_ins.sequences import GdxArray
 
 if TYPE_CHECKING:
     from energy_ls.library.stand_ins.stages import Stage
 
 CENTRE, TOP, BOTTOM, LEFT, RIGHT = 1, 2, 4, 8, 16
+
+_CHANGE_EVENT = f"{GDX}scenes.scene2d.utils.ChangeListener.ChangeEvent"
+_MOST_LISTENERS = 100
 
 
 def ask(receiver: Instance, name: str, *arguments: Any) -> Any:
@@ -51,6 +54,8 @@ class Actor(Instance, stands_for="gdx.scenes.scene2d.Actor"):
     scaleY: Any = 1.0
     visible: Any = True
     debugged: Any = False
+    programmaticChangeEvents: Any = True
+    change_listeners: tuple[Instance, ...] = ()
     name = userObject = None
     parent: "Group | None" = None
     stage: "Stage | None" = None
@@ -94,6 +99,21 @@ class Actor(Instance, stands_for="gdx.scenes.scene2d.Actor"):
 
     def clear(self, *_: Any) -> None:
         self.clearActions()
+        self.clearListeners()
+
+    def addListener(self, listener: Any) -> bool:
+        if isinstance(listener, Instance) and listener.kind.overrides("changed", 2):
+            self.change_listeners = (*self.change_listeners[-_MOST_LISTENERS:], listener)
+        return True
+
+    def clearListeners(self) -> None:
+        self.change_listeners = ()
+
+    def announce_change(self) -> None:
+        """The only event that comes without input. Menus use it to show their first tab."""
+        for each in self.ascendants() if self.programmaticChangeEvents else ():
+            for listener in each.change_listeners:
+                self.world.call(listener, "changed", self.world.create(_CHANGE_EVENT), self)
 
     def setStage(self, stage: "Stage | None") -> None:
         self.stage = stage

@@ -35,10 +35,11 @@ class Button(Table, stands_for="gdx.scenes.scene2d.ui.Button"):
         self.add(given) if isinstance(given, Actor) else None
 
     def setChecked(self, is_on: Any) -> None:
-        group = self.buttonGroup
+        group, was_on = self.buttonGroup, self.checked
         for other in group.buttons.held if group and is_on and group.maxCheckCount == 1 else ():
             other.checked = False
         self.checked = is_on
+        self.announce_change() if bool(is_on) != bool(was_on) else None
 
     def toggle(self) -> None:
         self.setChecked(not self.checked)
@@ -102,7 +103,7 @@ class TextButton(Button, stands_for="gdx.scenes.scene2d.ui.TextButton"):
 
 
 class ImageTextButton(ImageButton, TextButton, stands_for="gdx.scenes.scene2d.ui.ImageTextButton"):
-    DRAW, STYLE = "TextButton.draw", "ImageTextButton.ImageTextButtonStyle"
+    DRAW, STYLE = "ImageTextButton.draw", "ImageTextButton.ImageTextButtonStyle"
 
     def add_parts(self, given: Any) -> None:
         ImageButton.add_parts(self, given)

@@ -59,6 +59,7 @@ class ProgressBar(Control, stands_for="gdx.scenes.scene2d.ui.ProgressBar"):
 
     def setValue(self, value: Any) -> bool:
         old, self.value = self.value, min(max(value, self.minValue), self.maxValue)
+        self.announce_change() if old != self.value else None
         return bool(old != self.value)
 
     def getVisualValue(self) -> Any:
@@ -138,7 +139,11 @@ class Choice(Control):
         return self.items.held[at] if 0 <= at < len(self.items.held) else None
 
     def setSelected(self, item: Any) -> None:
-        self.selectedIndex = max(self.items.indexOf(item), 0)
+        self.setSelectedIndex(max(self.items.indexOf(item), 0))
+
+    def setSelectedIndex(self, at: Any) -> None:
+        old, self.selectedIndex = self.selectedIndex, at
+        self.announce_change() if at != old else None
 
     def row_height(self) -> float:
         return line_height(part_of(self.style, "font"))

@@ -249,7 +249,8 @@ class ScrollPane(WidgetGroup, stands_for="gdx.scenes.scene2d.ui.ScrollPane"):
         (width, height), (wide, high) = size_of(self), wish_of(actor).preferred
         self.scrolls = wide > width and not self.is_locked[0], high > height and not self.is_locked[1]
         actor.setSize(wide if self.scrolls[0] else width, high if self.scrolls[1] else height)
-        actor.cullingArea = self.new(Rectangle, 0.0, length(actor.height) - height, width, height)
+        if width and height:
+            actor.cullingArea = self.new(Rectangle, 0.0, length(actor.height) - height, width, height)
 
     def draw(self, batch: SpriteBatch, alpha: Any) -> None:
         if not self.children.held:
