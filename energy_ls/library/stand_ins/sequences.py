@@ -433,5 +433,5 @@ class Arrays(Instance, stands_for="java.util.Arrays"):
         self.world.charge("ArrayList.sort.element", len(array))
         array[:] = sorted(array, key=sort_order(self.world, comparator))
 
-    def equals(self, first: Any, second: Any = ()) -> Any:  # type: ignore[override]
+    def equals(self, first: Any, second: Any = ()) -> Any:
         return list(first) == list(second)

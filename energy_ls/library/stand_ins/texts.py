@@ -45,7 +45,7 @@ def _pattern(written: str) -> str:
 
 
 class String(Instance, stands_for="java.lang.String"):
-    def init(self, value: Any = "", *_: Any) -> Any:  # type: ignore[override]
+    def init(self, value: Any = "", *_: Any) -> Any:
         return written_text(self.world, value)
 
     valueOf = init
@@ -77,7 +77,7 @@ class String(Instance, stands_for="java.lang.String"):
     def compareTo(self, text: str, other: str) -> int:
         return ordered(text, other)
 
-    def hashCode(self, text: str = "") -> Any:  # type: ignore[override]
+    def hashCode(self, text: str = "") -> Any:
         return sum(text[:64].encode(errors="replace"))
 
     def contains(self, text: str, part: Any) -> bool:
@@ -100,7 +100,7 @@ class String(Instance, stands_for="java.lang.String"):
 
     subSequence = substring
 
-    def toString(self, text: str = "") -> Any:  # type: ignore[override]
+    def toString(self, text: str = "") -> Any:
         return text
 
     intern = toString

@@ -28,7 +28,7 @@ def ordered(first: Any, second: Any) -> int:
 class Boxed(Instance, stands_for="java.lang.Number Comparable"):
     """As with a string, the value comes after `self`."""
 
-    def init(self, value: Any = None, *_: Any) -> Any:  # type: ignore[override]
+    def init(self, value: Any = None, *_: Any) -> Any:
         return self.valueOf(value) if type(self) is not Boxed else None
 
     def valueOf(self, value: Any) -> Any:
@@ -37,10 +37,10 @@ class Boxed(Instance, stands_for="java.lang.Number Comparable"):
     def equals(self, value: Any, other: Any = None) -> Any:  # type: ignore[override]
         return value == other if not isinstance(value, Instance) else self is value
 
-    def toString(self, value: Any = UNKNOWN, *_: Any) -> Any:  # type: ignore[override]
+    def toString(self, value: Any = UNKNOWN, *_: Any) -> Any:
         return super().toString() if value is UNKNOWN and self.constant_name else self.world.text(value)
 
-    def hashCode(self, value: Any = 0) -> Any:  # type: ignore[override]
+    def hashCode(self, value: Any = 0) -> Any:
         return whole(value)
 
     def intValue(self, value: Any) -> Any:
@@ -101,7 +101,7 @@ class Character(Boxed, stands_for="java.lang.Character"):
     toLowerCase = of_numbers(lambda code: ord(chr(code).lower()[0]))
     getNumericValue = of_numbers(lambda code: int(chr(code), 36))
 
-    def toString(self, value: Any = 0, *_: Any) -> Any:  # type: ignore[override]
+    def toString(self, value: Any = 0, *_: Any) -> Any:
         return chr(value)
 
 
@@ -188,7 +188,7 @@ class Enum(Instance, stands_for="java.lang.Enum"):
 
 
 class Objects(Instance, stands_for="java.util.Objects"):
-    def equals(self, first: Any, second: Any = None) -> Any:  # type: ignore[override]
+    def equals(self, first: Any, second: Any = None) -> Any:
         return first is second or self.world.call(first, "equals", second) is True
 
     def requireNonNull(self, value: Any, *_: Any) -> Any:
