@@ -10,7 +10,7 @@ from energy_ls.models.library_table import FROM_CODE, shipped_table
 from energy_ls.models.store import load_model, model_file
 from energy_ls.symbols.signatures import library_type
 from tests.stored.samples import SAMPLES
-from tests.support import load_snapshot, method_named
+from tests.support import REPOSITORY, load_snapshot, method_named
 
 GDX = "com.badlogic.gdx"
 BATCH = f"{GDX}.graphics.g2d.SpriteBatch"
@@ -105,6 +105,14 @@ def test_text_is_bounded_by_its_length(cost):
 @pytest.mark.parametrize("name", ["stage", "polygon", "task", "screen", "join", "buzz"])
 def test_work_that_has_no_bound_stays_unknown(cost, name):
     assert cost(name).gaps
+
+
+def test_a_texture_costs_a_bound_what_it_costs_a_frame(tmp_path):
+    image = (REPOSITORY / "examples/gems/assets/board/cave.png").read_bytes()
+    source = f'class T {{ void load() {{ new {GDX}.graphics.Texture("cave.png"); }} }}'
+    program = load_snapshot(tmp_path, {"T.java": source, "assets/cave.png": image}).program
+    counts = method_cost(program, method_named(program, "T.load")).upper.operations({})
+    assert counts[f"{GDX}.graphics.Texture.<init>.pixel"] == counts["upload.pixel"] == 480 * 640
 
 
 def test_a_released_model_of_cpu_time_gets_derived_prices_and_says_so(tmp_path):
