@@ -201,6 +201,14 @@ def test_systems_run_by_priority_on_their_families(play, create, render, calls):
     assert play(ENTITIES, systems + spawned + create, render + "engine.update(1 / 60f);").draw_calls == calls
 
 
+def test_a_long_system_is_sampled(play):
+    system = """engine.addSystem(new IteratingSystem(Family.all().get()) {
+        protected void processEntity(Entity entity, float delta) { calls(20); }
+    });"""
+    create = system + "for (int i = 0; i < 1000; i++) engine.addEntity(new Entity());"
+    assert play(ENTITIES, create, "engine.update(0);").draw_calls == pytest.approx(20_000)
+
+
 @pytest.mark.parametrize(("change", "calls"), [("", 3), ("smoke.setDuration(50);", 2)])
 def test_an_additive_effect_breaks_the_batch_even_without_particles(play, change, calls):
     create = 'smoke.load(Gdx.files.internal("smoke.p"), Gdx.files.internal("")); smoke.start();' + change
@@ -216,6 +224,13 @@ def test_caches_decals_and_models_have_draw_calls_of_their_own(play):
     render = """cache.begin(); cache.draw(0); cache.end(); models.begin(camera); models.render(boxes); models.end();
     for (int i = 0; i < 6; i++) decals.add(Decal.newDecal(new TextureRegion(i % 2 == 0 ? a : b))); decals.flush();"""
     assert play(members, create, render).draw_calls == 2 + 10 + 2
+
+
+def test_places_in_matrices_and_points(play):
+    create = "place.setToTranslation(1, 0, 2).trn(0, 0, 3); point.setLocation(3, 4);"
+    members = "Matrix4 place = new Matrix4(); java.awt.geom.Point2D.Float point = new java.awt.geom.Point2D.Float();"
+    render = "calls((int) place.cpy().getTranslation(new Vector3()).z); calls((int) point.distance(0, 0));"
+    assert play(members, create, render).draw_calls == 10
 
 
 def test_a_state_machine_runs_its_current_state(play):

@@ -1,6 +1,6 @@
 """Runs loops. In a frame, a long one is sampled, and each turn that runs is counted for those that it skips."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache, partial
 from math import ceil, floor
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -23,6 +23,8 @@ _STEPS_BEFORE_SAMPLING_ARITHMETIC = 200
 """For a loop that calls nothing, and so draws nothing."""
 _STEPS_OF_A_LONG_FRAME = 25_000
 """Past that many, every loop is sampled as early."""
+_STEPS_BEFORE_SAMPLING_CALLBACKS = 30_000
+"""More, since a system often only queues its entities, and those that are skipped would not be drawn."""
 _TURNS_IN_A_ROW = 4
 """Neighbours run together, since a change of texture shows only between them."""
 _FEWEST_GROUPS = 3
@@ -101,6 +103,23 @@ def loop_over(routine: "Routine", node: ForEach, body: Code, labels: tuple[str, 
         return None if jump is None or _is_own(jump, labels) else jump
 
     return run
+
+
+def call_for_each(machine: "Machine", values: Sequence[Any], work: Callable[[Any], Any]) -> None:
+    """A library's loop over callbacks."""
+    start, weight = machine.steps_taken(), machine.weight
+    for turns, value in enumerate(values, 1):
+        work(value)
+        if weight and (spent := machine.steps_taken() - start) > _STEPS_BEFORE_SAMPLING_CALLBACKS:
+            rest = values[turns:]
+            chosen = [rest[at] for at in _spread(len(rest), turns * _STEPS_BEFORE_SAMPLING // spent)]
+            machine.weight *= len(rest) / max(len(chosen), 1)
+            try:
+                for each in chosen:
+                    work(each)
+            finally:
+                machine.weight = weight
+            return
 
 
 def _sampled(

@@ -12,6 +12,7 @@ from energy_ls.frames.running.arithmetic import default_of
 from energy_ls.frames.running.kinds import Kind, attribute_of
 from energy_ls.frames.running.ledger import Ledger, Note
 from energy_ls.frames.running.linker import Creator, Linker
+from energy_ls.frames.running.loops import call_for_each
 from energy_ls.frames.running.made_up import MadeUp
 from energy_ls.frames.running.routines import OUTER, Callee
 from energy_ls.frames.running.typicals import Typicals
@@ -228,6 +229,9 @@ class Machine:
     def charge(self, operation: str, times: float = 1) -> None:
         self.counts[self.site, operation] += times * self.weight
         self.fuel -= 1
+
+    def for_each(self, values: Sequence[Any], work: Callable[[Any], Any]) -> None:
+        call_for_each(self, values, work)
 
     @contextmanager
     def aside(self) -> Iterator[None]:

@@ -180,7 +180,7 @@ class Body(Instance, stands_for="gdx.physics.box2d.Body"):
     def reshape(self) -> None:
         self.solids = [each for each in self.fixtureList.held if not each.sensor]
         boxes = [box for each in self.solids for box in each.shape.boxes()]
-        self.world.spend(len(boxes) + len(self.fixtureList.held) >> 2)
+        self.world.spend(len(boxes) + len(self.fixtureList.held) >> 1)
         self.solid = box_around([corner for box in boxes for corner in (box[:2], box[2:])]) if boxes else None
         self.mass = sum(map(_mass_of, self.fixtureList.held)) or 1.0
         self._tell_home()
@@ -204,8 +204,10 @@ class Body(Instance, stands_for="gdx.physics.box2d.Body"):
         return self.world.constant(f"{_BOX2D}BodyDef.BodyType", self.role)
 
     def setType(self, role: Instance) -> None:
-        self.role, self.awake = role.constant_name, True
-        self.home.rearrange() if self.home else None
+        if self.home and role.constant_name != self.role:
+            self.role, self.awake = role.constant_name, True
+            self.home.admit(self)
+            self.home.rearrange()
 
     def setActive(self, is_active: Any) -> None:
         self._tell_home() if is_active != self.active else None

@@ -23,6 +23,7 @@ class PhysicsWorld(Instance, stands_for="gdx.physics.box2d.World"):
     def prepare(self) -> None:
         self.pull = Vector2(self.world)
         self.members: dict[Body, None] = {}
+        self.movable: dict[Body, None] = {}
         self.rearrange()
 
     def init(self, *given: Any) -> None:
@@ -40,11 +41,18 @@ class PhysicsWorld(Instance, stands_for="gdx.physics.box2d.World"):
         return self.pull.cpy()
 
     def createBody(self, wanted: Any) -> Body:
-        self.members[made := self.new(Body, self, wanted)] = None
+        self.admit(made := self.new(Body, self, wanted))
         return made
+
+    def admit(self, body: Body) -> None:
+        """A new body, or one whose type has changed."""
+        self.members[body] = self.movable[body] = None
+        if body.role == STATIC:
+            del self.movable[body]
 
     def destroyBody(self, body: Body) -> None:
         del self.members[body]
+        self.movable.pop(body, None)
         body.setActive(False)
         body.userData = None
 
@@ -68,9 +76,9 @@ class PhysicsWorld(Instance, stands_for="gdx.physics.box2d.World"):
 
     def step(self, seconds: Any, *_: Any) -> None:
         world, seconds = self.world, real(seconds, self.world.delta)
-        movable = [each for each in self.members if each.role != STATIC and each.active]
+        movable = [each for each in self.movable if each.active]
         awake = [each for each in movable if each.awake]
-        world.spend((len(self.members) >> 6) + 2 * len(awake))
+        world.spend((len(movable) >> 4) + 3 * len(awake))
         platforms = self._obstacles([each for each in movable if each.role != DYNAMIC]) if awake else []
         for body in awake if seconds > 0 else ():
             self._move(body, seconds, platforms)

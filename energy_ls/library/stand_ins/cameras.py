@@ -7,7 +7,41 @@ from energy_ls.library.stand_ins.runtime import Instance, first, numbers
 
 
 class Matrix(Instance, stands_for="gdx.math.Matrix4"):
+    """Only its translation is kept, which is where games have the place of a model."""
+
     camera: "Camera | None" = None
+    place: tuple[Any, ...] = (0.0, 0.0, 0.0)
+
+    def init(self, *given: Any) -> None:
+        source = first(Matrix, given) or Matrix
+        self.camera, self.place = source.camera, source.place
+        self.setTranslation(place) if (place := first(Vector2, given)) else None
+
+    def set(self, *given: Any) -> "Matrix":
+        self.init(*given)
+        return self
+
+    def idt(self, *_: Any) -> "Matrix":
+        return self.set()
+
+    setToRotation = setToScaling = idt
+
+    def setTranslation(self, *given: Any) -> "Matrix":
+        self.place = self.new(Vector3, *given).value_key()
+        return self
+
+    setToTranslation = setTranslation
+
+    def trn(self, *given: Any) -> "Matrix":
+        return self.setTranslation(self.new(Vector3, *self.place).add(*given))
+
+    translate = trn
+
+    def getTranslation(self, into: Vector3) -> Vector3:
+        return into.set(*self.place)
+
+    def cpy(self) -> "Matrix":
+        return self.new(Matrix, self)
 
 
 class Frustum(Instance, stands_for="gdx.math.Frustum"):

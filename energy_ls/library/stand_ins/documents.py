@@ -242,8 +242,7 @@ class XmlElement(Instance, stands_for="gdx.utils.XmlReader.Element"):
 
 class XmlReader(Instance, stands_for="gdx.utils.XmlReader"):
     def parse(self, source: Any) -> XmlElement:
-        """No price is known by the byte. LibGDX's two readers are generated alike, so JSON's stands in."""
-        node = read_document(self.world, source, parse_xml, "JsonReader.parse.byte")
+        node = read_document(self.world, source, parse_xml, "XmlReader.parse.byte")
         root = XmlElement(self.world)
         root.node = root.node if node is UNKNOWN else node
         return root

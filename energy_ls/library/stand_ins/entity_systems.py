@@ -173,8 +173,7 @@ class IteratingSystem(EntitySystem, stands_for="com.badlogic.ashley.systems.Iter
 
     def update(self, *delta: Any) -> None:
         self.world.charge("IteratingSystem.update.entity", len(self.entities.held))
-        for each in self.entities.held:
-            self.world.call(self, "processEntity", each, *delta)
+        self.world.for_each(self.entities.held, lambda each: self.world.call(self, "processEntity", each, *delta))
 
 
 class SortedSystem(IteratingSystem, stands_for="com.badlogic.ashley.systems.SortedIteratingSystem"):

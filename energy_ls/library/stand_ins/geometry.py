@@ -7,7 +7,7 @@ from energy_ls.library.stand_ins.runtime import UNKNOWN, Array, Instance
 from energy_ls.library.stand_ins.values import Math, of_numbers
 
 
-class Vector2(Instance, stands_for="gdx.math.Vector2 GridPoint2 java.awt.Point"):
+class Vector2(Instance, stands_for="gdx.math.Vector2 GridPoint2"):
     """It has a `z` that stays 0, so that `Vector3` shares its methods."""
 
     x: Any = 0.0

@@ -40,10 +40,7 @@ class MapRenderer(
         self.setMap(given[0])
 
     def setMap(self, tiled_map: Any) -> None:
-        self.map = tiled_map
-        if not isinstance(tiled_map, TiledMap):
-            self.map = TiledMap(self.world)
-            self.map.load_asset("")
+        self.map = tiled_map if isinstance(tiled_map, TiledMap) else TiledMap(self.world)
 
     def setView(self, source: Any, *bounds: Any) -> None:
         self.batch.send()
@@ -51,6 +48,7 @@ class MapRenderer(
         self.viewBounds.set(real(left), real(bottom), real(width, self.world.width), real(height, self.world.height))
 
     def render(self, positions: Any = None) -> None:
+        self.map.load_asset("") if not self.map.is_built else None
         layers = self.map.layers
         self.world.assume(self.map.doubt) if self.map.doubt else None
         self.run_own("beginRender")

@@ -7,9 +7,24 @@ from typing import Any
 
 from energy_ls.assets.model_file import parts_of_model
 from energy_ls.library.stand_ins.batches import SpriteBatch
+from energy_ls.library.stand_ins.cameras import Matrix
 from energy_ls.library.stand_ins.files import path_of
-from energy_ls.library.stand_ins.runtime import DRAW_CALL, VERTEX, Instance, World, elements_of, first, spread, whole
+from energy_ls.library.stand_ins.geometry import Vector2
+from energy_ls.library.stand_ins.runtime import (
+    DRAW_CALL,
+    GDX,
+    VERTEX,
+    Instance,
+    World,
+    elements_of,
+    first,
+    numbers,
+    spread,
+    whole,
+)
 from energy_ls.library.stand_ins.textures import TextureRegion, texture_of
+
+_MODEL = f"{GDX}graphics.g3d.Model"
 
 
 def _draw_quads(world: World, runs: Iterable[int]) -> None:
@@ -95,28 +110,34 @@ class DecalBatch(Instance, stands_for="gdx.graphics.g3d.decals.DecalBatch"):
         _draw_quads(self.world, _runs_in([texture_of(each.textureRegion) for each in decals if each.is_blended]))
 
 
-class Model(Instance, stands_for="gdx.graphics.g3d.Model ModelInstance"):
+class Model(Instance, stands_for="gdx.graphics.g3d.ModelInstance Model"):
     parts = 1
     doubt = ""
+
+    def prepare(self) -> None:
+        self.transform = Matrix(self.world)
 
     def init(self, *given: Any) -> None:
         """An instance of some named nodes is taken to have one part for each."""
         if source := first(Model, given):
             names = [each for each in spread(given[1:]) if isinstance(each, str)]
             self.parts, self.doubt = len(names) or source.parts, source.doubt
+            self.transform = first(Matrix, given) or self.transform
+            if place := first(Vector2, given) or (len(numbers(given)) == 3 and self.new(Vector2, *given[1:])):
+                self.transform.setTranslation(place)
 
     def load_asset(self, file: Any, *_: Any) -> None:
         self.world.charge("FileHandle.readBytes.byte", len(content := self.world.read(path_of(file)) or b""))
         self.parts = (parts := parts_of_model(content)) or 1
         self.doubt = "" if parts else "a model that was not read has one part"
 
-    def copy(self) -> Any:
-        return self.clone()
+    def copy(self) -> "Model":
+        return self.new(Model, self, self.transform.cpy())
 
 
 class ModelLoader(Instance, stands_for="gdx.assets.loaders.ModelLoader"):
     def loadModel(self, file: Any, *_: Any) -> Model:
-        made = Model(self.world)
+        made = Model(self.world, self.world.kind(_MODEL))
         made.load_asset(file)
         return made
 
@@ -131,10 +152,10 @@ class ModelBuilder(Instance, stands_for="gdx.graphics.g3d.utils.ModelBuilder"):
 
     def part(self, *_: Any) -> Any:
         self.parts += 1
-        return self.world.create(self.NAME.replace("ModelBuilder", "MeshBuilder"))
+        return self.world.create(f"{GDX}graphics.g3d.utils.MeshBuilder")
 
     def end(self) -> Model:
-        made = Model(self.world)
+        made = Model(self.world, self.world.kind(_MODEL))
         made.parts = max(self.parts, 1)
         return made
 

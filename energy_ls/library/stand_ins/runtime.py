@@ -120,6 +120,9 @@ class World(Protocol):
     def spend(self, steps: int) -> None:
         """For long work of a stand-in's own, so that the rehearsal keeps to its limits."""
 
+    def for_each(self, values: Sequence[Any], work: Callable[[Any], Any]) -> None:
+        """For callbacks. If they take long in a frame, some of the rest run and are counted for all of it."""
+
     def aside(self) -> AbstractContextManager[None]:
         """What runs inside is no part of a typical frame."""
 

@@ -36,11 +36,17 @@ _DEEPEST_GROUP = 20
 class TiledMap(MapPart, stands_for="gdx.maps.tiled.TiledMap gdx.maps.Map"):
     doubt = ""
     """What a frame that draws it assumes."""
+    is_built = False
+    """Otherwise it was made up for one that the rehearsal did not come by."""
 
     def prepare(self) -> None:
         self.layers, self.tileSets = MapLayers(self.world), TileSets(self.world)
 
+    def init(self, *_: Any) -> None:
+        self.is_built = True
+
     def load_asset(self, file: Any, parameters: Any = None, *_: Any) -> None:
+        self.init()
         try:
             _Loading(self, parameters).load(path_of(file))
         except (EnergyLsError, ValueError, ArithmeticError) as error:
