@@ -22,7 +22,10 @@ _WORDS = {"true": True, "false": False, "null": None}
 def parse_gdx_json(text: str) -> Any:
     """Dicts, lists and scalars, or None for an empty text. Objects that have the same name are merged, as in a skin."""
     parser = _Parser(text)
-    return parser.value(0) if parser.next_character() else None
+    found = parser.value(0) if parser.next_character() else None
+    if parser.next_character() and not isinstance(found, dict | list):
+        raise EnergyLsError("it starts with neither `{` nor `[`")
+    return found
 
 
 class _Parser:

@@ -257,6 +257,7 @@ static class Level { String name; Array<Wave> waves; ObjectMap<String, Integer> 
             27,
         ),
         ('for (Wave wave : new Json().fromJson(Wave[].class, "[{count: 1}, {count: 2}]")) count += wave.count;', 3),
+        ('count = new com.google.gson.Gson().fromJson("{count: 7}", Wave.class).count;', 7),
         (
             """JsonValue waves = new JsonReader().parse(Gdx.files.internal("level.json")).get("Waves");
             for (JsonValue at = waves.child(); at != null; at = at.next) count += at.getInt("count") * waves.size;""",
@@ -305,6 +306,7 @@ def test_a_layer_is_unpacked_only_as_far_as_it_goes(name, compress):
     [
         (lambda: parse_gdx_json("{a: 1\nb"), "line 2: `:` is missing"),
         (lambda: parse_gdx_json('["open'), "a value is missing"),
+        (lambda: parse_gdx_json("A title\n{}"), "starts with neither"),
         (lambda: parse_gdx_json("[" * 10_000), "nested"),
         (lambda: parse_xml('<!DOCTYPE a [<!ENTITY b "c">]><a>&b;</a>'), "entities"),
         (lambda: parse_xml("<map><layer>"), "line 1"),

@@ -229,6 +229,7 @@ class Intersector(Instance, stands_for="gdx.math.Intersector"):
     intersectRectangles = overlaps
 
     def overlapConvexPolygons(self, first: Polygon, second: Polygon, *_: Any) -> bool:
+        first, second = (self.new(Polygon, each) if isinstance(each, Array) else each for each in (first, second))
         return first.getBoundingRectangle().overlaps(second.getBoundingRectangle())
 
 

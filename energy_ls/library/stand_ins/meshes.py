@@ -128,6 +128,7 @@ class Model(Instance, stands_for="gdx.graphics.g3d.ModelInstance Model"):
 
     def load_asset(self, file: Any, *_: Any) -> None:
         self.world.charge("FileHandle.readBytes.byte", len(content := self.world.read(path_of(file)) or b""))
+        self.world.spend(len(content) >> 10)
         self.parts = (parts := parts_of_model(content)) or 1
         self.doubt = "" if parts else "a model that was not read has one part"
 

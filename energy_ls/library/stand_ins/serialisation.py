@@ -1,4 +1,4 @@
-"""LibGDX's `Json`, which turns documents into the game's objects and back."""
+"""LibGDX's `Json` and Gson, which turn documents into the game's objects and back."""
 
 import json
 from collections.abc import Callable
@@ -25,6 +25,7 @@ _SCALARS: dict[str, Callable[[Any], Any]] = {
 
 
 class Json(Instance, stands_for="gdx.utils.Json"):
+    PRICED_AS = "Json"
     typeName: Any = "class"
 
     def prepare(self) -> None:
@@ -42,7 +43,7 @@ class Json(Instance, stands_for="gdx.utils.Json"):
         self.element_types[kind.type_id, field] = _type_of(element)
 
     def fromJson(self, kind: Any, *given: Any) -> Any:
-        data = read_document(self.world, given[-1], parse_gdx_json, "Json.fromJson.byte")
+        data = read_document(self.world, given[-1], parse_gdx_json, f"{self.PRICED_AS}.fromJson.byte")
         return self._value(_type_of(kind, *given[:-1]), data)
 
     def readValue(self, *given: Any) -> Any:
@@ -59,7 +60,7 @@ class Json(Instance, stands_for="gdx.utils.Json"):
 
     def toJson(self, value: Any, *_: Any) -> str:
         text = json.dumps(self._data(value, ()), separators=(",", ":"))
-        self.world.charge("Json.toJson.byte", len(text))
+        self.world.charge(f"{self.PRICED_AS}.toJson.byte", len(text))
         return text
 
     prettyPrint = toJson
@@ -136,6 +137,20 @@ class Json(Instance, stands_for="gdx.utils.Json"):
             name: vars(value).get(attribute) for name, (attribute, _) in self.world.fields_of(value.kind.id).items()
         }
         return {name: data for name, each in held.items() if (data := self._data(each, holders)) is not None}
+
+
+class Gson(Json, stands_for="com.google.gson.Gson"):
+    """Its adapters and annotations are not followed."""
+
+    PRICED_AS = "Gson"
+
+    def fromJson(self, source: Any, *kind: Any) -> Any:
+        return super().fromJson(kind[0], source) if isinstance(kind[0], ClassValue) else UNKNOWN
+
+
+class GsonBuilder(Instance, stands_for="com.google.gson.GsonBuilder"):
+    def create(self) -> Gson:
+        return Gson(self.world)
 
 
 def _type_of(kind: Any, element: Any = None, *_: Any) -> Type:
