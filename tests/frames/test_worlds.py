@@ -209,7 +209,10 @@ def test_a_long_system_is_sampled(play):
     assert play(ENTITIES, create, "engine.update(0);").draw_calls == pytest.approx(20_000)
 
 
-@pytest.mark.parametrize(("change", "calls"), [("", 3), ("smoke.setDuration(50);", 2)])
+@pytest.mark.parametrize(
+    ("change", "calls"),
+    [("", 3), ("smoke.setDuration(50);", 2), ('smoke.findEmitter("Smoke").getEmission().setHigh(0);', 2)],
+)
 def test_an_additive_effect_breaks_the_batch_even_without_particles(play, change, calls):
     create = 'smoke.load(Gdx.files.internal("smoke.p"), Gdx.files.internal("")); smoke.start();' + change
     render = "batch.begin(); batch.draw(a, 0, 0); smoke.draw(batch, 1 / 60f); batch.draw(a, 0, 0); batch.end();"

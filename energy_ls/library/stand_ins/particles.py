@@ -2,6 +2,7 @@
 
 from collections import deque
 from posixpath import dirname, join, splitext
+from statistics import fmean
 from typing import Any
 
 from energy_ls.assets.particle_file import Emitter, parse_particles
@@ -58,6 +59,15 @@ class ParticleEmitter(Instance, stands_for="gdx.graphics.g2d.ParticleEmitter"):
     def isComplete(self) -> bool:
         return (self.may_complete or not self.continuous) and self.elapsed >= self.seconds and not self.activeCount
 
+    def getDuration(self) -> "EmitterValue":
+        return self.new(EmitterValue, self, "duration", 1000)
+
+    def getLife(self) -> "EmitterValue":
+        return self.new(EmitterValue, self, "life", 1000)
+
+    def getEmission(self) -> "EmitterValue":
+        return self.new(EmitterValue, self, "rate", 1)
+
     def setSprite(self, picture: Any) -> None:
         self.pictures = (picture,)
 
@@ -96,6 +106,25 @@ class ParticleEmitter(Instance, stands_for="gdx.graphics.g2d.ParticleEmitter"):
             batch.add_sprites(textures[number % len(textures)], count / runs)
         if self.cleansUpBlendFunction:
             batch.setBlendFunction(_SOURCE_ALPHA, _ONE_MINUS_SOURCE_ALPHA)
+
+
+class EmitterValue(Instance, stands_for="gdx.graphics.g2d.ParticleEmitter.ScaledNumericValue"):
+    """A range of an emitter's plan, of which only the mean is known. The library's times are in milliseconds."""
+
+    def init(self, *given: Any) -> None:
+        self.emitter, self.field, self.unit = given
+
+    def getHighMax(self) -> Any:
+        return float(getattr(self.emitter.plan, self.field) * self.unit)
+
+    getHighMin = getLowMax = getLowMin = getHighMax
+
+    def setHigh(self, *ends: Any) -> None:
+        self.emitter.plan = self.emitter.plan._replace(**{self.field: max(fmean(ends), 0) / self.unit})
+
+    def setLow(self, *ends: Any) -> None:
+        """Only a duration has no high end."""
+        self.setHigh(*ends) if self.field == "duration" else None
 
 
 class ParticleEffect(Instance, stands_for="gdx.graphics.g2d.ParticleEffect"):

@@ -9,7 +9,7 @@ from energy_ls.assets.xml_file import parse_xml
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.library.stand_ins.files import path_of
 from energy_ls.library.stand_ins.geometry import Polygon
-from energy_ls.library.stand_ins.runtime import GDX, Array, Instance, whole
+from energy_ls.library.stand_ins.runtime import GDX, Array, Instance, real, whole
 from energy_ls.library.stand_ins.textures import Texture, TextureRegion
 from energy_ls.library.stand_ins.tiled_maps import (
     AnimatedTile,
@@ -52,7 +52,8 @@ class TiledMap(MapPart, stands_for="gdx.maps.tiled.TiledMap gdx.maps.Map"):
         except (EnergyLsError, ValueError, ArithmeticError) as error:
             self.prepare()
             _Loading(self, parameters).make_up()
-            self.doubt = f"a map that was not read ({error}) has one layer, full of {_UNSEEN_TILE}-pixel tiles"
+            cause = error if isinstance(error, EnergyLsError) else "a number in it is wrong"
+            self.doubt = f"a map that was not read ({cause}) has one layer, full of {_UNSEEN_TILE}-pixel tiles"
 
 
 class TmxMapLoader(Instance, stands_for="gdx.maps.tiled.TmxMapLoader BaseTiledMapLoader AtlasTmxMapLoader"):
@@ -209,7 +210,7 @@ def _describe(part: MapPart, element: Element, **known: Any) -> None:
 
 
 def _floats(element: Element, *names: str, otherwise: float = 0) -> list[float]:
-    return [float(element.get(name, otherwise)) for name in names]
+    return [real(float(element.get(name, otherwise)), otherwise) for name in names]
 
 
 def _beside(path: str, relative: str) -> str:
