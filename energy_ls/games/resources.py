@@ -9,6 +9,7 @@ from energy_ls.assets.images import image_size
 from energy_ls.assets.locate import asset_directories, locate_asset
 from energy_ls.assets.pages import Size
 from energy_ls.core.graphs import reachable
+from energy_ls.core.platforms import Platform
 from energy_ls.core.queries import query
 from energy_ls.core.recall import stored_query
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
@@ -27,6 +28,18 @@ class Construction(NamedTuple):
     method: MethodId
     call: Call
     resource: Resource
+
+
+class ImageLoad(NamedTuple):
+    """The operations that load and upload an image."""
+
+    once: tuple[str, ...]
+    each_pixel: tuple[str, ...]
+    size: Size
+
+    @property
+    def pixels(self) -> int:
+        return self.size.width * self.size.height
 
 
 @stored_query
@@ -100,6 +113,17 @@ def find_asset(program: Program, method_id: MethodId, written: str) -> str | Non
     """The real file behind a path that a method loads."""
     home = program.index.homes[method_id]
     return _find_asset(program, dirname(home.path), written) if home else None
+
+
+def image_load(program: Program, call: Call, file: str) -> ImageLoad | None:
+    """A texture's load as a typical frame prices it, unless the model has its own measurements to go by."""
+    model, size = program.model(Platform.JVM), size_of(program, file)
+    operation = model.call_operation(call.target) if call.target else ""
+    load = ImageLoad((operation, "upload"), (f"{operation}.pixel", "upload.pixel"), size) if size else None
+    if load is None or not all(map(model.typical_price, (*load.once, *load.each_pixel))):
+        return None
+    upload = model.texture_upload
+    return None if upload and (upload.per_pixel or model.is_borrowed(operation)) else load
 
 
 def priced_pixels(program: Program, upload: TextureUpload, file: str) -> int | None:

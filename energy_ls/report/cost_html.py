@@ -80,7 +80,7 @@ def cost_html(sections: Sequence[Section], out_of: int, hot_spots: Sequence[tupl
 
 def _basis(model: Model) -> str:
     upload = model.texture_upload
-    textures = f" Texture loads were measured on a {upload.device}." if upload else ""
+    textures = f" Texture loads rest on measurements on a {upload.device}." if upload else ""
     return f"Estimated from source with the model {model.name}: {model.device}, {model.basis}.{textures}"
 
 

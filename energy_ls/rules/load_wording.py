@@ -1,17 +1,19 @@
 """Puts a repeated load into words: what, how it is reached, and what it costs."""
 
 import json
+from collections.abc import Mapping
 from itertools import pairwise
 
-from energy_ls.core.energy import Energy, format_energy
+from energy_ls.core.energy import NO_ENERGY, Energy, format_energy
 from energy_ls.core.findings import Step, Waste
 from energy_ls.core.platforms import Platform
 from energy_ls.core.wording import byte_size
 from energy_ls.games.repeated_loads import RepeatedLoad
-from energy_ls.games.resources import find_asset, priced_pixels, size_of
+from energy_ls.games.resources import find_asset, image_load, priced_pixels
 from energy_ls.ir.declarations import CONSTRUCTOR, INITIALISER
 from energy_ls.ir.expressions import New
 from energy_ls.ir.types import UNKNOWN, simple_name
+from energy_ls.models.model import Model
 from energy_ls.program.program import Program
 from energy_ls.rules.savings_wording import frame_words
 
@@ -52,42 +54,44 @@ def chain_of(program: Program, load: RepeatedLoad) -> tuple[Step, ...]:
 
 
 def cost_of(program: Program, load: RepeatedLoad) -> tuple[Waste | None, tuple[str, ...]]:
-    """The cost, and a note on what it leaves out. It is priced as in a typical frame, where that can be done."""
-    model, is_texture = program.model(Platform.JVM), load.construction.resource.is_texture
-    path = find_asset(program, load.construction.method, load.file) if load.file is not None else None
+    """The cost, and for a texture a note on what keeps it from being whole."""
+    model, (method_id, call, resource) = program.model(Platform.JVM), load.construction
+    path = find_asset(program, method_id, load.file) if load.file is not None else None
     size = program.files.size(path) if path else None
-    usual = _usual_cost(program, load, path, size or 0)
-    if is_texture and path and size is not None and (upload := model.texture_upload):
-        pixels = priced_pixels(program, upload, path)
-        if pixels is None and usual is None:
-            return None, (f"cost unknown: the model {model.name} prices pixels, and the image's size cannot be read",)
-        if pixels is not None and (usual is None or usual.is_least or upload.per_pixel):
-            basis = f"{byte_size(size)} file; {upload.origin(size, pixels)}"
-            return _waste(program, load, upload.energy(size, pixels), basis, is_least=False), ()
-    if not is_texture or load.file is None:
-        return usual, ()
-    if size is None:
-        return usual, (f"{'its size is left out' if usual else 'cost unknown'}: {_NOT_FOUND}",)
-    return usual, () if usual else (f"cost unknown: the model {model.name} has no price for a texture upload",)
+    if not resource.is_texture or load.file is None:
+        return _least_cost(program, load, path, size), ()
+    if path is None or size is None:
+        least = _least_cost(program, load, path, size)
+        return least, (f"{'its size is left out' if least else 'cost unknown'}: {_NOT_FOUND}",)
+    if image := image_load(program, call, path):
+        energy = _priced(model, dict.fromkeys(image.once, 1) | dict.fromkeys(image.each_pixel, image.pixels))
+        return _waste(program, load, energy, f"{image.size.width}×{image.size.height} pixels; model {model.name}"), ()
+    if (upload := model.texture_upload) is None:
+        return None, (f"cost unknown: the model {model.name} has no price for a texture upload",)
+    if (pixels := priced_pixels(program, upload, path)) is None:
+        return None, (f"cost unknown: the model {model.name} prices pixels, and the image's size cannot be read",)
+    basis = f"{byte_size(size)} file; {upload.origin(size, pixels)}"
+    return _waste(program, load, upload.energy(size, pixels), basis), ()
 
 
-def _usual_cost(program: Program, load: RepeatedLoad, path: str | None, size: int) -> Waste | None:
-    """From the library's prices. Only for an image of known size is that all: other files may refer to images."""
-    model, target = program.model(Platform.JVM), load.construction.call.target
-    operation, is_texture = model.call_operation(target) if target else "", load.construction.resource.is_texture
-    if (price := model.typical_price(operation)) is None:
+def _least_cost(program: Program, load: RepeatedLoad, path: str | None, size: int | None) -> Waste | None:
+    """Without any pixels: a font, an atlas or a map refers to images that are not looked for."""
+    model, (_, call, resource) = program.model(Platform.JVM), load.construction
+    operation = model.call_operation(call.target) if call.target else ""
+    if model.typical_price(operation) is None:
         return None
-    image = size_of(program, path) if is_texture and path else None
-    pixels = image.width * image.height if image else 0
     is_wave = path is not None and path.lower().endswith(".wav")
-    counts = {f"{operation}{'.wav' * is_wave}.byte": size, f"{operation}.pixel": pixels}
-    counts |= {"upload": 1, "upload.pixel": pixels} if is_texture else {}
-    more = (unit.energy * count for name, count in counts.items() if (unit := model.typical_price(name)))
-    extent = f"{image.width}×{image.height} pixels; " if image else f"{byte_size(size)} file; " if size else ""
-    return _waste(program, load, sum(more, price.energy), f"{extent}model {model.name}", is_least=not image)
+    counts = {operation: 1, f"{operation}{'.wav' * is_wave}.byte": size or 0, "upload": int(resource.is_texture)}
+    basis = f"{byte_size(size)} file; model {model.name}" if size else f"model {model.name}"
+    return _waste(program, load, _priced(model, counts), basis, is_least=True)
 
 
-def _waste(program: Program, load: RepeatedLoad, energy: Energy, basis: str, *, is_least: bool) -> Waste:
+def _priced(model: Model, counts: Mapping[str, int]) -> Energy:
+    spent = (price.energy * count for name, count in counts.items() if (price := model.typical_price(name)))
+    return sum(spent, NO_ENERGY)
+
+
+def _waste(program: Program, load: RepeatedLoad, energy: Energy, basis: str, *, is_least: bool = False) -> Waste:
     repetition, words = load.repetition, f"≈ {format_energy(energy.nj)} each time"
     if repetition.is_every_frame:
         words = frame_words(program, energy) + ", for each turn of the loop" * repetition.is_in_loop
