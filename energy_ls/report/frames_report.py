@@ -152,6 +152,7 @@ def costliest_span(program: Program, method_id: MethodId, places: Mapping[Span, 
 
 
 def _report(program: Program, frame: TypicalFrame, findings: Sequence[Finding]) -> ScreenReport:
+    program.database.make_way()
     methods = method_shares(frame)
     return ScreenReport(
         name=program.type_name(frame.screen),

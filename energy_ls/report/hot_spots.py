@@ -36,9 +36,9 @@ def hot_spots(program: Program, rehearsed: Rehearsed, limit: int) -> list[HotSpo
 
 
 def typical_spots(program: Program, rehearsed: Rehearsed) -> Iterator[HotSpot]:
-    listed: set[MethodId | None] = set()
+    entries, listed = set[MethodId | None](), set[MethodId]()
     for screen in rehearsed.screens:
-        listed.add(entry := rehearsed.entry_of(screen))
+        entries.add(entry := rehearsed.entry_of(screen))
         if whole := _screen_spot(program, rehearsed, screen, entry):
             yield whole
     found = ((spot, screen) for screen in rehearsed.screens for spot in screen.spots)
@@ -48,7 +48,8 @@ def typical_spots(program: Program, rehearsed: Rehearsed) -> Iterator[HotSpot]:
             places = rehearsed.moved(program, spot.method, screen.methods[spot.method].own)
             figure, where = f"{format_energy(spot.nj)} a frame", _costliest_place(program, spot.method, places)
             label = f"≈ {figure} in itself · {screen.share_of(spot.nj)} of {screen.name}"
-            yield HotSpot(spot.name, where, spot.nj, figure, label, True, spot.method)
+            name = f"{spot.name} itself" if spot.method in entries else spot.name
+            yield HotSpot(name, where, spot.nj, figure, label, True, spot.method)
 
 
 def _screen_spot(

@@ -1,6 +1,6 @@
 """What the editor shows for the code under the pointer."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from itertools import pairwise
 from posixpath import basename
 from typing import NamedTuple, TypeVar
@@ -29,6 +29,7 @@ from energy_ls.ir.expressions import Assign, Call, Expression, Lambda, Local, No
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement
 from energy_ls.ir.traversal import nodes_at
 from energy_ls.program.program import Program
+from energy_ls.report.frames_report import ScreenReport as FrameReport
 from energy_ls.report.frames_views import screen_hover, screens_in, share_hover
 from energy_ls.report.markdown import code, escaped, with_code
 from energy_ls.report.power_views import power_notes
@@ -59,14 +60,14 @@ def hover_at(
     """Parts that miss the deadline are named and left out. None for `rehearsed` is not ready."""
     parts = _Parts(deadline or Deadline(program.database), rehearsed or NO_FRAMES)
     hover = _cost_hover(program, path, offset, parts)
-    if name := _name_at(program, path, offset):
-        frame = _frame_text(program, path, offset, parts.rehearsed)
-        screen = parts.attempt(_SCREEN, what_keeps_awake, program, path, offset)
-        if screen and rehearsed is None:
-            frame = _NOT_REHEARSED
+    name = _name_at(program, path, offset)
+    frame = _frame_text(program, path, offset, parts.rehearsed)
+    screen = parts.attempt(_SCREEN, what_keeps_awake, program, path, offset) if name else None
+    if screen and rehearsed is None:
+        frame = _NOT_REHEARSED
+    if (frame or screen) and (span := name or (hover and hover.span)):
         sections = [frame, screen and _screen_text(program, screen), hover and hover.markdown]
-        if frame or screen:
-            hover = Hover("\n\n---\n\n".join(filter(None, sections)), name)
+        hover = Hover("\n\n---\n\n".join(filter(None, sections)), span)
     if hover and parts.missing:
         note = f"Still working out {some_of(parts.missing)}. Hover again to wait for it."
         return hover._replace(markdown=f"{hover.markdown}\n\n{note}")
@@ -100,10 +101,13 @@ def _name_at(program: Program, path: str, offset: int) -> Span | None:
 
 
 def _frame_text(program: Program, path: str, offset: int, rehearsed: Rehearsed) -> str:
-    """For the name of a screen, or of a method that stands for a whole frame."""
-    named = [report for name, report in screens_in(program, rehearsed, path) if name.start <= offset <= name.end]
-    method = program.method_at(path, offset)
-    screens = named or (rehearsed.entries.get(method[0]) if method else None)
+    """For the name of a screen, or the head of a method that stands for a whole frame."""
+    screens: Sequence[FrameReport] = [
+        report for name, report in screens_in(program, rehearsed, path) if name.start <= offset <= name.end
+    ]
+    found = program.method_at(path, offset)
+    if found and not screens and (body := program.body(found[0])) and found[1] < body.root.start:
+        screens = rehearsed.entries.get(found[0], ())
     return screen_hover(screens) if screens else ""
 
 
@@ -294,4 +298,10 @@ def _costliest(program: Program, body: Body, estimate: Estimate) -> str:
     # The threads of a `par` cost less than their operations do one by one.
     whole = max(whole, sum(nj for nj, _ in spent))
     ranked = sorted(spent, key=lambda each: (-each[0], each[1]))[:_SHOWN]
-    return ", ".join(f"{code(name)} {100 * nj / whole:.0f} %" for nj, name in ranked if whole and nj >= whole / 200)
+    return ", ".join(
+        f"{code(_without_package(name))} {100 * nj / whole:.0f} %" for nj, name in ranked if whole and nj >= whole / 200
+    )
+
+
+def _without_package(operation: str) -> str:
+    return operation[next((at for at, letter in enumerate(operation) if letter.isupper()), 0) :]

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Sequence
+from time import thread_time
 
 from energy_ls.core.findings import Finding
 from energy_ls.report.rehearsed import NO_FRAMES, Rehearsed, rehearse
@@ -15,6 +16,8 @@ class Rehearsals:
 
     def __init__(self, snapshot: Snapshot) -> None:
         self.last: Rehearsed | None = None
+        self.seconds_uncollected = 0.0
+        """A rehearsed game is full of cycles, which only a full collection frees: about 10 MB a second."""
         self._snapshot = snapshot
         self._is_outdated, self._is_typing, self._is_asked_for = True, False, False
 
@@ -35,7 +38,7 @@ class Rehearsals:
 
     def run(self, findings: Sequence[Finding], interlude: Callable[[], None]) -> bool:
         """Whether any figure has changed. `interlude` serves the requests that come meanwhile."""
-        before, database = self.last, self._snapshot.database
+        before, database, start = self.last, self._snapshot.database, thread_time()
         database.interlude = interlude
         try:
             self.last = rehearse(self._snapshot.program, findings)
@@ -44,5 +47,6 @@ class Rehearsals:
             self.last = NO_FRAMES
         finally:
             database.interlude = None
+            self.seconds_uncollected += thread_time() - start
         self._is_outdated = self._is_asked_for = False
         return self.last != (before or NO_FRAMES)

@@ -32,7 +32,7 @@ async def test_an_open_game_shows_what_matters_and_follows_edits(editor):
     assert hinted[line_of(PLAY, "Texture sky")].endswith("mJ a frame")
     assert line_of(PLAY, "time += delta") not in hinted
 
-    for name in ("render", "Play extends"):
+    for name in ("render", "void render", "Play extends"):
         first, shares, saving, *_ = (await editor.hover("Play.java", name)).contents.value.splitlines()
         assert first.replace("**", "").strip() == before["render"]
         assert re.match(r"presenting \d+ % · Play.drawSky \d+ % · 21 draw calls \d+ %", shares)
@@ -41,7 +41,7 @@ async def test_an_open_game_shows_what_matters_and_follows_edits(editor):
 
     spots = await editor.request("energy-ls/hotSpots")
     in_frames = {each["name"]: each for each in spots if each["perFrame"]}
-    assert list(in_frames) == ["Play.render", "Menu.render", "Play.drawSky", "Play.drawBees"]
+    assert list(in_frames) == ["Play.render", "Menu.render", "Play.drawSky", "Menu.render itself", "Play.drawBees"]
     assert all(each["figure"].endswith("J a frame") for each in in_frames.values())
     assert in_frames["Play.drawSky"]["location"]["range"]["start"]["line"] + 1 == line_of(PLAY, "Texture sky")
 

@@ -29,7 +29,7 @@ from energy_ls.symbols.members import declared_methods
 
 ASSUMED_COUNT = 10
 
-_STEPS_BETWEEN_CHECKPOINTS = 2000
+_STEPS_BETWEEN_CHECKPOINTS = 250
 _SHARE_OF_A_LOOP = 5
 _MOST_QUOTED = 40
 _WELL_SPREAD = (2, 7, 13, 19, 29, 31, 41, 43, 53, 59, 71, 73)
