@@ -65,3 +65,10 @@ def test_figures_stay_with_their_lines_until_the_next_rehearsal(tmp_path):
     assert frame_hints(program, rehearsed, method)[line + 2] == before[line]
     snapshot.set_buffer(path, PLAY.replace('new Texture("sky.png")', "null").encode())
     assert line not in frame_hints(program, rehearsed, method)
+
+
+def test_each_of_two_calls_of_one_method_has_its_own_figure(tmp_path):
+    twice = PLAY.replace("drawBees();", "drawBees();\n        drawBees();")
+    program = load_snapshot(tmp_path, FILES | {"Play.java": twice}).program
+    hinted = frame_hints(program, rehearse(program, ()), method_named(program, "Play.render"))
+    assert hinted[line_of(PLAY, "drawBees();") - 1] == hinted[line_of(PLAY, "drawBees();")]

@@ -17,6 +17,8 @@ Callee = Callable[[Any, Sequence[Any]], Any]
 """Takes the receiver, or None, and the arguments."""
 
 CAPTURED, OUTER = "captured variables", "enclosing object"
+_DEEPEST_SITES = 12
+"""Down to here each call has a visit, so that a line shows its own share. Below, and in a recursion, they share one."""
 _DEEPEST_CALLS = 200
 
 
@@ -93,6 +95,8 @@ class Routine:
         caller, site = machine.visit, machine.site
         if machine.depth > _DEEPEST_CALLS:
             return machine.leave_out_at(site, "calls that nest too deep")
+        if machine.depth < _DEEPEST_SITES and caller.method != self.method.id:
+            key = key, site
         visit = machine.visit = caller.callees.get(key) or machine.ledger.add(caller, key, self.method.id, site)
         machine.counts = visit.counts
         machine.depth += 1
