@@ -11,7 +11,7 @@ from energy_ls.frames.rehearsal import Performance
 from energy_ls.frames.running.ledger import Frame, Holds, Note, Stretch, Visit
 from energy_ls.ir.declarations import Method, MethodId
 from energy_ls.ir.expressions import Call, New, Node, StatementValue
-from energy_ls.ir.operations import evaluated_children, operations_of, turn_operations
+from energy_ls.ir.operations import evaluated_children, operations_of, turn_operations, without_package
 from energy_ls.ir.statements import Block, ForEach, If, Labelled, Loop, Switch, Try
 from energy_ls.ir.types import TypeId, simple_name
 from energy_ls.library.stand_ins.runtime import BY_CLASS_NAME, DRAW_CALL, TEXTURE_SWITCH, UPLOAD
@@ -163,7 +163,7 @@ class _Bill:
                 yield Spent(span, part, energy * count, call, draw_calls=count * (what == DRAW_CALL))
 
     def _lacks(self, operation: str, method: MethodId | None, span: Span) -> None:
-        name = "presenting" if operation == _PRESENTING else f"`{_short(operation)}`"
+        name = "presenting" if operation == _PRESENTING else f"`{without_package(operation)}`"
         text = f"{name}, for which the model {self._prices.model.name} has no price"
         self.unknown.setdefault(text, Remark(text, method, span))
 
@@ -178,8 +178,3 @@ def _together(first: Spent, second: Spent) -> Spent:
 
 def _span(node: Node | None) -> Span:
     return Span(node.start, node.end) if node else _NOWHERE
-
-
-def _short(operation: str) -> str:
-    """Without its package."""
-    return operation[next((at for at, letter in enumerate(operation) if letter.isupper()), 0) :]

@@ -253,3 +253,8 @@ def _boxed_kind(value: Type) -> str:
 def _width(value: Type) -> str:
     """Narrower integers and booleans are computed as `int`."""
     return value.name if value.name in _WIDE else "int"
+
+
+def without_package(operation: str) -> str:
+    """`SpriteBatch.draw`, for a library's method. An operation of the language stays as it is."""
+    return operation[next((at for at, letter in enumerate(operation) if letter.isupper()), 0) :]

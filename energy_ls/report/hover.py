@@ -26,6 +26,7 @@ from energy_ls.firmware.waiting import budgets_with_waiting, headline, with_wait
 from energy_ls.games.animation.hover import ScreenReport, what_keeps_awake
 from energy_ls.ir.declarations import MethodId
 from energy_ls.ir.expressions import Assign, Call, Expression, Lambda, Local, Node, is_implied_conversion
+from energy_ls.ir.operations import without_package
 from energy_ls.ir.statements import Block, Body, Case, Catch, Evaluate, ForEach, Loop, Statement
 from energy_ls.ir.traversal import nodes_at
 from energy_ls.program.program import Program
@@ -299,9 +300,5 @@ def _costliest(program: Program, body: Body, estimate: Estimate) -> str:
     whole = max(whole, sum(nj for nj, _ in spent))
     ranked = sorted(spent, key=lambda each: (-each[0], each[1]))[:_SHOWN]
     return ", ".join(
-        f"{code(_without_package(name))} {100 * nj / whole:.0f} %" for nj, name in ranked if whole and nj >= whole / 200
+        f"{code(without_package(name))} {100 * nj / whole:.0f} %" for nj, name in ranked if whole and nj >= whole / 200
     )
-
-
-def _without_package(operation: str) -> str:
-    return operation[next((at for at, letter in enumerate(operation) if letter.isupper()), 0) :]

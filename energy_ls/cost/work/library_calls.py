@@ -29,9 +29,9 @@ from energy_ls.games.resources import (
     Construction,
     file_loaded_by,
     find_asset,
+    image_load,
     priced_pixels,
     resource_built_by,
-    size_of,
 )
 from energy_ls.ir.declarations import CONSTRUCTOR
 from energy_ls.ir.expressions import Call, Expression, Lambda
@@ -203,20 +203,11 @@ def _texture_work(fold: Fold, call: Call) -> Amount | None:
     written = file_loaded_by(program, Construction(method_id, call, resource))
     file = find_asset(program, method_id, written) if written else None
     size, upload = program.files.size(file) if file else None, fold.prices.model.texture_upload
-    if file and upload and not upload.per_pixel and (by_pixels := _work_by_pixels(fold, call, file)):
-        return by_pixels
+    if file and (load := image_load(program, call, file)):
+        return added(fold.priced(load.once, call), repeated(fold.priced(load.each_pixel, call), number(load.pixels)))
     if not (file and size and upload) or (pixels := priced_pixels(program, upload, file)) is None:
         return None
     if upload.is_extrapolated(size, pixels):
         fold.caveats.notes.add(f"the cost of {written} is extrapolated from smaller files")
     work = added(fold.priced((TEXTURE,), call), repeated(fold.priced((TEXTURE_BYTE,), call), number(size)))
     return added(work, repeated(fold.priced((TEXTURE_PIXEL,), call), number(pixels))) if pixels else work
-
-
-def _work_by_pixels(fold: Fold, call: Call, file: str) -> Amount | None:
-    """As in a typical frame. Pixels say more of an image's cost than the size of its file does."""
-    operation = fold.prices.model.call_operation(call.target) if call.target else ""
-    fixed, each = (operation, "upload"), (f"{operation}.pixel", "upload.pixel")
-    if not all(fold.prices[name] for name in (*fixed, *each)) or (image := size_of(fold.program, file)) is None:
-        return None
-    return added(fold.priced(fixed, call), repeated(fold.priced(each, call), number(image.width * image.height)))
