@@ -16,13 +16,16 @@ public class LibrarySignatures {
     private static final String WANTED = "(java\\.(lang|io|math|net|nio|nio\\.file|text|time|util|util\\.(concurrent"
             + "|concurrent\\.atomic|concurrent\\.locks|function|regex|stream))|com\\.badlogic\\..*|box2dLight"
             + "|android\\.(app|content|content\\.res|graphics|graphics\\.drawable|hardware|opengl|os|util|view|widget))"
-            + "\\.[A-Z][\\w$]*";
+            + "\\.[A-Z][\\w$]*|java\\.awt\\.(Color|Dimension|Point|Polygon|Rectangle|Shape|geom\\.[A-Z][\\w$]*)";
     private static final int SHOWN = Modifier.STATIC | Modifier.FINAL | Modifier.ABSTRACT;
 
     public static void main(String[] jars) throws Exception {
         TreeSet<String> files = new TreeSet<>();
-        Path base = FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules/java.base");
-        Files.walk(base).forEach(path -> files.add(base.relativize(path).toString()));
+        // Games for the desktop borrow AWT's geometry.
+        for (String module : List.of("java.base", "java.desktop")) {
+            Path base = FileSystems.getFileSystem(URI.create("jrt:/")).getPath("/modules", module);
+            Files.walk(base).forEach(path -> files.add(base.relativize(path).toString()));
+        }
         List<URL> classPath = new ArrayList<>();
         for (String jar : jars) {
             classPath.add(new File(jar).toURI().toURL());

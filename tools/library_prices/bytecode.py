@@ -14,8 +14,9 @@ from typing import NamedTuple
 from energy_ls.measure.jdk import jdk_tool
 
 _READ = re.compile(
-    r"(?:classes/)?((?:com/badlogic|box2dLight|java/(?:lang|util|io|nio|math|text|time)"
-    r"|jdk/internal/(?:access|math|misc|ref|util)|sun/(?:nio/cs|util/(?:calendar|locale)))/.*|sun/nio/ch/DirectBuffer)\.class"
+    r"(?:classes/)?((?:com/badlogic|box2dLight|java/(?:lang|util|io|nio|math|text|time|awt/geom)"
+    r"|jdk/internal/(?:access|math|misc|ref|util)|sun/(?:nio/cs|util/(?:calendar|locale)))/.*"
+    r"|sun/nio/ch/DirectBuffer|java/awt/(?:Color|Dimension|Point|Polygon|Rectangle|Shape))\.class"
 )
 _TYPE_ARGUMENTS = re.compile(r"<[^<>]*>")
 _INSTRUCTION = re.compile(r" *(\d+): ([a-z]\w*) *(\S*)(?:.*?// \w+ (.*))?")
@@ -100,7 +101,8 @@ def disassembled(jars: Sequence[Path]) -> Iterator[str]:
     """The lines that javap prints for the jars' classes and the JDK's everyday packages."""
     javap = jdk_tool("javap")
     names = []
-    for archive in (Path(javap).resolve().parent.parent / "jmods" / "java.base.jmod", *jars):
+    modules = Path(javap).resolve().parent.parent / "jmods"
+    for archive in (modules / "java.base.jmod", modules / "java.desktop.jmod", *jars):
         with zipfile.ZipFile(archive) as opened:
             names += [found[1] for each in sorted(opened.namelist()) if (found := _READ.fullmatch(each))]
     command = [javap, "-J-XX:TieredStopAtLevel=1", "-p", "-c", "-s", "-cp", pathsep.join(map(str, jars))]

@@ -1,8 +1,8 @@
-"""The points and sizes of `java.awt`, which desktop games use beside LibGDX's own."""
+"""The points, sizes and rectangles of `java.awt`, which desktop games use beside LibGDX's own."""
 
 from typing import Any
 
-from energy_ls.library.stand_ins.geometry import Vector2
+from energy_ls.library.stand_ins.geometry import Rectangle, Vector2
 from energy_ls.library.stand_ins.runtime import Instance
 
 
@@ -31,3 +31,17 @@ class Dimension(Instance, stands_for="java.awt.Dimension"):
 
     def getHeight(self) -> Any:
         return self.height * 1.0
+
+
+class AwtRectangle(Rectangle, stands_for="java.awt.geom.RectangularShape"):
+    setBounds = setRect = setFrame = Rectangle.set
+    setLocation = Rectangle.setPosition
+
+    def intersects(self, *given: Any) -> bool:
+        return self.overlaps(self.new(Rectangle, *given))
+
+    def getCenterX(self) -> Any:
+        return self.x + self.width / 2
+
+    def getCenterY(self) -> Any:
+        return self.y + self.height / 2

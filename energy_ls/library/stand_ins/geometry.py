@@ -119,7 +119,7 @@ def _coordinates(given: tuple[Any, ...]) -> tuple[Any, Any, Any]:
     return (first, given[1], given[2] if given[2:] else 0.0) if given[1:] else (first, first, first)
 
 
-class Rectangle(Instance, stands_for="gdx.math.Rectangle java.awt.Rectangle"):
+class Rectangle(Instance, stands_for="gdx.math.Rectangle"):
     x: Any = 0.0
     y: Any = 0.0
     width: Any = 0.0
@@ -129,8 +129,6 @@ class Rectangle(Instance, stands_for="gdx.math.Rectangle java.awt.Rectangle"):
         other = given[0]
         self.x, self.y, self.width, self.height = given if given[1:] else (other.x, other.y, other.width, other.height)
         return self
-
-    setBounds = set
 
     def init(self, *given: Any) -> None:
         self.set(*given) if given else None
@@ -162,8 +160,6 @@ class Rectangle(Instance, stands_for="gdx.math.Rectangle java.awt.Rectangle"):
     def overlaps(self, other: "Rectangle") -> bool:
         is_beside = self.x < other.x + other.width and other.x < self.x + self.width
         return bool(is_beside and self.y < other.y + other.height and other.y < self.y + self.height)
-
-    intersects = overlaps
 
 
 class Circle(Instance, stands_for="gdx.math.Circle"):
