@@ -51,6 +51,19 @@ class OperationProfile:
 
 
 @dataclass(frozen=True, slots=True)
+class BranchProfile:
+    """An `if` or a loop while one screen showed. `number` counts those of its method in the order of the source.
+
+    `taken` is how often the condition held, or the turns of the loop.
+    """
+
+    screen: str
+    number: int
+    reached: int
+    taken: int
+
+
+@dataclass(frozen=True, slots=True)
 class MethodProfile:
     """`nj` is the method's own, with its lambdas and library calls but without the project's other methods."""
 
@@ -65,6 +78,7 @@ class MethodProfile:
     blocks: Sequence[BlockProfile]
     operations: Mapping[str, OperationProfile]
     samples: int | None = None
+    branches: Sequence[BranchProfile] = ()
 
     @property
     def too_little_data(self) -> bool:

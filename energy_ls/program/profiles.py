@@ -8,6 +8,8 @@ from typing import NamedTuple
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.queries import query
 from energy_ls.ir.declarations import MethodId
+from energy_ls.ir.statements import Body, ForEach, If, Loop
+from energy_ls.ir.traversal import walk
 from energy_ls.models.profile import PROFILE_FILE, MethodProfile, Profile, parse_profile, text_digest
 from energy_ls.program.program import Program
 
@@ -41,6 +43,23 @@ def identity_of(program: Program, method_id: MethodId) -> Identity:
         program.lines(outline.path).line_of(place.start) + 1,
         text_digest(outline.source[place.start : place.end]),
     )
+
+
+def branches_of(body: Body) -> list[If | Loop | ForEach]:
+    """In the order in which a profile numbers them."""
+    found = (each for each in walk(body.root, into_lambdas=True) if isinstance(each, If | Loop | ForEach))
+    return sorted(found, key=lambda each: each.start)
+
+
+def profile_above(program: Program, path: str) -> Profile | None:
+    found = _nearest_profile(program, dirname(path))
+    return found.profile if found else None
+
+
+def files_profiled_with(program: Program, path: str) -> Mapping[str, Sequence[MethodProfile]]:
+    """What ran in the nearest profile above a file."""
+    found = _nearest_profile(program, dirname(path))
+    return found.by_file if found else {}
 
 
 @query

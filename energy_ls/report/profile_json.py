@@ -14,7 +14,7 @@ def profile_json(profile: Profile, tree: str) -> dict[str, Any]:
     content = asdict(profile)
     del content["format"]
     for method in content["methods"]:
-        del method["digest"]
+        del method["digest"], method["branches"]
         method["path"] = relative(join(tree, method["path"]))
     content["quality"]["too_poor_to_trust"] = profile.quality.is_poor
     for screen, each in zip(content["screens"], profile.screens, strict=True):

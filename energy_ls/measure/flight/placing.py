@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.wording import counted, percent, some_of
+from energy_ls.games.frame_methods import frame_methods
 from energy_ls.ir.declarations import MethodId
 from energy_ls.library.facts import LIBRARY
 from energy_ls.measure.flight.cpu_shares import CpuShares, cpu_shares
@@ -16,7 +17,6 @@ from energy_ls.measure.flight.recording import JvmRecording, Sample, Stack
 from energy_ls.measure.flight.sampled_run import SAMPLES_FORMAT, Place, SampledRun, Samples, ShownScreen, Spans
 from energy_ls.measure.flight.sources import Sources, binary_name, is_generated
 from energy_ls.measure.profiling.plan import planned_method
-from energy_ls.measure.profiling.screens import frame_methods
 from energy_ls.models.profile import JvmProfile
 from energy_ls.program.program import Program
 

@@ -1,6 +1,7 @@
 """What a frame of each screen took in a run of the instrumented copy."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -9,27 +10,52 @@ from energy_ls.measure.fitting import Vector
 from energy_ls.measure.profiling.attribution import Attribution
 from energy_ls.measure.profiling.plan import OUTSIDE, Plan
 from energy_ls.measure.profiling.recording import Recording
-from energy_ls.models.profile import ScreenProfile
+from energy_ls.models.profile import BranchProfile, ScreenProfile
 
 
 def counted_screens(attribution: Attribution, recording: Recording, plan: Plan) -> list[ScreenProfile]:
-    """A thread's windows belong to the screen that it last drew. Those in which the screen changes belong to none."""
     activity, lengths = attribution.activity, np.diff(recording.window_ends, prepend=0) / 1e9
     cpu = activity.cpu @ (np.arange(activity.cpu.shape[1]) != OUTSIDE)
-    drawn = _frames_in_slices(attribution, plan)
-    totals, showing = defaultdict[str, Vector](lambda: np.zeros(4)), dict[int, str]()
-    for at, thread in enumerate(activity.threads.tolist() if drawn else ()):
-        frames = drawn.get(at, {})
-        if frames and frames.keys() != {showing.get(thread)}:
-            showing[thread] = next(iter(frames)) if len(frames) == 1 else ""
-        elif screen := showing.get(thread):
-            totals[screen] += frames.get(screen, 0), lengths[activity.windows[at]], cpu[at], attribution.slices[at]
+    totals = defaultdict[str, Vector](lambda: np.zeros(4))
+    for at, screen, frames in _slices_of_screens(attribution, plan):
+        totals[screen] += frames, lengths[activity.windows[at]], cpu[at], attribution.slices[at]
     screens = [
         ScreenProfile(name, round(frames), significant(seconds, 6), significant(cpu_seconds, 6), significant(nj, 6))
         for name, (frames, seconds, cpu_seconds, nj) in totals.items()
         if round(frames)
     ]
     return sorted(screens, key=lambda each: -each.nj)
+
+
+def counted_branches(attribution: Attribution, plan: Plan) -> dict[int, list[BranchProfile]]:
+    """By method, those that the drawing thread reached while a screen showed."""
+    activity, slices = attribution.activity, defaultdict[str, list[int]](list)
+    for at, screen, _ in _slices_of_screens(attribution, plan):
+        slices[screen].append(at)
+    found = defaultdict[int, list[BranchProfile]](list)
+    for screen, rows in slices.items():
+        counts = dict(zip(activity.blocks, np.maximum(activity.counts[rows].sum(axis=0), 0).tolist(), strict=True))
+        for number, routine in enumerate(plan.routines):
+            found[routine.method] += (
+                BranchProfile(screen, each.number, reached, round(counts[number, each.taken]))
+                for each in routine.branches
+                if (reached := round(counts.get((number, each.reached), 0)))
+            )
+    return found
+
+
+def _slices_of_screens(attribution: Attribution, plan: Plan) -> Iterator[tuple[int, str, float]]:
+    """Each with its screen and its frames.
+
+    A thread's windows belong to the screen that it last drew. Those in which the screen changes belong to none.
+    """
+    drawn, showing = _frames_in_slices(attribution, plan), dict[int, str]()
+    for at, thread in enumerate(attribution.activity.threads.tolist() if drawn else ()):
+        frames = drawn.get(at, {})
+        if frames and frames.keys() != {showing.get(thread)}:
+            showing[thread] = next(iter(frames)) if len(frames) == 1 else ""
+        elif screen := showing.get(thread):
+            yield at, screen, frames.get(screen, 0)
 
 
 def _frames_in_slices(attribution: Attribution, plan: Plan) -> dict[int, dict[str, float]]:

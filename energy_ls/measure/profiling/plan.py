@@ -10,8 +10,8 @@ import cattrs
 
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.stored import Signed, parse_stored
+from energy_ls.games.frame_methods import frame_methods
 from energy_ls.ir.declarations import MethodId
-from energy_ls.measure.profiling.screens import frame_methods
 from energy_ls.program.profiles import identity_of
 from energy_ls.program.program import Program
 
@@ -53,6 +53,15 @@ class Edge:
 
 
 @dataclass(slots=True)
+class Branch:
+    """An `if` or a loop, by its `number` in its method: the block that reaches it, and the first of those inside."""
+
+    number: int
+    reached: int
+    taken: int
+
+
+@dataclass(slots=True)
 class Routine:
     """A method or a lambda. Its counters are the paths from each of `starts`, then those of its operands."""
 
@@ -62,6 +71,7 @@ class Routine:
     size: int = 0
     starts: dict[int, int] = field(default_factory=dict)
     edges: dict[int, list[Edge]] = field(default_factory=dict)
+    branches: list[Branch] = field(default_factory=list)
 
     def blocks_on(self, path: int) -> list[int]:
         """The blocks that a path runs through."""
@@ -148,6 +158,7 @@ def _is_whole_routine(routine: Routine) -> bool:
     edges = [edge for leaving in routine.edges.values() for edge in leaving]
     blocks = [*routine.starts.values(), *(each.part_of or 0 for each in routine.blocks)]
     blocks += (block for edge in edges for block in (edge.target or 0, *edge.through))
+    blocks += (block for each in routine.branches for block in (each.reached, each.taken))
     targets = {at: [each.target for each in out if each.target is not None] for at, out in routine.edges.items()}
     try:
         TopologicalSorter(targets).prepare()

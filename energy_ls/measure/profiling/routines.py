@@ -25,9 +25,10 @@ from energy_ls.ir.statements import (
 )
 from energy_ls.ir.traversal import walk
 from energy_ls.measure.profiling.paths import Vertex, number_paths
-from energy_ls.measure.profiling.plan import CAUGHT, LEFT, OWN_CODE, Plan, Routine
+from energy_ls.measure.profiling.plan import CAUGHT, LEFT, OWN_CODE, Branch, Plan, Routine
 from energy_ls.measure.profiling.runtimes import PACKAGE
 from energy_ls.measure.profiling.steps import Steps
+from energy_ls.program.profiles import branches_of
 from energy_ls.program.program import Program
 
 
@@ -40,7 +41,10 @@ def instrument_routine(
     plan.routines.append(routine)
     # In an expression, a variable hides the package of its name. In a cast it does not, but javac's lint objects.
     is_hidden = bool(program.index.mentions[PACKAGE])
-    _Builder(steps, routine, probe_class, f"(({probe_class}) null)" if is_hidden else probe_class).build(root)
+    builder = _Builder(steps, routine, probe_class, f"(({probe_class}) null)" if is_hidden else probe_class)
+    builder.build(root)
+    numbered = enumerate(branches_of(body))
+    routine.branches = [Branch(at, *builder.branches[each]) for at, each in numbered if each in builder.branches]
     texts = ((offset, text if isinstance(text, str) else text()) for offset, text in steps.insertions)
     return [(offset, f" {text}") for offset, text in texts if text]
 
@@ -65,6 +69,7 @@ class _Builder:
         self._vertices: list[Vertex] = []
         self._enclosing: list[_Enclosing] = []
         self._catches = False
+        self.branches: dict[Node, tuple[int, int]] = {}
         self._open: Vertex | None = self._vertex([], has_probe=True, is_cut=True)
         self._ends = [self._open]
         """The blocks from which control comes to the next statement. It joins `_open` if there is one."""
@@ -117,8 +122,9 @@ class _Builder:
                 self._statements(node.statements)
             case If():
                 steps.add(block, node.condition)
-                tested = self._ends
+                tested, then = self._ends, len(self._vertices)
                 after = self._branch(node.then, tested)
+                self.branches[node] = block, self._vertices[then].index
                 self._continue_from(after + (self._branch(node.otherwise, tested) if node.otherwise else tested))
             case Loop() | ForEach():
                 self._loop(node, block, labels)
@@ -172,6 +178,7 @@ class _Builder:
         ends = self._branch(loop.body, [test] if tests_first else [test, *self._ends], is_cut=True)
         self._enclosing.pop()
         steps.note(self._vertices[turn].index, loop.start, turn_operations(loop))
+        self.branches[loop] = block, self._vertices[turn].index
         for end in (*ends, *enclosing.continued):
             end.successors.append(step)
         self._continue_from(enclosing.broken + ([] if is_endless else [test]))

@@ -9,13 +9,14 @@ import numpy as np
 
 from energy_ls.core.energy import significant
 from energy_ls.measure.profiling.attribution import Attribution
-from energy_ls.measure.profiling.counted_frames import counted_screens
+from energy_ls.measure.profiling.counted_frames import counted_branches, counted_screens
 from energy_ls.measure.profiling.plan import FIRST_SITE, OUTSIDE, Plan, PlannedMethod
 from energy_ls.measure.profiling.recording import Recording
 from energy_ls.models.model import Basis, Model
 from energy_ls.models.profile import (
     PROFILE_FORMAT,
     BlockProfile,
+    BranchProfile,
     LineProfile,
     MethodProfile,
     OperationProfile,
@@ -27,8 +28,8 @@ RADIO_TAIL = "radio.tail"
 
 
 def summarise(attribution: Attribution, recording: Recording, plan: Plan, model: Model) -> Profile:
-    tallies = _tallies(attribution, plan)
-    methods = [tally.profile(plan.methods[number]) for number, tally in tallies.items()]
+    tallies, branches = _tallies(attribution, plan), counted_branches(attribution, plan)
+    methods = [tally.profile(plan.methods[number], branches.get(number, [])) for number, tally in tallies.items()]
     threads: dict[str, float] = defaultdict(float)
     for number, nj in attribution.threads.items():
         threads[recording.thread_names[number]] += nj
@@ -101,7 +102,7 @@ class _Tally:
         self.blocks: dict[tuple[int, int], _Sum] = defaultdict(_Sum)
         self.operations: dict[str, _Sum] = defaultdict(_Sum)
 
-    def profile(self, method: PlannedMethod) -> MethodProfile:
+    def profile(self, method: PlannedMethod, branches: list[BranchProfile]) -> MethodProfile:
         lines = [each.as_line(line) for line, each in sorted(self.lines.items())]
         blocks = [
             BlockProfile(min(each.lines), max(each.lines), round(each.count), _short(each.nj), each.too_little_data)
@@ -115,7 +116,7 @@ class _Tally:
         }
         nj = _short(sum(each.nj for each in self.lines.values()))
         identity = method.path, method.name, method.signature, method.line, method.digest
-        return MethodProfile(*identity, self.calls, nj, lines, blocks, operations)
+        return MethodProfile(*identity, self.calls, nj, lines, blocks, operations, branches=branches)
 
 
 def _tallies(attribution: Attribution, plan: Plan) -> dict[int, _Tally]:
