@@ -34,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         metavar="n=100",
         help="give a size its typical value, such as 'enemies.size()=40'",
     )
+    parser.add_argument("--no-profile", action="store_true", help="take no sizes or odds from the last profile")
     add_comparison_arguments(parser)
 
 
@@ -43,7 +44,9 @@ def run(arguments: argparse.Namespace) -> int:
     gc.disable()
     selections = load_projects(arguments.paths, arguments.model, use_cache=not arguments.no_cache)
     at, problems = tuple(sorted(dict(arguments.at).items())), list[Problem]()
-    found = [(each, _reports(each, at, problems)) for each in selections]
+    # A profile that the earlier report lacked would pass for growth.
+    use_profile = not arguments.no_profile and (earlier is None or any(each.rests_on_profile for each in earlier))
+    found = [(each, _reports(each, at, problems, use_profile=use_profile)) for each in selections]
     reports = costliest_screens_first(report for _, some in found for report in some)
     print_problems(problems)
     unread = report_unread(selections)
@@ -55,10 +58,13 @@ def run(arguments: argparse.Namespace) -> int:
     return 2 if any(each.internal for each in problems) else int(bool(grown))
 
 
-def _reports(selection: Selection, at: tuple[tuple[str, float], ...], problems: list[Problem]) -> list[ScreenReport]:
+def _reports(
+    selection: Selection, at: tuple[tuple[str, float], ...], problems: list[Problem], *, use_profile: bool
+) -> list[ScreenReport]:
     """Of the screens that are declared in the files that were asked for."""
     program, asked = selection.snapshot.program, set(selection.paths)
-    frames = [each for each in typical_frames(program, at) if program.path_of(each.screen) in asked]
+    typical = typical_frames(program, at, use_profile=use_profile)
+    frames = [each for each in typical if program.path_of(each.screen) in asked]
     findings, failures = findings_with_savings(program) if frames else ([], [])
     problems += selection.concerning(selection.snapshot.problems() + failures)
     return screen_reports(program, frames, findings)

@@ -177,7 +177,10 @@ class Rehearsal:
         machine.open(Ledger())
         if not must_be_shown:
             run(1 / self._fps)
-        if take := typical_take(machine, run, self._fps, len(self._game.screens) or 1):
+        machine.screen = screen
+        take = typical_take(machine, run, self._fps, len(self._game.screens) or 1)
+        machine.screen = ""
+        if take:
             if take.leaves_after:
                 self._assumes.append(Remark(f"it stays, though it leaves by itself after {take.leaves_after} frames"))
             for loop, method_id in machine.cut_loops.items():

@@ -9,6 +9,7 @@ from energy_ls.core.energy import NO_ENERGY, format_energy, two_digits
 from energy_ls.core.errors import EnergyLsError
 from energy_ls.core.stored import parse_stored
 from energy_ls.frames.figures import Part
+from energy_ls.frames.profiled import AS_PROFILED
 from energy_ls.frames.shares import PART_NAMES, work_nj
 from energy_ls.report.frames_json import SCHEMA
 from energy_ls.report.frames_report import ScreenReport, amount_of
@@ -34,6 +35,11 @@ class EarlierScreen:
     typical: _Typical
     line: int = 0
     model: str | None = None
+    assumes: list[str] = field(default_factory=list)
+
+    @property
+    def rests_on_profile(self) -> bool:
+        return any(each.endswith(AS_PROFILED) for each in self.assumes)
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import capitalised, listed, percent, shortened
 from energy_ls.frames.shares import PART_NAMES, work_nj
 from energy_ls.program.program import Program
+from energy_ls.report.frames_profiled import profiled_basis
 from energy_ls.report.frames_report import ScreenReport, Spot, amount_of, method_name
 from energy_ls.report.frames_text import NO_GAME, basis_words, note_words, short_place
 from energy_ls.report.html.icicle import Box, icicle
@@ -46,6 +47,7 @@ def frames_html(projects: Sequence[tuple[Program, Sequence[ScreenReport]]]) -> s
     return environment.get_template("frames.html").render(
         title=f"Typical frames of {listed(names)}" if names else "Typical frames",
         basis=basis_words([each.report for each in sections]) if sections else NO_GAME,
+        profiled_basis=profiled_basis(each.report.profiled for each in sections),
         sections=sections,
     )
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from energy_ls.core.energy import NO_ENERGY, milliwatts_of, significant
 from energy_ls.frames.figures import Part
+from energy_ls.report.frames_profiled import profiled_json
 from energy_ls.report.frames_report import Line, ScreenReport
 from energy_ls.workspace.disk import relative
 
@@ -35,6 +36,7 @@ def _screen(report: ScreenReport) -> dict[str, Any]:
             "uploads": _rounded(frame.uploads),
             "parts": {part.value: _rounded(frame.parts.get(part, NO_ENERGY).nj) for part in Part},
         },
+        "profiled": profiled_json(report.profiled) if report.profiled else None,
         "fps": report.fps,
         "mw": mw(report.nj),
         "battery_percent_an_hour": None if battery is None else _rounded(battery),

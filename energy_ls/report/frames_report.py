@@ -13,11 +13,13 @@ from energy_ls.cost.budgets import CheckedBudget
 from energy_ls.cost.frame_power import battery_percent, battery_words
 from energy_ls.frames.budget import frame_verdict
 from energy_ls.frames.figures import Part, Remark, TypicalFrame
+from energy_ls.frames.profiled import AS_PROFILED
 from energy_ls.frames.savings import FLUSH, IDENTICAL_FRAMES, RULES_WITH_SAVINGS, UNPACKED_TEXTURES, Saving, savings_of
 from energy_ls.frames.shares import LEAST_OF_A_FRAME, MethodShare, is_draw_call, least_notable_nj, method_shares
 from energy_ls.ir.declarations import CONSTRUCTOR, MethodId
 from energy_ls.models.model import Model
 from energy_ls.program.program import Program
+from energy_ls.report.frames_profiled import ProfiledFrame, profiled_frame
 from energy_ls.rules.catalogue import selected_rules
 from energy_ls.rules.engine import CheckResult, run_rules
 
@@ -73,6 +75,7 @@ class ScreenReport:
     assumes: Sequence[Note]
     unknown: Sequence[Note]
     budget: CheckedBudget | None
+    profiled: ProfiledFrame | None
 
     @property
     def nj(self) -> float:
@@ -167,6 +170,7 @@ def _report(program: Program, frame: TypicalFrame, findings: Sequence[Finding]) 
         assumes=_notes(program, frame.assumes),
         unknown=_notes(program, frame.unknown),
         budget=frame_verdict(program, frame),
+        profiled=profiled_frame(program, frame),
     )
 
 
@@ -196,9 +200,9 @@ def _saving(program: Program, saving: Saving) -> ReportedSaving:
 
 
 def _notes(program: Program, remarks: Iterable[Remark]) -> list[Note]:
-    """One for each text, at its first place."""
+    """One for each text, at its first place. Those from a profile come first, as few are shown."""
     firsts: dict[str, Remark] = {}
-    for each in remarks:
+    for each in sorted(remarks, key=lambda each: not each.text.endswith(AS_PROFILED)):
         firsts.setdefault(each.text, each)
     return [
         Note(text, _line(program, program.locate(method, span)) if method else None)

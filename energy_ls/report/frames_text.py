@@ -5,8 +5,10 @@ from posixpath import basename
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.wording import counted, first_of
+from energy_ls.frames.profiled import AS_PROFILED
 from energy_ls.frames.shares import parts_words
 from energy_ls.report.frames_compare import Growth
+from energy_ls.report.frames_profiled import profiled_basis
 from energy_ls.report.frames_report import Line, Note, ScreenReport
 from energy_ls.report.terminal import printable, styled
 from energy_ls.workspace.disk import relative
@@ -20,7 +22,8 @@ def frames_text(reports: Sequence[ScreenReport], *, colour: bool = False) -> str
     if not reports:
         return NO_GAME
     screens = ("\n".join(_screen(each, colour)) for each in reports)
-    return "\n\n".join([*screens, printable(f"{counted(len(reports), 'screen')}. {basis_words(reports)}")])
+    basis = f"{counted(len(reports), 'screen')}. {basis_words(reports)}", profiled_basis(it.profiled for it in reports)
+    return "\n\n".join([*screens, "\n".join(map(printable, filter(None, basis)))])
 
 
 def growth_text(grown: Sequence[Growth]) -> str:
@@ -30,7 +33,9 @@ def growth_text(grown: Sequence[Growth]) -> str:
 
 def basis_words(reports: Sequence[ScreenReport]) -> str:
     bases = dict.fromkeys(f"{each.model.name} ({each.model.basis}) at {each.fps:g} fps" for each in reports)
-    return f"Estimated with {' and '.join(bases)}, with no input, and without the display."
+    is_played = any(note.text.endswith(AS_PROFILED) for each in reports for note in each.assumes)
+    inputs = f"no input except {AS_PROFILED}" if is_played else "no input"
+    return f"Estimated with {' and '.join(bases)}, with {inputs}, and without the display."
 
 
 def short_place(line: Line) -> str:
@@ -48,6 +53,7 @@ def _screen(report: ScreenReport, colour: bool) -> Iterator[str]:
     details = [
         ("", report.shares_line, ""),
         ("parts: ", parts_words(report.frame), "dim"),
+        ("profiled: ", report.profiled.words if report.profiled else "", "dim"),
         ("hot spots, with their draw calls: ", ", ".join(spots), "dim"),
         *((f"{it.rule}: ", f"{report.saving_words(it)} ({short_place(it.line)})", "green") for it in report.savings),
         ("", report.budget.text if report.budget else "", ""),

@@ -1,11 +1,13 @@
 """`energy-ls profile report` as one HTML page."""
 
+from collections.abc import Sequence
 from posixpath import basename, join
 
 from energy_ls.core.energy import format_energy
 from energy_ls.core.lines import LineIndex
 from energy_ls.core.wording import counted, percent
 from energy_ls.models.profile import MethodProfile, Profile
+from energy_ls.report.frames_profiled import ProfiledFrame
 from energy_ls.report.html.listing import Heat, listing
 from energy_ls.report.html.page import Function, Group, Page, render_page
 from energy_ls.report.profile_report import Texts, how_often, overview, screen_frames, too_little_data
@@ -14,9 +16,9 @@ from energy_ls.workspace.disk import relative
 _MOST_METHODS = 500
 
 
-def profile_html(profile: Profile, tree: str, texts: Texts) -> str:
+def profile_html(profile: Profile, tree: str, texts: Texts, predicted: Sequence[ProfiledFrame] = ()) -> str:
     functions = [_function(profile, each, tree, texts) for each in profile.methods[:_MOST_METHODS]]
-    basis = [*overview(profile), *(f"{each}." for each in screen_frames(profile))]
+    basis = [*overview(profile), *(f"{each}." for each in screen_frames(profile, predicted))]
     if len(profile.methods) > _MOST_METHODS:
         basis.append(f"These are the costliest {_MOST_METHODS} of {counted(len(profile.methods), 'method')}.")
     groups = [Group(f"Whole run, {profile.how}", functions)]

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from energy_ls.core.energy import format_energy, two_digits
 from energy_ls.core.wording import counted, some_of
 from energy_ls.models.profile import FEWEST_SAMPLES, JvmProfile, MethodProfile, Profile, Sampling
+from energy_ls.report.frames_profiled import ProfiledFrame
 
 _SHOWN_THREADS = 4
 Texts = Mapping[tuple[str, int, str], str]
@@ -70,7 +71,7 @@ def operation_totals(methods: Sequence[MethodProfile]) -> dict[str, tuple[float 
     return totals
 
 
-def screen_frames(profile: Profile) -> Iterator[str]:
+def screen_frames(profile: Profile, predicted: Sequence[ProfiledFrame] = ()) -> Iterator[str]:
     """A sentence for each screen of a game."""
     for each in profile.screens:
         if each.frames:
@@ -81,7 +82,14 @@ def screen_frames(profile: Profile) -> Iterator[str]:
             continue
         cost = f"{two_digits(1000 * each.cpu_seconds / count)} ms of CPU time and ≈ {format_energy(each.nj / count)}"
         samples = f"{how_often(None, each.samples)} in " if each.samples else ""
-        yield f"{each.name}: {cost} {unit} ({samples}{over})"
+        beside = "".join(_beside(it) for it in predicted if it.name == each.name)
+        yield f"{each.name}: {cost} {unit} ({samples}{over}){beside}"
+
+
+def _beside(frame: ProfiledFrame) -> str:
+    each = "" if frame.frames else f", or ≈ {format_energy(frame.nj)} a frame at {frame.fps:g} fps"
+    whose = f" for {frame.screen}" * (frame.screen != frame.name)
+    return f"{each}, beside {frame.predicted}{whose}{frame.staleness}"
 
 
 def _sampling(sampling: Sampling) -> Iterator[str]:

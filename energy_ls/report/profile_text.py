@@ -8,6 +8,7 @@ from energy_ls.core.energy import format_energy
 from energy_ls.core.lines import LineIndex
 from energy_ls.core.wording import percent, shortened
 from energy_ls.models.profile import Profile
+from energy_ls.report.frames_profiled import ProfiledFrame
 from energy_ls.report.profile_report import Texts, how_often, operation_totals, overview, screen_frames, too_little_data
 from energy_ls.report.terminal import printable
 from energy_ls.workspace.disk import relative
@@ -25,9 +26,11 @@ class Entry(NamedTuple):
     too_little_data: bool = False
 
 
-def profile_text(profile: Profile, tree: str, texts: Texts, views: Sequence[str], top: int) -> str:
+def profile_text(
+    profile: Profile, tree: str, texts: Texts, views: Sequence[str], top: int, predicted: Sequence[ProfiledFrame] = ()
+) -> str:
     lines, is_marked = list(overview(profile)), False
-    if frames := list(screen_frames(profile)):
+    if frames := list(screen_frames(profile, predicted)):
         lines += ["", f"By screen ({profile.how})", *(f"  {each}" for each in frames)]
     for view in views:
         entries = sorted((each for each in _entries(profile, tree, texts, view) if each.nj), key=lambda each: -each.nj)

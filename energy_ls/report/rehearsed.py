@@ -54,7 +54,7 @@ NO_FRAMES = Rehearsed((), {}, {})
 
 
 def rehearse(program: Program, findings: Sequence[Finding]) -> Rehearsed:
-    screens = screen_reports(program, typical_frames(program), findings)
+    screens = screen_reports(program, typical_frames(program, use_profile=True), findings)
     methods: dict[MethodId, InFrame] = {}
     entries: dict[MethodId, list[ScreenReport]] = {}
     for screen in screens:

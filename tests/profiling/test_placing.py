@@ -167,5 +167,10 @@ def test_the_instrumented_copy_counts_each_screens_frames(tmp_path, capfd, monke
     write_files(tmp_path, {"Play.java": GAME})
     options = "--cpu-time", "--format", "json", "--window", "10"
     assert main(["profile", "run", str(tmp_path), "--class-path", library_class_path(), *options]) == 0
-    frames = {each["name"]: each["frame"]["cpu_seconds"] for each in json.loads(capfd.readouterr().out)["screens"]}
+    screens = json.loads(capfd.readouterr().out)["screens"]
+    assert [[it["screen"] for it in each["predicted"]] for each in screens] == [["Play.Level"], ["Play.Menu"]]
+    methods = json.loads((tmp_path / ".energy-ls/profile.json").read_text())["methods"]
+    spins = {it["screen"]: it["reached"] for each in methods if each["name"] == "Play.spin" for it in each["branches"]}
+    assert spins == pytest.approx({each["name"]: each["frames"] for each in screens}, abs=2)
+    frames = {each["name"]: each["frame"]["cpu_seconds"] for each in screens}
     assert frames == pytest.approx({"Play.Menu": 0.004, "Play.Level": 0.008}, rel=0.25)

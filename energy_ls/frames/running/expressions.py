@@ -5,6 +5,7 @@ from math import prod
 from typing import TYPE_CHECKING, Any
 
 from energy_ls.frames.running.arithmetic import FAILURES, conversion_to, default_of, operator_for
+from energy_ls.frames.running.as_profiled import with_profiled_size
 from energy_ls.frames.running.kinds import attribute_of
 from energy_ls.ir.expressions import (
     Assign,
@@ -42,7 +43,11 @@ THIS, RESULT = "this", "result"
 
 def compiled(routine: "Routine", node: Node) -> Code:
     code = _COMPILERS.get(type(node), _other)(routine, node)
-    return routine.machine.typicals.applied(routine, node, code) if type(node) in (FieldAccess, Local) else code
+    typicals = routine.machine.typicals
+    code = typicals.applied(routine, node, code) if type(node) in (FieldAccess, Local) else code
+    if typicals.profiled.sizes and isinstance(node, FieldAccess | Local | Call):
+        return with_profiled_size(routine, node, code)
+    return code
 
 
 def _literal(routine: "Routine", node: Literal) -> Code:

@@ -69,6 +69,8 @@ class Machine:
         self.open(Ledger())
         self.fuel = self._issued = self._first_step = self._last_step = 0
         self.is_stirred = False
+        self.screen: TypeId = ""
+        """The one whose typical frame is being taken."""
         self.keeps_screen = False
         """A branch that would change the screen is not taken."""
         self.latest: dict[Kind, Instance] = {}

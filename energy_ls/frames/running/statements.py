@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import TYPE_CHECKING, Any
 
+from energy_ls.frames.running.as_profiled import with_profiled_odds
 from energy_ls.frames.running.expressions import RESULT, Code, Variables, compiled
 from energy_ls.frames.running.ledger import Stretch
 from energy_ls.frames.running.loops import counted_loop, loop_over
@@ -105,7 +106,8 @@ def _compound(routine: "Routine", node: Node, labels: tuple[str, ...] = ()) -> C
 
 
 def _if(routine: "Routine", node: If) -> Code:
-    condition, then = compiled(routine, node.condition), block(routine, node.then)
+    condition = with_profiled_odds(routine, node.condition, compiled(routine, node.condition))
+    then = block(routine, node.then)
     otherwise, machine = block(routine, node.otherwise) if node.otherwise else None, routine.machine
     known: dict[Statement | None, bool] = {None: False}
 

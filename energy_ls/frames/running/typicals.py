@@ -4,13 +4,14 @@ from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from energy_ls.cost.facts.annotations import Typical, meaning_of, typical_name
-from energy_ls.frames.running.expressions import Code, Variables
+from energy_ls.frames.profiled import ProfiledValues
 from energy_ls.ir.expressions import FieldAccess, Local, Node
 from energy_ls.ir.types import Type, is_in_project
 from energy_ls.library.stand_ins.runtime import Instance
 from energy_ls.program.program import Program
 
 if TYPE_CHECKING:
+    from energy_ls.frames.running.expressions import Code, Variables
     from energy_ls.frames.running.machine import Machine
     from energy_ls.frames.running.routines import Routine
 
@@ -20,7 +21,10 @@ MOST_ELEMENTS = 100_000
 class Typicals:
     """An annotation speaks of the fields and variables of that name that its file declares or uses."""
 
-    def __init__(self, program: Program, given: Iterable[tuple[str, float]]) -> None:
+    def __init__(self, program: Program, given: Iterable[tuple[str, float]], profiled: ProfiledValues) -> None:
+        self.profiled = profiled
+        self.stated_collections: set[Instance] = set()
+        """A profile leaves these alone."""
         self._given = {typical_name(name): value for name, value in given}
         self._annotated = {
             (path, meaning.name): meaning.value
@@ -30,32 +34,37 @@ class Typicals:
             if isinstance(meaning, Typical)
         }
 
-    def applied(self, routine: "Routine", node: Node, code: Code) -> Code:
-        if not (self._given or self._annotated) or not isinstance(node, FieldAccess | Local):
-            return code
-        name = node.field.name if isinstance(node, FieldAccess) else node.variable.name
+    def stated(self, routine: "Routine", node: FieldAccess | Local) -> float | None:
+        name = _name_of(node)
         owners = (routine.method.owner, *([node.field.owner] if isinstance(node, FieldAccess) else ()))
         stated = (
             self._given.get(name),
             *(self._annotated.get((routine.machine.program.path_of(each), name)) for each in owners),
         )
-        wanted, machine = next((each for each in stated if each is not None), None), routine.machine
+        return next((each for each in stated if each is not None), None)
+
+    def applied(self, routine: "Routine", node: Node, code: "Code") -> "Code":
+        if not (self._given or self._annotated) or not isinstance(node, FieldAccess | Local):
+            return code
+        name, wanted, machine = _name_of(node), self.stated(routine, node), routine.machine
         if wanted is None:
             return code
 
-        def read(variables: Variables) -> Any:
+        def read(variables: "Variables") -> Any:
             value = code(variables)
             if not machine.weight:
                 return value
             machine.assume_at(node, f"`{name}` {'is' if node.type.is_primitive else 'holds'} {wanted:g}, as stated")
             if node.type.is_primitive:
                 return float(wanted) if node.type.name in ("float", "double") else int(wanted)
-            return _resized(machine, value, node.type, min(int(wanted), MOST_ELEMENTS))
+            if isinstance(value, Instance):
+                self.stated_collections.add(value)
+            return resized(machine, value, node.type, min(int(wanted), MOST_ELEMENTS))
 
         return read
 
 
-def _resized(machine: "Machine", collection: Any, declared: Type, size: int) -> Any:
+def resized(machine: "Machine", collection: Any, declared: Type, size: int) -> Any:
     """Once a frame, so that a loop which empties it still ends. New elements are copies of those that it has."""
     held = collection.elements() if isinstance(collection, Instance) else collection
     if not isinstance(held, list) or len(held) == size or machine.resized_at.get(collection) == machine.frame:
@@ -71,3 +80,7 @@ def _resized(machine: "Machine", collection: Any, declared: Type, size: int) -> 
     held[size:] = []
     held += [each.clone() if isinstance(each, Instance) else each for each in copies]
     return collection
+
+
+def _name_of(node: FieldAccess | Local) -> str:
+    return node.field.name if isinstance(node, FieldAccess) else node.variable.name
