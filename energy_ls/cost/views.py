@@ -31,12 +31,6 @@ class StepCosts(NamedTuple):
     steps: tuple[tuple[Span, float], ...]
 
 
-class LoopLabel(NamedTuple):
-    header: Span
-    text: str
-    loop: Span
-
-
 class LineCost(NamedTuple):
     """The most that one call of `method` spends on a line, callees included, and its share of that call."""
 
@@ -107,16 +101,10 @@ def largest_call_nj(program: Program, method_id: MethodId) -> float:
 
 
 @query
-def loop_labels(program: Program, method_id: MethodId) -> tuple[LoopLabel, ...]:
+def loop_labels(program: Program, method_id: MethodId) -> tuple[tuple[Span, str], ...]:
+    """Each with its loop's header."""
     loops = loop_costs(program, method_id)
-    return tuple(
-        LoopLabel(
-            header_of(loop.node),
-            with_proviso(loop.label, loop.total.caveats),
-            Span(loop.node.start, loop.node.end),
-        )
-        for loop in loops
-    )
+    return tuple((header_of(loop.node), with_proviso(loop.label, loop.total.caveats)) for loop in loops)
 
 
 @query

@@ -13,7 +13,7 @@ from energy_ls.cost.views import PARTLY_UNKNOWN, method_label, step_costs, typic
 from energy_ls.ir.declarations import MethodId
 from energy_ls.program.program import Program
 from energy_ls.report.frames_report import ScreenReport, costliest_span, method_name
-from energy_ls.report.frames_views import is_negligible, screens_in
+from energy_ls.report.frames_views import least_call_nj, screens_in
 from energy_ls.report.rehearsed import Rehearsed
 
 
@@ -74,7 +74,8 @@ def _by_bounds(program: Program, rehearsed: Rehearsed, limit: int) -> list[HotSp
             (method_id not in in_frames, -(in_frames[method_id].nj if method_id in in_frames else nj), method_id)
             for path in program.index.paths
             for method_id, nj in typical_costs(program, path)
-            if method_id not in rehearsed.methods and not is_negligible(program, None, method_id)
+            if method_id not in rehearsed.methods
+            if method_id in in_frames or nj >= least_call_nj(program, method_id)
         ),
     )
     spots = []

@@ -46,6 +46,7 @@ _SCREEN = "whether it draws a screen"
 _SHARE = "its share of the method"
 _TIMING = "its timing"
 _NOT_REHEARSED = "Its typical frame is being worked out."
+_WORST_CASE = "Worst case of this method, without presenting:  \n"
 _SHOWN = 3
 _SHOWN_CAUSES = 5
 
@@ -67,7 +68,8 @@ def hover_at(
     if screen and rehearsed is None:
         frame = _NOT_REHEARSED
     if (frame or screen) and (span := name or (hover and hover.span)):
-        sections = [frame, screen and _screen_text(program, screen), hover and hover.markdown]
+        bound = hover and f"{_WORST_CASE * bool(frame)}{hover.markdown}"
+        sections = [frame, screen and _screen_text(program, screen), bound]
         hover = Hover("\n\n---\n\n".join(filter(None, sections)), span)
     if hover and parts.missing:
         note = f"Still working out {some_of(parts.missing)}. Hover again to wait for it."

@@ -6,7 +6,7 @@ from lsprotocol import types
 
 from energy_ls.cost.views import loop_labels, methods_between
 from energy_ls.ir.declarations import MethodId
-from energy_ls.report.frames_views import frame_hints, is_negligible, spent_in
+from energy_ls.report.frames_views import frame_hints, frame_loop_hints, is_negligible
 from energy_ls.server.connection import AT_ONCE, Connection, FileView
 from energy_ls.server.line_figures import LineFigure, line_figures
 from energy_ls.server.scheduler import Urgency
@@ -64,16 +64,14 @@ def _method_hints(view: FileView, method: MethodId) -> dict[int, str]:
     program, rehearsed, lines = view.program, view.rehearsed, view.program.lines(view.path)
     if is_negligible(program, rehearsed, method):
         return {}
-    loops = loop_labels(program, method)
-    if rehearsed and (found := rehearsed.methods.get(method)):
-        texts = frame_hints(program, rehearsed, method)
-        loops = tuple(each for each in loops if found.is_notable(spent_in(program, rehearsed, method, each.loop)))
+    if rehearsed and method in rehearsed.methods:
+        texts, loops = frame_hints(program, rehearsed, method), frame_loop_hints(program, rehearsed, method)
     else:
-        figures = line_figures(program, view.path, [method])
+        figures, loops = line_figures(program, view.path, [method]), loop_labels(program, method)
         texts = {each.line: f"at most ≈ {each.label}" for each in figures if _is_costly(each)}
-    for loop in loops:
-        _, start, end = program.locate(method, loop.header)
-        texts[lines.line_of(start + len(lines.source[start:end].rstrip()) - 1)] = loop.text
+    for header, text in loops:
+        _, start, end = program.locate(method, header)
+        texts[lines.line_of(start + len(lines.source[start:end].rstrip()) - 1)] = text
     return texts
 
 

@@ -30,6 +30,7 @@ async def test_an_open_game_shows_what_matters_and_follows_edits(editor):
     assert re.fullmatch(r"≈ [\d.]+ mJ a frame · \d+ % of Play", before["drawSky"])
     hinted = {each.position.line + 1: each.label for each in await hints(editor, "Play.java")}
     assert hinted[line_of(PLAY, "Texture sky")].endswith("mJ a frame")
+    assert hinted[line_of(PLAY, "Sprite bee :")].endswith("µJ a frame in this loop")
     assert line_of(PLAY, "time += delta") not in hinted
 
     for name in ("render", "void render", "Play extends"):

@@ -18,6 +18,9 @@ return {
     ["energy-ls/analysed"] = function(_, result, context)
       require("energy_ls.client").analysed(context.client_id, result)
     end,
+    ["textDocument/inlayHint"] = function(...)
+      require("energy_ls.client").hints_arrived(...)
+    end,
   },
   commands = {
     ["energy-ls.explain"] = function(command)

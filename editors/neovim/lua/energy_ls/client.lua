@@ -56,6 +56,23 @@ function M.analysed(client_id, summary)
   require("energy_ls.heat_map").refresh()
 end
 
+--- Neovim draws a line's hints once for each version of the text, and a redraw between a refresh and its answer counts.
+--- So where new figures come for the same text, it is refreshed again, now that it has them.
+function M.hints_arrived(failure, hints, context)
+  local shown = vim.tbl_map(function(hint)
+    return { hint.position.line, hint.label }
+  end, hints or {})
+  vim.lsp.handlers["textDocument/inlayHint"](failure, hints, context)
+  if failure or not vim.api.nvim_buf_is_valid(context.bufnr) then
+    return
+  end
+  local before = vim.b[context.bufnr].energy_ls_hints
+  vim.b[context.bufnr].energy_ls_hints = { version = context.version, shown = shown }
+  if before and before.version == context.version and not vim.deep_equal(before.shown, shown) then
+    vim.lsp.handlers["workspace/inlayHint/refresh"](nil, nil, context)
+  end
+end
+
 --- Change settings in every running server, and for those that start later.
 function M.configure(settings)
   vim.lsp.config(M.NAME, { settings = { [SECTION] = settings } })
