@@ -86,6 +86,8 @@ def screen_hover(screens: Sequence[ScreenReport]) -> str:
     first, *others = screens
     _, _, power = first.headline.partition(" · ")
     lines = [f"**{first.figure}** · {power}", escaped(first.shares_line)]
+    if first.profiled:
+        lines.append(escaped(f"Profiled: {first.profiled.words}"))
     for saving in first.savings[:_SHOWN]:
         place = f" ({short_place(saving.line)})" * (saving.line != first.line)
         lines.append(escaped(f"{capitalised(first.saving_words(saving))}{place}"))

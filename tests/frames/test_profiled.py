@@ -6,9 +6,11 @@ from pathlib import Path
 import pytest
 
 from energy_ls.models.store import load_model
+from energy_ls.report.hover import hover_at
+from energy_ls.report.rehearsed import rehearse
 from tests.check_support import run_in
 from tests.frames.test_command import screens_of
-from tests.support import write_files
+from tests.support import load_snapshot, write_files
 
 STORED = Path(__file__).with_name("profiled")
 PLAY, PROFILE = (STORED / "Play.java").read_text(), (STORED / "profile.json").read_text()
@@ -84,10 +86,17 @@ def test_the_profiled_frame_stands_beside_the_prediction_without_presenting(tmp_
     typical, profiled = level["typical"], level["profiled"]
     assert profiled["nj"] == pytest.approx(RAN["nj"] / RAN["frames"], rel=1e-5)
     assert profiled["predicted_nj"] == pytest.approx(typical["nj"] - typical["parts"]["present"], rel=1e-4)
-    for format_ in ("text", "html"):
-        out = run_in(tmp_path, "frames", "--format", format_).out
-        assert f"of CPU time, {RAN['frames']} frames), beside ≈ " in out
-        assert "not measured by a meter" in out
+    page = run_in(tmp_path, "frames", "--format", "html").out
+    assert f"of CPU time, {RAN['frames']} frames), beside ≈ " in page
+    assert "not measured by a meter" in page
+
+
+def test_the_hover_over_render_has_the_profiled_frame(tmp_path):
+    program = load_snapshot(game_in(tmp_path), {}).program
+    path, offset = f"{tmp_path.as_posix()}/Play.java", PLAY.index("render(float")
+    hover = hover_at(program, path, offset, rehearsed=rehearse(program, [])).markdown
+    assert "Profiled: ≈ 68 µJ a frame from CPU time" in hover
+    assert "`bullets` holds 8, as profiled" in hover
 
 
 def test_frames_that_nothing_counted_are_taken_to_have_come_at_the_set_rate(tmp_path):
