@@ -187,8 +187,12 @@ describe("in VS Code", () => {
     cpSync(join(bench.home, "level-meter"), join(bench.home, "workspace/level-meter"), { recursive: true });
     bench.writeWorkspace(["web-shop", "level-meter"]);
     await bench.shown(".statusbar-item", "energy-ls · 1 not read").waitFor();
-    const offered = await offeredModels();
-    assert.ok(offered.some((name) => name.startsWith("x")) && !offered.includes("pixel-5"), offered.join());
+    // The status bar read the same for the last folder, so the server may not have this one yet.
+    const offered = await until("no Java model", async () => {
+      const names = await offeredModels();
+      return names.includes("pixel-5") ? undefined : names;
+    });
+    assert.ok(offered.includes("xs1-o2"), offered.join());
     await bench.openFile("scale.c");
     await bench.shown(".statusbar-item", "xs1-o2").waitFor();
     assert.deepEqual(await offeredModels(), offered);
