@@ -115,6 +115,18 @@ def test_a_size_is_named_and_can_be_stated(tmp_path):
     assert frame_of(tmp_path, "for (int i = 0; i < level; i++) call();", at=(("level", 5),)).draw_calls == 5
 
 
+def test_a_stated_size_that_cannot_be_given_is_not_claimed(tmp_path):
+    render = "java.util.Map<String, Enemy> byName = new java.util.HashMap<>(); for (Enemy e : byName.values()) call();"
+    frame = frame_of(tmp_path, render, at=(("byName.size", 40),))
+    assert texts(frame.unknown) == ["the stated size of `byName`, which is no list or array that exists"]
+    assert not any("as stated" in each for each in texts(frame.assumes))
+
+
+@pytest.mark.parametrize("render", ["call(); if (ticks > { call(); ", "call(); call()", "call(); int = 3;"])
+def test_a_syntax_error_makes_the_figure_incomplete(tmp_path, render):
+    assert any("syntax error" in each for each in texts(frame_of(tmp_path, render).unknown))
+
+
 def test_code_that_is_not_known_makes_the_figure_incomplete(tmp_path):
     frame = frame_of(tmp_path, "call(); Tweens.update(timer);")
     assert (frame.draw_calls, texts(frame.unknown)) == (1, ["`Tweens.update`, whose code is not known"])

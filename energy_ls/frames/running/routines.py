@@ -35,6 +35,8 @@ class Routine:
     def __call__(self, this: Any, arguments: Sequence[Any]) -> Any:
         if self._code is None:
             return self.machine.leave_out_at(self.machine.site, f"`{self.method.name}`, which has no source")
+        if self._body and self._body.broken:
+            self.machine.leave_out_at(self.machine.site, f"part of `{self.method.name}`, which has a syntax error")
         if self.method.is_variadic:
             arguments = self._packed(arguments)
         variables: Variables = dict(zip(self._parameters, arguments, strict=False))

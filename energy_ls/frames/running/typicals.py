@@ -54,6 +54,9 @@ class Typicals:
             value = code(variables)
             if not machine.weight:
                 return value
+            if not node.type.is_primitive and not _can_be_resized(value):
+                machine.leave_out_at(node, f"the stated size of `{name}`, which is no list or array that exists")
+                return value
             machine.assume_at(node, f"`{name}` {'is' if node.type.is_primitive else 'holds'} {wanted:g}, as stated")
             if node.type.is_primitive:
                 return float(wanted) if node.type.name in ("float", "double") else int(wanted)
@@ -80,6 +83,13 @@ def resized(machine: "Machine", collection: Any, declared: Type, size: int) -> A
     held[size:] = []
     held += [each.clone() if isinstance(each, Instance) else each for each in copies]
     return collection
+
+
+def _can_be_resized(collection: Any) -> bool:
+    """A map gives a copy of its elements, and changing that would change nothing."""
+    if isinstance(collection, Instance):
+        return isinstance(held := collection.elements(), list) and held is collection.elements()
+    return isinstance(collection, list)
 
 
 def _name_of(node: FieldAccess | Local) -> str:
