@@ -44,6 +44,9 @@ class Menu extends ScreenAdapter {
 """
 REQUEST = "Gdx.graphics.requestRendering();"
 ON_TAP = "stage.addListener(new InputListener() { public boolean keyDown(InputEvent e, int k) { %s return true; } });"
+ON_BUTTON = """pad.addListener(new com.badlogic.gdx.controllers.ControllerAdapter() {
+    public boolean buttonUp(com.badlogic.gdx.controllers.Controller from, int button) { x = 1; return true; }
+});"""
 
 
 def source(render="", show="", members=""):
@@ -173,6 +176,7 @@ def test_requests_stand_where_a_frame_is_due_and_none_dominates(tmp_path, parts,
         (["", "pool.submit(this::load);", "java.util.concurrent.ExecutorService pool; void load() {}"], "`pool.sub"),
         (["", "new java.util.Timer().schedule(new java.util.TimerTask() { public void run() {} }, 9);"], "thread"),
         (["", "socket.on(message -> x = 1);", "com.example.Socket socket;"], "`x` is changed by a listener"),
+        (["", ON_BUTTON, "com.badlogic.gdx.controllers.Controller pad;"], "`x` is changed by a listener"),
         (["if (on && x++ > 9) on = false;"], "`x` needs a frame after it, but is inside an expression"),
     ],
     ids=lambda each: each if isinstance(each, str) else "",
@@ -181,6 +185,23 @@ def test_the_fix_is_withheld_with_the_blocker_named(tmp_path, parts, named):
     finding = only_finding(load(tmp_path, *parts))
     assert finding.fix is None
     assert named in finding.message
+
+
+@pytest.mark.parametrize(
+    ("stepped", "step"),
+    [
+        ("com.badlogic.ashley.core.Engine", "update(0.016f)"),
+        ("com.badlogic.ashley.core.EntitySystem", "update(0.016f)"),
+        ("com.badlogic.gdx.ai.DefaultTimepiece", "update(0.016f)"),
+        ("com.badlogic.gdx.ai.btree.BehaviorTree", "step()"),
+        ("com.badlogic.gdx.ai.fma.Formation", "updateSlots()"),
+        ("com.badlogic.gdx.ai.fsm.DefaultStateMachine", "update()"),
+        ("com.badlogic.gdx.ai.msg.MessageManager", "update()"),
+        ("box2dLight.RayHandler", "updateAndRender()"),
+    ],
+)
+def test_a_screen_that_steps_an_extension_does_not_rest(tmp_path, stepped, step):
+    assert load(tmp_path, f"stepped.{step};", "", f"{stepped} stepped;").check() == ([], [])
 
 
 @pytest.mark.parametrize(
