@@ -125,7 +125,10 @@ class SourceEditor(Protocol):
     def replace_statement(self, statement: Spanned, lines: Sequence[bytes]) -> None: ...
 
     def remove_statement(self, statement: Spanned, *, with_comment: bool = False) -> None:
-        """Its line goes too if nothing else is on it. A comment after it stays, unless it has been moved."""
+        """Its line goes too if nothing else is on it. A comment after it stays, unless it has been moved.
+
+        Where a body is required, an empty block is left.
+        """
 
     def join_bodies(self, first: Spanned, first_body: Spanned, second: Spanned, second_body: Spanned) -> None:
         """Of two neighbouring statements, under the first one's head."""
