@@ -38,7 +38,8 @@ class Action(Instance, stands_for="gdx.scenes.scene2d.Action"):
     def with_parts(self, *parts: Any) -> Self:
         for each in (each for each in parts if isinstance(each, Action)):
             self.parts.append(each)
-            ask(each, "setActor", self.actor) if self.actor else None
+            if self.actor:
+                ask(each, "setActor", self.actor)
         return self
 
     def run_parts(self, parts: list["Action"], delta: Any) -> bool:
@@ -68,7 +69,8 @@ class TemporalAction(Action, stands_for="gdx.scenes.scene2d.actions.TemporalActi
             self.complete = not self.time < self.duration
             share = 1.0 if self.complete or not self.duration else self.time / self.duration
             ask(self, "update", 1 - share if self.reverse else share)
-            tell(self, "end") if self.complete else None
+            if self.complete:
+                tell(self, "end")
         return self.complete
 
     def begin(self) -> None:

@@ -310,11 +310,14 @@ class Group(Actor, stands_for="gdx.scenes.scene2d.Group"):
 
     def draw_outlines(self, shapes: ShapeRenderer, is_forced: bool) -> None:
         super().draw_outlines(shapes, is_forced)
-        shapes.flush() if self.transform else None
+        if self.transform:
+            shapes.flush()
         self.world.spend(len(self.children.held) >> 1)
         for child in self.children.held:
-            child.draw_outlines(shapes, is_forced) if child.visible else None
-        shapes.flush() if self.transform else None
+            if child.visible:
+                child.draw_outlines(shapes, is_forced)
+        if self.transform:
+            shapes.flush()
 
     def addActorAt(self, at: Any, actor: Any) -> None:
         if actor is None:

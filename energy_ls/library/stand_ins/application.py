@@ -201,7 +201,8 @@ class Timer(Instance, stands_for="gdx.utils.Timer"):
         for task in tuple(self.tasks):
             self.world.stir()
             if task.due is None:
-                self.tasks.remove(task) if task in self.tasks else None
+                if task in self.tasks:
+                    self.tasks.remove(task)
             elif task.due <= self.world.seconds:
                 task.due, task.repeats = task.due + task.interval if task.repeats else None, task.repeats - 1
                 self.world.call(task, "run")

@@ -58,18 +58,21 @@ class SpriteBatch(Instance, stands_for="gdx.graphics.g2d.SpriteBatch Batch Polyg
     setTransformMatrix = setProjectionMatrix
 
     def setShader(self, shader: Any) -> None:
-        self.send() if shader is not self.shader else None
+        if shader is not self.shader:
+            self.send()
         self.shader = shader
 
     def enableBlending(self, is_on: bool = True) -> None:
-        self.send() if is_on != self.is_blending else None
+        if is_on != self.is_blending:
+            self.send()
         self.is_blending = is_on
 
     def disableBlending(self) -> None:
         self.enableBlending(False)
 
     def setBlendFunction(self, *factors: Any) -> None:
-        self.send() if factors[:2] != self.blending else None
+        if factors[:2] != self.blending:
+            self.send()
         self.blending = factors[:2]
 
     setBlendFunctionSeparate = setBlendFunction
@@ -118,7 +121,8 @@ class Sprite(TextureRegion, stands_for="gdx.graphics.g2d.Sprite TextureAtlas.Atl
         self.width, self.height = width, height
 
     def setPosition(self, x: Any, y: Any) -> None:
-        self.world.stir() if (x, y) != (self.x, self.y) else None
+        if (x, y) != (self.x, self.y):
+            self.world.stir()
         self.x, self.y = x, y
 
     setOriginBasedPosition = setPosition
@@ -181,7 +185,8 @@ class ShapeRenderer(Instance, stands_for="gdx.graphics.glutils.ShapeRenderer"):
             self.waiting = 0
 
     def set(self, shape: Any) -> None:
-        self.flush() if shape is not self.shape else None
+        if shape is not self.shape:
+            self.flush()
         self.shape = shape
 
     def isDrawing(self) -> bool:

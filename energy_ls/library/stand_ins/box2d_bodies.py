@@ -210,7 +210,8 @@ class Body(Instance, stands_for="gdx.physics.box2d.Body"):
             self.home.rearrange()
 
     def setActive(self, is_active: Any) -> None:
-        self._tell_home() if is_active != self.active else None
+        if is_active != self.active:
+            self._tell_home()
         self.active = is_active
 
     def getPosition(self) -> Vector2:
@@ -259,7 +260,8 @@ class Body(Instance, stands_for="gdx.physics.box2d.Body"):
         return x / self.mass, y / self.mass
 
     def _tell_home(self) -> None:
-        self.home.rearrange() if self.home and self.role == STATIC else None
+        if self.home and self.role == STATIC:
+            self.home.rearrange()
 
 
 def _mass_of(fixture: Fixture) -> float:

@@ -32,14 +32,16 @@ class Button(Table, stands_for="gdx.scenes.scene2d.ui.Button"):
 
     def add_parts(self, given: Any) -> None:
         """From the first argument of its constructor."""
-        self.add(given) if isinstance(given, Actor) else None
+        if isinstance(given, Actor):
+            self.add(given)
 
     def setChecked(self, is_on: Any) -> None:
         group, was_on = self.buttonGroup, self.checked
         for other in group.buttons.held if group and is_on and group.maxCheckCount == 1 else ():
             other.checked = False
         self.checked = is_on
-        self.announce_change() if bool(is_on) != bool(was_on) else None
+        if bool(is_on) != bool(was_on):
+            self.announce_change()
 
     def toggle(self) -> None:
         self.setChecked(not self.checked)
@@ -162,9 +164,11 @@ class Window(Table, stands_for="gdx.scenes.scene2d.ui.Window"):
         paint(part_of(self.style, "stageBackground"), batch, self, is_priced=False)
         self.validate()
         # Its own price includes the transform.
-        batch.send() if self.transform else None
+        if self.transform:
+            batch.send()
         self.draw_contents(batch, alpha)
-        batch.send() if self.transform else None
+        if self.transform:
+            batch.send()
 
     def drawBackground(self, batch: SpriteBatch, *_: Any) -> None:
         paint(self.background, batch, self)
@@ -194,7 +198,8 @@ class Dialog(Window, stands_for="gdx.scenes.scene2d.ui.Dialog"):
         self.clearActions()
         stage.addActor(self)
         self.pack()
-        self.addAction(action) if action else None
+        if action:
+            self.addAction(action)
         return self
 
     def hide(self, *_: Any) -> None:

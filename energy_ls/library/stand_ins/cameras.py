@@ -15,7 +15,8 @@ class Matrix(Instance, stands_for="gdx.math.Matrix4"):
     def init(self, *given: Any) -> None:
         source = first(Matrix, given) or Matrix
         self.camera, self.place = source.camera, source.place
-        self.setTranslation(place) if (place := first(Vector2, given)) else None
+        if place := first(Vector2, given):
+            self.setTranslation(place)
 
     def set(self, *given: Any) -> "Matrix":
         self.init(*given)

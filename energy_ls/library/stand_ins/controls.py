@@ -59,7 +59,8 @@ class ProgressBar(Control, stands_for="gdx.scenes.scene2d.ui.ProgressBar"):
 
     def setValue(self, value: Any) -> bool:
         old, self.value = self.value, min(max(value, self.minValue), self.maxValue)
-        self.announce_change() if old != self.value else None
+        if old != self.value:
+            self.announce_change()
         return bool(old != self.value)
 
     def getVisualValue(self) -> Any:
@@ -143,7 +144,8 @@ class Choice(Control):
 
     def setSelectedIndex(self, at: Any) -> None:
         old, self.selectedIndex = self.selectedIndex, at
-        self.announce_change() if at != old else None
+        if at != old:
+            self.announce_change()
 
     def row_height(self) -> float:
         return line_height(part_of(self.style, "font"))
@@ -182,7 +184,8 @@ class ListWidget(Choice, stands_for="gdx.scenes.scene2d.ui.List"):
         self.world.charge("ListWidget.draw.item", len(shown))
         self.world.spend(len(shown))
         for at, item in enumerate(shown):
-            paint(part_of(self.style, "selection"), batch, self) if at == self.selectedIndex else None
+            if at == self.selectedIndex:
+                paint(part_of(self.style, "selection"), batch, self)
             self.write(batch, self.world.text(item))
 
 

@@ -100,7 +100,8 @@ class GlyphLayout(Instance, stands_for="gdx.graphics.g2d.GlyphLayout"):
         self.world.charge("GlyphLayout.setText.glyph", self.laid_out(font, text).glyphs)
 
     def init(self, *given: Any) -> None:
-        self.setText(*given) if given else None
+        if given:
+            self.setText(*given)
 
 
 class BitmapFontCache(Instance, stands_for="gdx.graphics.g2d.BitmapFontCache"):

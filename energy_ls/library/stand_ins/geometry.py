@@ -25,7 +25,8 @@ class Vector2(Instance, stands_for="gdx.math.Vector2 GridPoint2"):
         return self
 
     def init(self, *given: Any) -> None:
-        self.set(*given) if given else None
+        if given:
+            self.set(*given)
 
     def setZero(self) -> Self:
         return self.set(0.0, 0.0)
@@ -35,7 +36,8 @@ class Vector2(Instance, stands_for="gdx.math.Vector2 GridPoint2"):
 
     def add(self, *given: Any) -> Self:
         x, y, z = _coordinates(given)
-        self.world.stir() if x or y else None
+        if x or y:
+            self.world.stir()
         return self.set(self.x + x, self.y + y, self.z + z)
 
     def sub(self, *given: Any) -> Self:
@@ -131,7 +133,8 @@ class Rectangle(Instance, stands_for="gdx.math.Rectangle"):
         return self
 
     def init(self, *given: Any) -> None:
-        self.set(*given) if given else None
+        if given:
+            self.set(*given)
 
     def setPosition(self, *given: Any) -> Self:
         self.x, self.y, _ = _coordinates(given)
@@ -172,7 +175,8 @@ class Circle(Instance, stands_for="gdx.math.Circle"):
         self.radius = given[-1]
 
     def init(self, *given: Any) -> None:
-        self.set(*given) if given else None
+        if given:
+            self.set(*given)
 
     def setPosition(self, *given: Any) -> None:
         self.x, self.y, _ = _coordinates(given)
@@ -278,7 +282,8 @@ class Color(Instance, stands_for="gdx.graphics.Color"):
         return self
 
     def init(self, *given: Any) -> None:
-        self.set(*given) if given and given[0] is not UNKNOWN else None
+        if given and given[0] is not UNKNOWN:
+            self.set(*given)
 
     def rgba8888(self, *given: Any) -> int:
         color = self.new(Color, *given)

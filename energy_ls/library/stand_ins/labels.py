@@ -97,7 +97,8 @@ class Image(Widget, stands_for="gdx.scenes.scene2d.ui.Image"):
     drawable: Any = None
 
     def init(self, *given: Any) -> None:
-        self.setDrawable(*given) if given else None
+        if given:
+            self.setDrawable(*given)
         self.take_preferred_size()
 
     def setDrawable(self, picture: Any, *rest: Any) -> None:

@@ -48,9 +48,11 @@ class MapRenderer(
         self.viewBounds.set(real(left), real(bottom), real(width, self.world.width), real(height, self.world.height))
 
     def render(self, positions: Any = None) -> None:
-        self.map.load_asset("") if not self.map.is_built else None
+        if not self.map.is_built:
+            self.map.load_asset("")
         layers = self.map.layers
-        self.world.assume(self.map.doubt) if self.map.doubt else None
+        if self.map.doubt:
+            self.world.assume(self.map.doubt)
         self.run_own("beginRender")
         for layer in tuple(layers.held) if positions is None else map(layers.get, positions if layers.held else ()):
             self.run_own("renderMapLayer", layer)

@@ -26,7 +26,8 @@ class Mapping(Instance):
 
     def init(self, *arguments: Any) -> None:
         for each in arguments:
-            self.putAll(each) if isinstance(each, Mapping) else None
+            if isinstance(each, Mapping):
+                self.putAll(each)
 
     def elements(self) -> list[Any]:
         self.world.spend(len(self.pairs) >> 4)

@@ -51,7 +51,8 @@ class ParticleEmitter(Instance, stands_for="gdx.graphics.g2d.ParticleEmitter"):
     def reset(self, starts: Any = True) -> None:
         self.deaths.clear()
         self.activeCount, self.elapsed = 0, self.seconds
-        self.start() if starts else None
+        if starts:
+            self.start()
 
     def allowCompletion(self) -> None:
         self.may_complete, self.elapsed = True, self.seconds
@@ -94,7 +95,8 @@ class ParticleEmitter(Instance, stands_for="gdx.graphics.g2d.ParticleEmitter"):
             self.activeCount -= self.deaths.popleft()[1]
 
     def draw(self, batch: SpriteBatch, *delta: Any) -> None:
-        self.update(*delta) if delta else None
+        if delta:
+            self.update(*delta)
         source = _ONE if self.premultipliedAlpha else _SOURCE_ALPHA
         batch.setBlendFunction(source, _ONE if self.additive and source != _ONE else _ONE_MINUS_SOURCE_ALPHA)
         self.world.charge("ParticleEffect.draw.particle", count := self.activeCount)
@@ -124,7 +126,8 @@ class EmitterValue(Instance, stands_for="gdx.graphics.g2d.ParticleEmitter.Scaled
 
     def setLow(self, *ends: Any) -> None:
         """Only a duration has no high end."""
-        self.setHigh(*ends) if self.field == "duration" else None
+        if self.field == "duration":
+            self.setHigh(*ends)
 
 
 class ParticleEffect(Instance, stands_for="gdx.graphics.g2d.ParticleEffect"):
@@ -205,7 +208,8 @@ class ParticleEffect(Instance, stands_for="gdx.graphics.g2d.ParticleEffect"):
             each.update(delta)
 
     def draw(self, batch: SpriteBatch, *delta: Any) -> None:
-        self.world.assume(self.doubt) if self.doubt else None
+        if self.doubt:
+            self.world.assume(self.doubt)
         for each in self.emitters.held:
             each.draw(batch, *delta)
 

@@ -97,7 +97,8 @@ class Sequence(Instance):
 
     def init(self, *arguments: Any) -> None:
         for each in arguments:
-            self.addAll(each) if isinstance(each, list | Instance) else None
+            if isinstance(each, list | Instance):
+                self.addAll(each)
 
     def elements(self) -> list[Any]:
         return self.held
@@ -294,7 +295,8 @@ class Unique(Sequence):
 
     def removeValue(self, value: Any, is_identity: Any = False) -> bool:
         held = self.by_key.pop(key_of(self.world, value), UNKNOWN)
-        self.held.remove(held) if held in self.held else None
+        if held in self.held:
+            self.held.remove(held)
         return held is not UNKNOWN
 
     def remove(self, value: Any) -> Any:

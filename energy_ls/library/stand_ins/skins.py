@@ -34,8 +34,10 @@ class Skin(Instance, stands_for="gdx.scenes.scene2d.ui.Skin"):
         file, self.atlas = first(FileHandle, given), first(TextureAtlas, given)
         if file and not self.atlas and self.world.asset(beside := f"{file.pathWithoutExtension()}.atlas"):
             self.atlas = self.new(TextureAtlas, beside)
-        self.addRegions(self.atlas) if self.atlas else None
-        self.load(file) if file else None
+        if self.atlas:
+            self.addRegions(self.atlas)
+        if file:
+            self.load(file)
 
     def load_asset(self, file: FileHandle, parameters: Any, manager: Any) -> None:
         path = getattr(parameters, "textureAtlasPath", None) or f"{file.pathWithoutExtension()}.atlas"

@@ -95,7 +95,8 @@ class TableCell(Ruled, stands_for="gdx.scenes.scene2d.ui.Cell"):
         return self.actor is not None
 
     def row(self) -> None:
-        self.table.row() if self.table else None
+        if self.table:
+            self.table.row()
 
     def span(self, axis: int) -> range:
         count = 1 if axis else min(max(whole(self.rules.get("colspan")), 1), _MOST_COLUMNS)

@@ -102,7 +102,8 @@ class TextureRegion(Instance, stands_for="gdx.graphics.g2d.TextureRegion Texture
     flippedX = flippedY = is_nine_patch = False
 
     def init(self, *given: Any) -> None:
-        self.setRegion(*given) if given else None
+        if given:
+            self.setRegion(*given)
 
     def setRegion(self, *given: Any) -> None:
         if isinstance(source := given[0], TextureRegion):

@@ -146,7 +146,8 @@ class TileCell(Instance, stands_for="gdx.maps.tiled.TiledMapTileLayer.Cell"):
         self.tile = tile
         self.world.spend(len(self.places) >> 3)
         for layer, at in self.places:
-            layer.put_tile(at, tile) if layer.cells.get(at) is self else None
+            if layer.cells.get(at) is self:
+                layer.put_tile(at, tile)
         return self
 
 
