@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from typing import Any, ClassVar, Self
 
-from energy_ls.library.stand_ins.actors import Actor, ask, shares_of, tell
+from energy_ls.library.stand_ins.actors import Actor, shares_of, tell
 from energy_ls.library.stand_ins.runtime import Instance, first, numbers, spread
 
 
@@ -23,12 +23,12 @@ class Action(Instance, stands_for="gdx.scenes.scene2d.Action"):
         self.actor, self.target = actor, self.target or actor
         self.world.spend(len(self.parts))
         for each in self.parts:
-            ask(each, "setActor", actor)
+            (each).run_own("setActor", actor)
 
     def restart(self) -> None:
         self.world.spend(len(self.parts))
         for each in self.parts:
-            ask(each, "restart")
+            (each).run_own("restart")
 
     def reset(self) -> None:
         self.actor = self.target = None
@@ -39,13 +39,13 @@ class Action(Instance, stands_for="gdx.scenes.scene2d.Action"):
         for each in (each for each in parts if isinstance(each, Action)):
             self.parts.append(each)
             if self.actor:
-                ask(each, "setActor", self.actor)
+                (each).run_own("setActor", self.actor)
         return self
 
     def run_parts(self, parts: list["Action"], delta: Any) -> bool:
         """Whether all are done."""
         self.world.spend(len(parts))
-        return all([ask(each, "act", delta) for each in parts])  # noqa: C419
+        return all([(each).run_own("act", delta) for each in parts])  # noqa: C419
 
     def setAction(self, action: Any) -> None:
         self.parts.clear()
@@ -64,11 +64,11 @@ class TemporalAction(Action, stands_for="gdx.scenes.scene2d.actions.TemporalActi
         if not self.complete:
             if not self.began:
                 self.began = True
-                ask(self, "begin")
+                (self).run_own("begin")
             self.time += delta
             self.complete = not self.time < self.duration
             share = 1.0 if self.complete or not self.duration else self.time / self.duration
-            ask(self, "update", 1 - share if self.reverse else share)
+            (self).run_own("update", 1 - share if self.reverse else share)
             if self.complete:
                 tell(self, "end")
         return self.complete
@@ -136,7 +136,7 @@ class Tween(TemporalAction):
         else:
             values = [start + (end - start) * share for start, end in zip(self.starts, self.goal, strict=False)]
         if self.SETTER:
-            ask(subject, self.SETTER, *values)
+            (subject).run_own(self.SETTER, *values)
         else:
             vars(subject).update(zip(self.FIELDS, values, strict=False))
 
@@ -277,7 +277,7 @@ class RunnableAction(Action, stands_for="gdx.scenes.scene2d.actions.RunnableActi
     def act(self, delta: Any) -> Any:
         if not self.has_run:
             self.has_run = True
-            ask(self, "run")
+            (self).run_own("run")
         return True
 
     def run(self) -> None:

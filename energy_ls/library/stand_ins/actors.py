@@ -20,13 +20,6 @@ _CHANGE_EVENT = f"{GDX}scenes.scene2d.utils.ChangeListener.ChangeEvent"
 _MOST_LISTENERS = 100
 
 
-def ask(receiver: Instance, name: str, *arguments: Any) -> Any:
-    """A virtual call inside the library, whose price is part of its caller's unless the project has overridden it."""
-    if receiver.kind.overrides(name, len(arguments)):
-        return receiver.world.call(receiver, name, *arguments)
-    return getattr(receiver, name)(*arguments)
-
-
 def tell(receiver: Instance, name: str, *arguments: Any) -> None:
     """Calls a method that does nothing unless the project has overridden it."""
     if receiver.kind.overrides(name, len(arguments)):
@@ -70,7 +63,7 @@ class Actor(Instance, stands_for="gdx.scenes.scene2d.Actor"):
         world.stir()
         world.charge("Actor.act.action", len(running))
         for action in tuple(running):
-            if action in running and ask(action, "act", delta) and action in running:
+            if action in running and (action).run_own("act", delta) and action in running:
                 running.remove(action)
         world.spend(len(running) ** 2 >> 8)
 
@@ -85,7 +78,7 @@ class Actor(Instance, stands_for="gdx.scenes.scene2d.Actor"):
             self.draw(batch, alpha)
 
     def addAction(self, action: Instance) -> None:
-        ask(action, "setActor", self)
+        (action).run_own("setActor", self)
         self.actions.held.append(action)
 
     def removeAction(self, action: Any) -> None:
@@ -183,7 +176,7 @@ class Actor(Instance, stands_for="gdx.scenes.scene2d.Actor"):
     def setSize(self, width: Any, height: Any) -> None:
         if width != self.width or height != self.height:
             self.width, self.height = width, height
-            ask(self, "sizeChanged")
+            (self).run_own("sizeChanged")
 
     def sizeChanged(self) -> None:
         pass
@@ -290,7 +283,7 @@ class Group(Actor, stands_for="gdx.scenes.scene2d.Group"):
             batch.send()
 
     def draw_contents(self, batch: SpriteBatch, alpha: Any) -> None:
-        ask(self, "drawChildren", batch, alpha)
+        (self).run_own("drawChildren", batch, alpha)
 
     def applyTransform(self, batch: Any, *_: Any) -> None:
         batch.flush()
@@ -329,8 +322,8 @@ class Group(Actor, stands_for="gdx.scenes.scene2d.Group"):
             self.children.held.insert(whole(at), actor)
             actor.parent = self
             tell(actor, "setParent", self)
-            ask(actor, "setStage", self.stage)
-            ask(self, "childrenChanged")
+            (actor).run_own("setStage", self.stage)
+            (self).run_own("childrenChanged")
 
     def addActor(self, actor: Any) -> None:
         self.addActorAt(len(self.children.held), actor)
@@ -346,8 +339,8 @@ class Group(Actor, stands_for="gdx.scenes.scene2d.Group"):
             return False
         self.children.removeValue(actor, True)
         actor.parent = None
-        ask(actor, "setStage", None)
-        ask(self, "childrenChanged")
+        (actor).run_own("setStage", None)
+        (self).run_own("childrenChanged")
         return True
 
     def removeActorAt(self, at: int, *_: Any) -> Any:
@@ -369,7 +362,7 @@ class Group(Actor, stands_for="gdx.scenes.scene2d.Group"):
         self.stage = stage
         self.world.spend(len(self.children.held))
         for child in tuple(self.children.held):
-            ask(child, "setStage", stage)
+            (child).run_own("setStage", stage)
 
     def getChild(self, at: Any) -> Any:
         return self.children.get(at)

@@ -2,7 +2,7 @@
 
 from typing import Any, NamedTuple
 
-from energy_ls.library.stand_ins.actors import Actor, Group, ask
+from energy_ls.library.stand_ins.actors import Actor, Group
 from energy_ls.library.stand_ins.batches import SpriteBatch
 from energy_ls.library.stand_ins.drawables import UI, Drawable, Style, paint, part_of
 from energy_ls.library.stand_ins.geometry import Rectangle
@@ -41,7 +41,7 @@ def largest(*sizes: Pair) -> Pair:
 def wish_of(actor: Any) -> Wish:
     if not isinstance(actor, Widget):
         return Wish(size_of(actor), size_of(actor)) if isinstance(actor, Actor) else NO_WISH
-    preferred = length(ask(actor, "getPrefWidth")), length(ask(actor, "getPrefHeight"))
+    preferred = length((actor).run_own("getPrefWidth")), length((actor).run_own("getPrefHeight"))
     least, own = actor.wish()
     return Wish(preferred if least == own else least, preferred)
 
@@ -153,7 +153,7 @@ class WidgetGroup(Widget, Group, stands_for="gdx.scenes.scene2d.ui.WidgetGroup")
         Group.draw(self, batch, alpha)
 
     def draw_contents(self, batch: SpriteBatch, alpha: Any) -> None:
-        ask(self, "drawBackground", batch, alpha, self.x, self.y)
+        (self).run_own("drawBackground", batch, alpha, self.x, self.y)
         if not (self.clip and self.transform):
             super().draw_contents(batch, alpha)
             return
@@ -260,7 +260,7 @@ class ScrollPane(WidgetGroup, stands_for="gdx.scenes.scene2d.ui.ScrollPane"):
         paint(part_of(self.style, "background"), batch, self)
         batch.send()
         if self.clipBegin():
-            ask(self, "drawChildren", batch, alpha)
+            (self).run_own("drawChildren", batch, alpha)
             batch.send()
         for bar, scrolls in zip(("hScroll", "vScroll"), self.scrolls, strict=True):
             for part in (bar, f"{bar}Knob") if scrolls and not self.fadeScrollBars else ():

@@ -113,11 +113,14 @@ class Sequence(Instance):
         return True
 
     def addAll(self, *given: Any) -> Any:
-        added = elements_of(self.world, given[0]) if isinstance(given[0], list | Sequence | Iterator) else given
+        added = self._elements_given(given)
         self.world.spend(len(added) >> 4)
         self.world.charge(f"{self.SEARCH}.addAll.element", len(added))
         self.held += added[: MOST_ELEMENTS - len(self.held)]
         return True
+
+    def _elements_given(self, given: tuple[Any, ...]) -> list[Any] | tuple[Any, ...]:
+        return elements_of(self.world, given[0]) if isinstance(given[0], list | Sequence | Iterator) else given
 
     def get(self, at: Any) -> Any:
         """Out of range, the rehearsal has gone astray, and any element is better than none."""
@@ -286,7 +289,7 @@ class Unique(Sequence):
         return super().add(given[0])
 
     def addAll(self, *given: Any) -> Any:
-        added = tuple(elements_of(self.world, given[0])) if isinstance(given[0], list | Sequence | Iterator) else given
+        added = tuple(self._elements_given(given))
         self.world.spend(len(added))
         return any([self.add(each) for each in added])  # noqa: C419
 
@@ -376,64 +379,3 @@ class ObjectSet(Unique, GdxArray, stands_for="gdx.utils.ObjectSet IntSet"):
 class ArrayIterator(Iterator, stands_for="gdx.utils.Array.ArrayIterator Array.ArrayIterable"):
     def init(self, array: Any = None, *_: Any) -> None:
         self.over(array.held, array.held.remove)
-
-
-class Collections(Instance, stands_for="java.util.Collections"):
-    def unmodifiableList(self, collection: Any) -> Any:
-        return collection
-
-    unmodifiableSet = unmodifiableMap = unmodifiableCollection = unmodifiableList
-    synchronizedList = synchronizedSet = synchronizedMap = unmodifiableList
-
-    def singletonList(self, *values: Any) -> ArrayList:
-        return self.new(ArrayList, Array(values))
-
-    emptyList = emptySet = singleton = singletonList
-
-    def addAll(self, collection: Sequence, *values: Any) -> Any:
-        return collection.addAll(Array(spread(values)))
-
-    def sort(self, collection: Sequence, comparator: Any = None) -> None:
-        collection.sort(comparator)
-
-    def shuffle(self, collection: Sequence, *_: Any) -> None:
-        collection.shuffle()
-
-    def reverse(self, collection: Sequence) -> None:
-        collection.reverse()
-
-    def max(self, collection: Sequence, comparator: Any = None) -> Any:
-        return max(collection.held, key=sort_order(self.world, comparator))
-
-    def min(self, collection: Sequence, comparator: Any = None) -> Any:
-        return min(collection.held, key=sort_order(self.world, comparator))
-
-
-class Arrays(Instance, stands_for="java.util.Arrays"):
-    def asList(self, *values: Any) -> ArrayList:
-        return self.new(ArrayList, Array(spread(values)))
-
-    def stream(self, values: Array) -> Any:
-        return self.asList(values).stream()
-
-    def fill(self, array: Array, *given: Any) -> None:
-        start, end = given[:2] if given[1:] else (0, len(array))
-        array[start:end] = [given[-1]] * len(array[start:end])
-        self.world.charge("array.copy.element", end - start)
-        self.world.spend(len(array) >> 7)
-
-    def copyOf(self, array: Array, length: int) -> Array:
-        return self.copyOfRange(array, 0, length)
-
-    def copyOfRange(self, array: Array, start: int, end: int) -> Array:
-        filler = type(array[0])() if array and type(array[0]) in (int, float, bool) else None
-        self.world.charge("array.copy.element", end - start)
-        self.world.spend(end - start >> 7)
-        return Array(array[start:end] + [filler] * min(end - max(len(array), start), MOST_ELEMENTS))
-
-    def sort(self, array: Array, comparator: Any = None) -> None:
-        self.world.charge("ArrayList.sort.element", len(array))
-        array[:] = sorted(array, key=sort_order(self.world, comparator))
-
-    def equals(self, first: Any, second: Any = ()) -> Any:
-        return list(first) == list(second)

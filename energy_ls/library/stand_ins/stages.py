@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from energy_ls.library.stand_ins.actors import Actor, Group, ask
+from energy_ls.library.stand_ins.actors import Actor, Group
 from energy_ls.library.stand_ins.batches import ShapeRenderer, SpriteBatch
 from energy_ls.library.stand_ins.cameras import Viewport
 from energy_ls.library.stand_ins.geometry import Vector2
@@ -22,13 +22,13 @@ class Stage(Instance, stands_for="gdx.scenes.scene2d.Stage"):
 
     def init(self, *given: Any) -> None:
         self.viewport, self.batch = first(Viewport, given) or self.viewport, first(SpriteBatch, given) or self.batch
-        ask(self.viewport, "update", self.world.width, self.world.height, True)
+        (self.viewport).run_own("update", self.world.width, self.world.height, True)
 
     def act(self, *delta: Any) -> None:
         if delta:
             self.root.act(*delta)
         else:
-            ask(self, "act", min(self.world.delta, 1 / 30))
+            (self).run_own("act", min(self.world.delta, 1 / 30))
 
     def draw(self) -> None:
         if not self.root.visible:
